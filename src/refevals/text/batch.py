@@ -1,0 +1,126 @@
+"""Many rows' texts in flat lists, with the work on them that metrics can share."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import chain
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from refevals.text import compiled
+from refevals.text.extract import Pair, Selector, extract
+from refevals.text.normalize import NORMALIZERS, Normalization
+from refevals.text.serialise import MAX_CHARACTERS
+from refevals.text.tokenize import Tokenize
+
+
+@dataclass
+class Batch:
+    outputs: list[str]
+    references: list[str]
+    bounds: NDArray[np.int64]
+    """Row i owns references[bounds[i]:bounds[i + 1]]."""
+    questions: Sequence[str | None]
+    comments: dict[int, str] = field(default_factory=dict)
+    errors: dict[int, Exception] = field(default_factory=dict)
+    """Rows that could not be read. They stand in the lists as empty texts."""
+    _tokens: dict[tuple[Normalization, Tokenize], compiled.Tokens] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, pairs: Sequence[Pair]) -> "Batch":
+        return cls(
+            [pair.output for pair in pairs],
+            [reference for pair in pairs for reference in pair.references],
+            np.cumsum([0, *(len(pair.references) for pair in pairs)]),
+            [pair.question for pair in pairs],
+            {row: pair.comment for row, pair in enumerate(pairs) if pair.comment},
+        )
+
+    def __len__(self) -> int:
+        return len(self.outputs)
+
+    def __iter__(self) -> Iterator[Pair]:
+        return map(self.pair, range(len(self)))
+
+    def pair(self, row: int) -> Pair:
+        references = self.references[self._bounds[row] : self._bounds[row + 1]]
+        return Pair(self.outputs[row], references, self.questions[row], self.comments.get(row))
+
+    @cached_property
+    def _bounds(self) -> list[int]:
+        return list(self.bounds.tolist())
+
+    @cached_property
+    def rows(self) -> NDArray[np.int64]:
+        """The row of each reference."""
+        return np.repeat(np.arange(len(self)), np.diff(self.bounds))
+
+    def best(self, merits: NDArray[Any]) -> NDArray[np.int64]:
+        """For each row, the index of the first of its references with the highest merit."""
+        if len(self.references) == len(self):
+            return self.rows
+        return np.lexsort((-merits, self.rows))[self.bounds[:-1]]
+
+    def texts(self, normalize: Normalization) -> Iterable[str]:
+        """The outputs, then the references."""
+        return map(NORMALIZERS[normalize], chain(self.outputs, self.references))
+
+    @cached_property
+    def is_compiled(self) -> bool:
+        return compiled.repays(sum(map(len, self.outputs)) + sum(map(len, self.references)))
+
+    def tokens(self, tokenize: Tokenize, normalize: Normalization = "none") -> compiled.Tokens:
+        if (normalize, tokenize) not in self._tokens:
+            tokens = compiled.tokenize(self.texts(normalize), tokenize, self.bounds)
+            self._tokens[normalize, tokenize] = tokens
+        return self._tokens[normalize, tokenize]
+
+
+@dataclass
+class Rows:
+    """Values as the user gave them. Each way of selecting their texts is worked out once."""
+
+    outputs: list[Any]
+    references: list[Any]
+    inputs: list[Any]
+    _batches: list[tuple[tuple[Selector, Selector], Batch]] = field(default_factory=list)
+
+    def __len__(self) -> int:
+        return len(self.outputs)
+
+    def __iter__(self) -> Iterator[tuple[Any, Any, Any]]:
+        return zip(self.outputs, self.references, self.inputs, strict=True)
+
+    def batch(self, output_key: Selector = None, reference_key: Selector = None) -> Batch:
+        keys = output_key, reference_key
+        for known_keys, batch in self._batches:
+            if known_keys == keys:
+                return batch
+        if keys == (None, None) and self._are_plain():
+            batch = Batch(self.outputs, self.references, np.arange(len(self) + 1), self.inputs)
+        else:
+            batch = self._extract(*keys)
+        self._batches.append((keys, batch))
+        return batch
+
+    def _are_plain(self) -> bool:
+        texts = self.outputs + self.references
+        return (
+            set(map(type, texts)) == {str}
+            and set(map(type, self.inputs)) <= {str, type(None)}
+            and max(map(len, texts)) <= MAX_CHARACTERS
+        )
+
+    def _extract(self, output_key: Selector, reference_key: Selector) -> Batch:
+        pairs, errors = [], {}
+        for row, values in enumerate(self):
+            try:
+                pairs.append(extract(*values, output_key, reference_key))
+            except Exception as error:  # A user's selector can raise anything.
+                pairs.append(Pair("", [""]))
+                errors[row] = error
+        batch = Batch.of(pairs)
+        batch.errors = errors
+        return batch

@@ -1,0 +1,14 @@
+"""Character classes for the `regex` module, in its V1 syntax."""
+
+# Line_Break=SA is Thai, Lao, Khmer, Myanmar and their neighbours.
+UNSPACED = (
+    r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Bopomofo}\p{Yi}\p{Tibetan}\p{Javanese}\p{Balinese}"
+    r"\p{Line_Break=SA}\u3006\u30fc\uff70\uff9e\uff9f]"
+)
+CJK_PUNCTUATION = (
+    r"[[\u3001-\u303f\u30a0\u30fb\ufe10-\ufe1f\ufe30-\ufe6f\uff00-\uffef]&&[\p{P}\p{S}]]"
+)
+STANDS_ALONE = f"[{UNSPACED}{CJK_PUNCTUATION}]"
+ALPHANUMERIC = r"[\p{L}\p{M}\p{N}]"
+# Unlike \S, this leaves out the four separators on which str.split also splits.
+NOT_SPACE = r"[^\s\x1c-\x1f]"
