@@ -10,10 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from refevals.text import compiled
-from refevals.text.extract import Pair, Selector, extract
+from refevals.text.extract import NO_OUTPUT, Pair
 from refevals.text.normalize import NORMALIZERS, Normalization
-from refevals.text.serialise import MAX_CHARACTERS
-from refevals.text.tokenize import Tokenize
+from refevals.text.tokenize import Split
 
 
 @dataclass
@@ -25,8 +24,8 @@ class Batch:
     questions: Sequence[str | None]
     comments: dict[int, str] = field(default_factory=dict)
     errors: dict[int, Exception] = field(default_factory=dict)
-    """Rows that could not be read. They stand in the lists as empty texts."""
-    _tokens: dict[tuple[Normalization, Tokenize], compiled.Tokens] = field(default_factory=dict)
+    """Rows that could not be read. They stand in the lists as crashes, which cost nothing."""
+    _tokens: dict[tuple[Normalization, Split], compiled.Tokens] = field(default_factory=dict)
 
     @classmethod
     def of(cls, pairs: Sequence[Pair]) -> "Batch":
@@ -53,6 +52,10 @@ class Batch:
         return list(self.bounds.tolist())
 
     @cached_property
+    def crashes(self) -> list[int]:
+        return [row for row, comment in self.comments.items() if comment == NO_OUTPUT]
+
+    @cached_property
     def rows(self) -> NDArray[np.int64]:
         """The row of each reference."""
         return np.repeat(np.arange(len(self)), np.diff(self.bounds))
@@ -71,56 +74,8 @@ class Batch:
     def is_compiled(self) -> bool:
         return compiled.repays(sum(map(len, self.outputs)) + sum(map(len, self.references)))
 
-    def tokens(self, tokenize: Tokenize, normalize: Normalization = "none") -> compiled.Tokens:
+    def tokens(self, tokenize: Split, normalize: Normalization = "none") -> compiled.Tokens:
         if (normalize, tokenize) not in self._tokens:
             tokens = compiled.tokenize(self.texts(normalize), tokenize, self.bounds)
             self._tokens[normalize, tokenize] = tokens
         return self._tokens[normalize, tokenize]
-
-
-@dataclass
-class Rows:
-    """Values as the user gave them. Each way of selecting their texts is worked out once."""
-
-    outputs: list[Any]
-    references: list[Any]
-    inputs: list[Any]
-    _batches: list[tuple[tuple[Selector, Selector], Batch]] = field(default_factory=list)
-
-    def __len__(self) -> int:
-        return len(self.outputs)
-
-    def __iter__(self) -> Iterator[tuple[Any, Any, Any]]:
-        return zip(self.outputs, self.references, self.inputs, strict=True)
-
-    def batch(self, output_key: Selector = None, reference_key: Selector = None) -> Batch:
-        keys = output_key, reference_key
-        for known_keys, batch in self._batches:
-            if known_keys == keys:
-                return batch
-        if keys == (None, None) and self._are_plain():
-            batch = Batch(self.outputs, self.references, np.arange(len(self) + 1), self.inputs)
-        else:
-            batch = self._extract(*keys)
-        self._batches.append((keys, batch))
-        return batch
-
-    def _are_plain(self) -> bool:
-        texts = self.outputs + self.references
-        return (
-            set(map(type, texts)) == {str}
-            and set(map(type, self.inputs)) <= {str, type(None)}
-            and max(map(len, texts)) <= MAX_CHARACTERS
-        )
-
-    def _extract(self, output_key: Selector, reference_key: Selector) -> Batch:
-        pairs, errors = [], {}
-        for row, values in enumerate(self):
-            try:
-                pairs.append(extract(*values, output_key, reference_key))
-            except Exception as error:  # A user's selector can raise anything.
-                pairs.append(Pair("", [""]))
-                errors[row] = error
-        batch = Batch.of(pairs)
-        batch.errors = errors
-        return batch

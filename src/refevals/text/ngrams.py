@@ -1,10 +1,20 @@
-"""Counting shared n-grams, one pair at a time."""
+"""Counting n-grams in plain Python."""
 
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from operator import add
+from typing import Any
 
-Ngrams = Counter[Hashable]
+import numpy as np
+from numpy.typing import NDArray
+
+Ngrams = Counter[Any]
+MAX_ORDER = 20
+
+
+def ngram_totals(lengths: NDArray[np.int64], max_order: int) -> NDArray[np.int64]:
+    """How many n-grams of each order there are in texts of these lengths."""
+    return np.maximum(lengths[:, None] - np.arange(max_order), 0)
 
 
 def ngrams(tokens: Sequence[str], order: int) -> Ngrams:

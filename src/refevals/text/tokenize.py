@@ -2,7 +2,7 @@
 
 import re
 import string
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
 from typing import Literal
@@ -13,7 +13,8 @@ from refevals._errors import require
 from refevals.text.normalize import nfc
 from refevals.text.scripts import ALPHANUMERIC, NOT_SPACE, STANDS_ALONE
 
-Tokenize = Callable[[str], Sequence[str]]
+Tokenize = Callable[[str], Iterable[str]]
+Split = Callable[[str], list[str]]
 TokenizerName = Literal["auto", "13a", "zh", "char", "ascii", "whitespace"]
 
 _NOTHING = r"[^\s\S]"
@@ -28,7 +29,7 @@ _POINTS_OR_RANGE_DASH = re.compile(r"[.,]+|(?<=[0-9])-")
 _DIGITS = frozenset(string.digits)
 _SENTENCE_END = regex.compile(
     r"""\n|(?<=\p{Sentence_Terminal}["'”’)\]]{0,3})\s"""
-    r"|(?<=[[\p{Sentence_Terminal}--[\x00-\x7f．]][”’」』）]{0,3})"
+    r"|(?<=[\p{Sentence_Terminal}--[\x00-\x7f．]][”’」』）]{0,3})"
     r"(?![\p{Sentence_Terminal}”’」』）])",
     regex.V1,
 )
@@ -113,13 +114,13 @@ _NAMED = {
 }
 
 
-def resolve(option: TokenizerName | Tokenize, auto: Tokenizer) -> Tokenize:
+def resolve(option: TokenizerName | Tokenize, auto: Tokenizer) -> Split:
     if callable(option):
         return _Custom(option)
     return auto if option == "auto" else _NAMED[option]
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class _Custom:
     tokenize: Tokenize
 
@@ -132,7 +133,7 @@ class _Custom:
 
 @dataclass(frozen=True)
 class Stemmed:
-    tokenize: Tokenize
+    tokenize: Split
 
     def __call__(self, text: str) -> list[str]:
         stem = _porter_stemmer()

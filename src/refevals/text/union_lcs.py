@@ -49,7 +49,9 @@ class _ReferenceBits:
 
         cursors, found = self.mirrored_ends, 0
         for block, checkpoint in reversed(list(zip(blocks, checkpoints, strict=False))):
-            for token, flat in zip(block[::-1], self._columns(checkpoint, block)[::-1], strict=True):
+            for token, flat in zip(
+                block[::-1], self._columns(checkpoint, block)[::-1], strict=True
+            ):
                 matches = self.masks(token)[1]
                 # Each cursor slides to a match, to where the LCS would shrink, or to its guard.
                 slides = self._mirror(flat)

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from refevals.text.align import number_tokens
-from refevals.text.tokenize import Tokenize, Tokenizer
+from refevals.text.tokenize import Split, Tokenizer
 
 Integers = NDArray[np.int64]
 
@@ -102,7 +102,7 @@ class Tokens:
             future.result()
 
 
-def tokenize(texts: Iterable[str], tokenizer: Tokenize, bounds: Integers) -> Tokens:
+def tokenize(texts: Iterable[str], tokenizer: Split, bounds: Integers) -> Tokens:
     if not isinstance(tokenizer, Tokenizer):
         numbers = number_tokens(map(tokenizer, texts))
         return _lay_out(np.fromiter(chain.from_iterable(numbers), np.int32), numbers, bounds)

@@ -1,0 +1,1 @@
+"""The one layer that knows LangSmith: adapters, factories and the public evaluators."""

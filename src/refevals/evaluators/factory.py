@@ -1,0 +1,63 @@
+"""Deriving a metric's two factories from its dataclass, with its fields as their parameters."""
+
+import inspect
+from collections.abc import Callable
+from dataclasses import fields
+from difflib import get_close_matches
+from typing import Any, ParamSpec, TypeVar
+
+from refevals.evaluators.row import (
+    AsyncEvaluator,
+    Evaluator,
+    async_evaluator,
+    named,
+    sync_evaluator,
+)
+from refevals.metrics.base import Metric
+from refevals.metrics.scorer import MetricScorer, Scorer
+
+_Options = ParamSpec("_Options")
+_Made = TypeVar("_Made")
+
+_COMMON_OPTIONS = """
+Options of every metric:
+    key: The result's key, instead of the metric's name.
+    output_key, reference_key: A dotted path or a function that selects the text to score.
+    explain: Say in the comment why the score is what it is.
+"""
+
+
+def evaluator_factory(metric: Callable[_Options, Metric]) -> Callable[_Options, Evaluator]:
+    """Make `create_X_evaluator` for a PairMetric subclass. Its fields become the parameters."""
+    return _factory(metric, sync_evaluator, "create_{}_evaluator", Evaluator)
+
+
+def async_evaluator_factory(
+    metric: Callable[_Options, Metric],
+) -> Callable[_Options, AsyncEvaluator]:
+    """Make `create_async_X_evaluator` for a PairMetric subclass."""
+    return _factory(metric, async_evaluator, "create_async_{}_evaluator", AsyncEvaluator)
+
+
+def _factory(
+    metric: Any, adapt: Callable[[Scorer, str], _Made], template: str, returns: type
+) -> Callable[..., _Made]:
+    if not (isinstance(metric, type) and issubclass(metric, Metric) and hasattr(metric, "name")):
+        raise TypeError("Pass a subclass of PairMetric that sets `name`.")
+    name, doc = template.format(metric.name), inspect.getdoc(metric) or ""
+    common = {option.name for option in fields(Metric)}
+    parameters = sorted(
+        inspect.signature(metric).parameters.values(), key=lambda p: p.name in common
+    )
+    known = [parameter.name for parameter in parameters]
+
+    def create(**options: Any) -> _Made:
+        for option in options.keys() - set(known):
+            guess = "".join(f" Did you mean {n!r}?" for n in get_close_matches(option, known, 1))
+            raise TypeError(
+                f"{name}() has no option {option!r}.{guess} It has: {', '.join(known)}."
+            )
+        return adapt(MetricScorer(metric(**options)), doc.partition("\n\nOptions:")[0])
+
+    create.__dict__["__signature__"] = inspect.Signature(parameters, return_annotation=returns)
+    return named(create, name, f"{doc}\n{_COMMON_OPTIONS}")

@@ -1,0 +1,151 @@
+"""Similarity of whole-text embeddings."""
+
+import os
+from dataclasses import dataclass, field
+from functools import cached_property, partial
+from typing import Any, Literal, Protocol
+
+import numpy as np
+
+from refevals._errors import ModelError, require
+from refevals.metrics.base import Measurement, Measurements
+from refevals.metrics.options import UNSIGNED
+from refevals.metrics.semantic import Answers, ModelMetric, Question, only_row, split_comment
+from refevals.models.embedder import Embedder, Outcomes
+from refevals.models.provider import Connection
+from refevals.models.source import Source
+from refevals.models.vector_file import Embedding, VectorFile
+from refevals.text.batch import Batch
+from refevals.text.extract import Pair
+
+_LARGEST_BATCH = 2_048
+_MODEL_ATTRIBUTES = "model", "model_name", "model_id", "deployment", "dimensions", "size"
+
+
+class Embeddings(Protocol):
+    def embed_query(self, text: str) -> list[float]: ...
+
+
+@dataclass(frozen=True, kw_only=True)
+class EmbeddingSimilarity(ModelMetric):
+    """The similarity of the two texts' embeddings, unrounded.
+
+    Options:
+        model: "openai:NAME", "azure_openai:DEPLOYMENT", "huggingface:NAME_OR_FOLDER" to run
+            locally, any other LangChain provider's prefix, or an Embeddings object.
+        algorithm: "cosine", or "dot_product" of the vectors as the model gives them.
+        base_url: The address of an OpenAI-compatible server, or an Azure endpoint.
+        api_key: Used instead of the key in the environment.
+        dimensions: Ask for shorter vectors, from a model that was trained for that.
+        timeout: Seconds to wait for each attempt at a request.
+        max_retries: Further attempts after a rate limit, a server error or a timeout.
+        batch_size: The most texts in one request.
+        max_characters: Split longer texts, and pool their vectors, without asking the server.
+        cache: The path of an SQLite file that keeps vectors between runs.
+    """
+
+    name = "embedding_similarity"
+    _chunk_rows = 4_096
+
+    model: str | Embeddings = "openai:text-embedding-3-small"
+    algorithm: Literal["cosine", "dot_product"] = "cosine"
+    base_url: str | None = field(default=None, repr=False)
+    api_key: str | None = field(default=None, repr=False, metadata=UNSIGNED)
+    dimensions: int | None = None
+    timeout: float = field(default=60, metadata=UNSIGNED)
+    max_retries: int = field(default=2, metadata=UNSIGNED)
+    batch_size: int = field(default=512, metadata=UNSIGNED)
+    max_characters: int = 32_000
+    cache: str | os.PathLike[str] | None = field(default=None, metadata=UNSIGNED)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if isinstance(self.model, str):
+            require(
+                all(self.model.partition(":")),
+                'model must be "provider:name", as in "openai:text-embedding-3-small".',
+            )
+        else:
+            require(hasattr(self.model, "embed_query"), "model must be a name or Embeddings.")
+            require(
+                self.cache is self.base_url is self.api_key is self.dimensions is None,
+                "cache, base_url, api_key and dimensions need a model's name. "
+                "Configure an Embeddings object when you create it.",
+            )
+        require(
+            self.base_url is None or self.base_url.startswith(("http://", "https://")),
+            "base_url must begin with http:// or https://.",
+        )
+        require(self.dimensions is None or self.dimensions > 0, "dimensions must be above 0.")
+        require(self.timeout > 0, "timeout must be above 0.")
+        require(self.max_retries >= 0, "max_retries must not be negative.")
+        require(0 < self.batch_size <= _LARGEST_BATCH, f"batch_size must be 1 to {_LARGEST_BATCH}.")
+        require(self.max_characters >= 16, "max_characters must be at least 16.")
+        _ = self._source  # Made now, so that threads cannot race to make two.
+
+    @cached_property
+    def _source(self) -> Source:
+        given = Connection(
+            self.model, self.base_url, self.api_key, self.dimensions, self.timeout, self.max_retries
+        )
+        make_embedder = partial(
+            Embedder,
+            batch_size=self.batch_size,
+            max_characters=self.max_characters,
+            file=VectorFile(self.cache) if self.cache else None,
+        )
+        return Source(given, make_embedder)
+
+    def _options(self) -> dict[str, Any]:
+        options = super()._options()
+        if self.base_url:
+            options["base_url"] = self._source.embedder().provider.connection.address
+        if not isinstance(self.model, str):
+            found = (getattr(self.model, name, None) for name in _MODEL_ATTRIBUTES)
+            names = ",".join(str(value) for value in found if isinstance(value, str | int))
+            options["model"] = f"{type(self.model).__name__}({names})"
+        return options
+
+    def _revision(self) -> str | None:
+        return self._source.embedder().provider.revision()
+
+    def _ask(self, questions: list[Question]) -> Answers:
+        return self._answer(questions, self._source.embedder().embed(_texts(questions)))
+
+    async def _ameasure(self, pair: Pair) -> Measurement:
+        return only_row(await self._ameasure_batch(Batch.of([pair])))
+
+    async def _ameasure_batch(self, batch: Batch) -> Measurements:
+        questions, settle = self._pose(batch)
+        outcomes = await self._source.embedder().aembed(_texts(questions))
+        return settle(self._answer(questions, outcomes))
+
+    def _answer(self, questions: list[Question], outcomes: Outcomes) -> Answers:
+        return [self._compare(outcomes[ours], outcomes[theirs]) for ours, theirs, _ in questions]
+
+    def _compare(
+        self, output: Embedding | ModelError, reference: Embedding | ModelError
+    ) -> Measurement | ModelError:
+        if isinstance(output, ModelError):
+            return output
+        if isinstance(reference, ModelError):
+            return reference
+        ours, theirs = output.vector, reference.vector
+        if len(ours) != len(theirs):
+            return ModelError(
+                f"The vectors have widths of {len(ours)} and {len(theirs)}, so the model behind "
+                "this name has changed. Give `cache` a new path."
+            )
+        score = float(ours @ theirs)
+        if self.algorithm == "cosine":
+            cosine = score / float(np.linalg.norm(ours) * np.linalg.norm(theirs))
+            score = 1.0 if np.array_equal(ours, theirs) else min(max(cosine, -1.0), 1.0)
+        comment = split_comment(output.pieces, reference.pieces, "pieces, which were pooled")
+        return Measurement((score,), comment)
+
+    def _explain(self, pair: Pair) -> str:
+        return f"The {self.algorithm.replace('_', ' ')} of vectors from {self._options()['model']}."
+
+
+def _texts(questions: list[Question]) -> list[str]:
+    return list(dict.fromkeys(text for question in questions for text in question[:2]))

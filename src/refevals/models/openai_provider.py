@@ -1,0 +1,203 @@
+"""OpenAI, Azure OpenAI and compatible servers, through the openai SDK."""
+
+import asyncio
+import os
+import re
+import threading
+import weakref
+from collections.abc import AsyncIterator, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from refevals._errors import ModelError, redact
+from refevals.models.provider import Connection, Provider, TooLargeError, damaged
+
+_OPENAI_URL = "https://api.openai.com/v1"
+_AZURE_VERSION = "2024-10-21"
+# Servers agree on neither the status nor the words for a request that is too large.
+_TOO_LARGE = re.compile(
+    r"too (long|large|many)|maximum|max \d+ tokens|exceeds|context (length|size|window)"
+    r"|batch size|input length|(less|fewer|larger|longer|more) than|at most",
+    re.IGNORECASE,
+)
+_BILLING = re.compile("insufficient_quota|billing_not_active")
+_CURES = {
+    401: "Check the API key.",
+    403: "Check that the API key may use this model.",
+    404: "Check base_url and the model's name, which on Azure is the deployment's.",
+    429: "Lower the concurrency, or raise max_retries.",
+}
+
+
+def from_environment(given: Connection) -> Connection:
+    """Fill in what the options leave open. This is read on every call, so changes count."""
+    get = os.environ.get
+    if given.model.startswith("azure_openai:"):
+        base_url = given.base_url or get("AZURE_OPENAI_ENDPOINT")
+        api_key = given.api_key or get("AZURE_OPENAI_API_KEY")
+        ad_token = None if api_key else get("AZURE_OPENAI_AD_TOKEN")
+        version = get("OPENAI_API_VERSION") or _AZURE_VERSION
+        return replace(
+            given, base_url=base_url, api_key=api_key, ad_token=ad_token, api_version=version
+        )
+    base_url = given.base_url or get("OPENAI_BASE_URL") or get("OPENAI_API_BASE")
+    # The SDK insists on a key, which a server of one's own may not need.
+    api_key = given.api_key or get("OPENAI_API_KEY") or (given.base_url and "no-key-was-given")
+    return replace(given, base_url=base_url, api_key=api_key)
+
+
+@dataclass
+class _LoopClient:
+    lock: asyncio.Lock = field(default_factory=asyncio.Lock)
+    lifetime: AsyncIterator[Any] | None = None
+    client: Any = None
+
+
+class OpenAIProvider(Provider):
+    def __init__(self, connection: Connection) -> None:
+        super().__init__(connection)
+        self._lock = threading.Lock()
+        self._client: Any = None
+        self._loop_clients: dict[asyncio.AbstractEventLoop, _LoopClient] = {}
+
+    def fetch(self, texts: list[str]) -> Any:
+        with self._lock:
+            if self._client is None:
+                self._client = _make_client(self.connection, is_async=False)
+                weakref.finalize(self, self._client.close)
+        with self._translated_errors():
+            return _vectors_in(self._request(self._client, texts))
+
+    async def afetch(self, texts: list[str]) -> Any:
+        client = await self._async_client()
+        with self._translated_errors():
+            return _vectors_in(await self._request(client, texts))
+
+    async def _async_client(self) -> Any:
+        with self._lock:
+            live = {loop: own for loop, own in self._loop_clients.items() if not loop.is_closed()}
+            own = live.setdefault(asyncio.get_running_loop(), _LoopClient())
+            self._loop_clients = live
+        async with own.lock:
+            if own.client is None:
+                client = await asyncio.to_thread(_make_client, self.connection, is_async=True)
+                own.lifetime = _closed_with_the_loop(client)
+                own.client = await anext(own.lifetime)
+        return own.client
+
+    def _request(self, client: Any, texts: list[str]) -> Any:
+        dimensions = self.connection.dimensions
+        # Some servers refuse base64. The raw reply spares us the SDK's slow parsing of floats.
+        return client.embeddings.with_raw_response.create(
+            model=self.connection.model.partition(":")[2],
+            input=texts,
+            encoding_format="float",
+            **({"dimensions": dimensions} if dimensions else {}),
+        )
+
+    @contextmanager
+    def _translated_errors(self) -> Iterator[None]:
+        import openai
+
+        try:
+            yield
+        except openai.APIStatusError as error:
+            status, body = error.status_code, error.response.text
+            kind = TooLargeError if _is_too_large(status, body) else ModelError
+            cure = _CURES.get(status, "Check the options, or try again later.")
+            if _BILLING.search(body):
+                cure = "The account is out of quota: check its plan and billing."
+            raise kind(self._message(f"answered {status}: {body}", cure)) from None
+        except openai.APITimeoutError:
+            problem = f"timed out after {self.connection.timeout:g} s"
+            raise ModelError(self._message(problem, "Try again, or raise timeout.")) from None
+        except openai.OpenAIError as error:
+            cure = "Check base_url, the network and that the server is running."
+            raise ModelError(self._message(f"could not be reached: {error}", cure)) from None
+
+    def _message(self, problem: str, cure: str) -> str:
+        connection = self.connection
+        secrets = (
+            secret and secret.strip() for secret in (connection.api_key, connection.ad_token)
+        )
+        address = connection.address or _OPENAI_URL
+        return f"The embedding service at {address} {redact(problem, *secrets):.400}. {cure}"
+
+
+async def _closed_with_the_loop(client: Any) -> AsyncIterator[Any]:
+    """A loop finalises its async generators as it shuts down; it offers no other hook."""
+    async with client:
+        yield client
+
+
+def _make_client(connection: Connection, *, is_async: bool) -> Any:
+    _require_credentials(connection)
+    import openai
+
+    url = connection.base_url or _OPENAI_URL
+    secret = (connection.api_key or connection.ad_token or "").strip()
+    options: dict[str, Any] = {"timeout": connection.timeout, "max_retries": connection.max_retries}
+    if is_async:
+        hooks: Any = {"response": [_aforbid_futile_retry]}
+        options["http_client"] = openai.DefaultAsyncHttpxClient(event_hooks=hooks)
+    else:
+        hooks = {"response": [_forbid_futile_retry]}
+        options["http_client"] = openai.DefaultHttpxClient(event_hooks=hooks)
+    client: Any
+    if connection.api_version and not url.rstrip("/").endswith("/openai/v1"):
+        options["api_key" if connection.api_key else "azure_ad_token"] = secret
+        azure = openai.AsyncAzureOpenAI if is_async else openai.AzureOpenAI
+        client = azure(azure_endpoint=url, api_version=connection.api_version, **options)
+    else:
+        plain = openai.AsyncOpenAI if is_async else openai.OpenAI
+        client = plain(base_url=url, api_key=secret, **options)
+    _ = client.embeddings  # The SDK imports its resources on first use, which would stall a loop.
+    return client
+
+
+def _require_credentials(connection: Connection) -> None:
+    secret = connection.api_key or connection.ad_token
+    if connection.api_version and not (secret and connection.base_url):
+        raise ModelError(
+            "Azure OpenAI needs an endpoint and a key. Set AZURE_OPENAI_ENDPOINT and "
+            "AZURE_OPENAI_API_KEY (or AZURE_OPENAI_AD_TOKEN), or pass base_url and api_key."
+        )
+    if not secret:
+        raise ModelError(
+            "No OpenAI key was found. Set OPENAI_API_KEY or pass api_key. Or run a model locally, "
+            'as with model="huggingface:sentence-transformers/all-MiniLM-L6-v2".'
+        )
+    if not secret.strip().isascii() or not secret.strip().isprintable():
+        raise ModelError("The API key holds a character that no key has. Copy it again.")
+
+
+def _is_too_large(status: int, body: str) -> bool:
+    return status == 413 or (status in (400, 422, 500) and bool(_TOO_LARGE.search(body)))
+
+
+def _forbid_futile_retry(response: Any) -> None:
+    """The SDK retries every 429 and 500, unless this header tells it not to."""
+    if response.is_error:
+        body = response.read().decode(errors="replace")
+        if _BILLING.search(body) or _is_too_large(response.status_code, body):
+            response.headers["x-should-retry"] = "false"
+
+
+async def _aforbid_futile_retry(response: Any) -> None:
+    if response.is_error:
+        await response.aread()
+        _forbid_futile_retry(response)
+
+
+def _vectors_in(response: Any) -> list[Any]:
+    try:
+        items = response.http_response.json()["data"]
+        if any("index" in item for item in items):
+            # Gemini leaves out an index of 0.
+            items.sort(key=lambda item: item.get("index") or 0)
+            if [item.get("index") or 0 for item in items] != list(range(len(items))):
+                raise damaged("its indexes repeat or skip a text")
+        return [item["embedding"] for item in items]
+    except (ValueError, LookupError, TypeError, AttributeError):
+        raise damaged("it is not a JSON list of embeddings") from None

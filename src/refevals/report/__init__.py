@@ -1,0 +1,1 @@
+"""Reports: their rows, intervals, files and views."""

@@ -1,0 +1,81 @@
+"""Writing files whole or not at all, and reading our versioned JSON."""
+
+import json
+import os
+import re
+import shutil
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+from uuid import uuid4
+
+from refevals._errors import InputError, RefevalsError, require
+
+PathLike = str | os.PathLike[str]
+
+# JSON may hold these raw, but a terminal would obey them and UTF-8 has no lone surrogates.
+_UNSAFE_IN_JSON = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def write(path: PathLike, pieces: Iterable[str], encoding: str = "utf-8") -> None:
+    target = Path(path).expanduser()
+    if target.exists() and not target.is_file():  # A pipe or a device must not be replaced.
+        target.write_text("".join(pieces), encoding, newline="")
+        return
+    target = target.resolve()
+    target.parent.mkdir(parents=True, exist_ok=True)
+    draft = target.with_name(f".{uuid4().hex}.tmp")
+    try:
+        with draft.open("x", encoding=encoding, newline="") as stream:
+            stream.writelines(pieces)
+            stream.flush()
+            os.fsync(stream.fileno())
+        if target.exists():
+            shutil.copymode(target, draft)
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def json_pieces(document: Mapping[str, Any]) -> Iterator[str]:
+    """Indented JSON, except that each item of a list or an iterator takes one line."""
+    for position, (key, value) in enumerate(document.items()):
+        yield f"{',' if position else '{'}\n  {_dumps(key)}: "
+        if isinstance(value, list | Iterator):
+            yield "["
+            for index, item in enumerate(value):
+                yield f"{',' if index else ''}\n    {_dumps(item)}"
+            yield "\n  ]"
+        else:
+            yield _dumps(value, indent=2).replace("\n", "\n  ")
+    yield "\n}\n"
+
+
+def _dumps(value: Any, indent: int | None = None) -> str:
+    text = json.dumps(value, ensure_ascii=False, allow_nan=False, indent=indent)
+    return _UNSAFE_IN_JSON.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
+
+
+@contextmanager
+def reading(path: PathLike, kind: str, newest_version: int) -> Iterator[dict[str, Any]]:
+    """Give the document, and report what the block finds amiss in it as damage."""
+    try:
+        document = json.loads(Path(path).expanduser().read_bytes())
+        require(
+            isinstance(document, dict) and document.get("format") == f"refevals-{kind}",
+            f"{path} is not a refevals {kind}. Pass a file that was written by its save().",
+        )
+        require(
+            document["format_version"] <= newest_version,
+            f"{path} has format version {document['format_version']}, and this refevals reads up "
+            f"to {newest_version}. Upgrade refevals.",
+        )
+        yield document
+    except RefevalsError:
+        raise
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
+        raise InputError(
+            f"{path} is damaged or is not a refevals {kind} ({type(error).__name__}: {error}). "
+            "Save it again."
+        ) from None

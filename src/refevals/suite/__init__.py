@@ -1,0 +1,1 @@
+"""MetricSuite: members, weights, chunks and executors."""
