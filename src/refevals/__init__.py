@@ -1,20 +1,7 @@
 """Reference-based evaluators for LLM output. Only the names in `__all__` are public."""
 
 from refevals._errors import InputError, ModelError, RefevalsError
-
-# from refevals.analysis.calibrate import calibrate
-# from refevals.analysis.calibration import Calibration
-# from refevals.analysis.compare import Comparison, compare
-from refevals.evaluators.experiment import (
-    create_comparative_evaluator,
-    create_summary_evaluator,
-    log_feedback,
-)
-from refevals.evaluators.factory import async_evaluator_factory, evaluator_factory
-from refevals.evaluators.row import AsyncEvaluator, Evaluator
-from refevals.metrics.base import PairMetric
-from refevals.report.report import Report
-from refevals.suite.suite import MetricSuite
+from refevals._version import __version__
 from refevals.evaluators.builtin import (
     bertscore,
     bertscore_async,
@@ -79,7 +66,20 @@ from refevals.evaluators.builtin import (
     word_error_rate,
     word_error_rate_async,
 )
-from refevals._version import __version__
+
+# from refevals.analysis.calibrate import calibrate
+# from refevals.analysis.calibration import Calibration
+# from refevals.analysis.compare import Comparison, compare
+from refevals.evaluators.experiment import (
+    create_comparative_evaluator,
+    create_summary_evaluator,
+    log_feedback,
+)
+from refevals.evaluators.factory import async_evaluator_factory, evaluator_factory
+from refevals.evaluators.row import AsyncEvaluator, Evaluator
+from refevals.metrics.base import PairMetric
+from refevals.report.report import Report
+from refevals.suite.suite import MetricSuite
 
 __all__ = [
     "AsyncEvaluator",

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any, TypeVar
 
+from refevals._errors import InputError
 from refevals.evaluators.factory import async_evaluator_factory, evaluator_factory
 from refevals.evaluators.row import named
 from refevals.metrics.bertscore import BertScore
@@ -115,3 +116,11 @@ FACTORIES: dict[str, Callable[..., Any]] = {
     "entailment": create_entailment_evaluator,
 }
 """By the metric's name, for the command line and for saved calibrations."""
+
+
+def from_recipe(name: str, recipe: dict[str, Any] | None, cure: str) -> Callable[..., Any]:
+    """Make the evaluator that a saved file describes. A file may not name an address or a path."""
+    if not recipe or recipe["options"].keys() & {"base_url", "api_key", "cache"}:
+        raise InputError(f"{name!r} cannot be made again from a saved file. {cure}")
+    evaluator: Callable[..., Any] = FACTORIES[recipe["metric"]](**recipe["options"])
+    return evaluator

@@ -30,7 +30,7 @@ def create_summary_evaluator(
     return named(summarise, name, f"The {scorer.key} of a whole experiment.")
 
 
-def summary_feedback(key: str, column: Column) -> dict[str, Any]:
+def summary_feedback(key: str, column: Column) -> Any:
     comment = None
     if column.errors:
         comment = (

@@ -3,14 +3,14 @@
 import asyncio
 from collections.abc import Callable, Coroutine
 from types import FunctionType
-from typing import TYPE_CHECKING, Any, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar, cast
 from weakref import WeakKeyDictionary
 
 from refevals._errors import InputError, describe
 from refevals.metrics.scorer import Result, Scorer
 
 if TYPE_CHECKING:
-    from openevals.types import EvaluatorResult
+    from openevals.types import EvaluatorResult as EvaluatorResult
 else:  # Importing openevals takes over a second.
     EvaluatorResult = dict
 
@@ -83,12 +83,12 @@ def require_outputs(outputs: Any) -> None:
         raise InputError('outputs is None. Pass the output, or {"output": None} for a crash.')
 
 
-def feedback(key: str, scorer: Scorer, outcome: Result | Exception) -> Any:
+def feedback(key: str, scorer: Scorer, outcome: Result | Exception) -> EvaluatorResult:
     """A result for an experiment, where evaluator_info is uploaded and metadata is not."""
     if isinstance(outcome, Exception):
         return error_feedback(key, describe(outcome))
     info = {**(outcome.metadata or {}), "signature": scorer.spec.signature}
-    return {**direct_result(key, outcome), "evaluator_info": info}
+    return cast(EvaluatorResult, {**direct_result(key, outcome), "evaluator_info": info})
 
 
 def attempt(scorer: Scorer, *values: Any) -> Result | Exception:
@@ -114,5 +114,6 @@ def direct_result(key: str, result: Result) -> EvaluatorResult:
     return {"key": key, "score": score, "comment": comment, "metadata": metadata}  # type: ignore[typeddict-item]
 
 
-def error_feedback(key: str, message: str) -> dict[str, Any]:
-    return {"key": key, "score": None, "comment": message, "extra": {"error": True}}
+def error_feedback(key: str, message: str) -> EvaluatorResult:
+    result = {"key": key, "score": None, "comment": message, "extra": {"error": True}}
+    return cast(EvaluatorResult, result)

@@ -68,7 +68,7 @@ class EmbeddingSimilarity(ModelMetric):
         else:
             require(hasattr(self.model, "embed_query"), "model must be a name or Embeddings.")
             require(
-                self.cache is self.base_url is self.api_key is self.dimensions is None,
+                not (self.cache or self.base_url or self.api_key or self.dimensions),
                 "cache, base_url, api_key and dimensions need a model's name. "
                 "Configure an Embeddings object when you create it.",
             )

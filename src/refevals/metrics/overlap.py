@@ -28,6 +28,8 @@ from refevals.text.tokenize import (
 )
 from refevals.text.union_lcs import union_lcs_hits
 
+RougeVariant = Literal["rouge_1", "rouge_2", "rouge_l", "rouge_lsum"]
+
 
 @dataclass(frozen=True, kw_only=True)
 class _Overlap(PairMetric):
@@ -60,7 +62,7 @@ class Rouge(_Overlap):
     """
 
     name = "rouge"
-    variant: Literal["rouge_1", "rouge_2", "rouge_l", "rouge_lsum"] = "rouge_l"
+    variant: RougeVariant = "rouge_l"
     tokenizer: TokenizerName | Tokenize = "auto"
     stem: bool = False
 

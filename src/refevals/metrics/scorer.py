@@ -68,7 +68,8 @@ class MetricScorer:
         metric = self.metric
         options = {name: getattr(metric, name) for name in metric._options()}
         # A stored address could send someone's key elsewhere, so it is never followed.
-        repeatable = all(map(_is_plain, options.values())) and not options.get("base_url")
+        repeatable = all(map(_is_plain, options.values())) and not options.pop("base_url", None)
+        repeatable &= type(metric).__module__.startswith("refevals.")
         return Spec(
             signature=metric._signature(),
             formula=metric._formula,

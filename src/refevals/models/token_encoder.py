@@ -35,7 +35,7 @@ class TokenEncoder(Transformer):
         super().__init__(name, AutoModel, config, device, dtype)
         if config.is_encoder_decoder:
             self.network = self.network.get_encoder()
-        # These tokenizers mark a word by the space before it, and BERTScore gives the first one too.
+        # These tokenizers mark a word by the space before it, which the first word needs too.
         self._lead = " " if config.model_type in _BYTE_LEVEL_FAMILIES else ""
         self._before, self._after = self.frame("a")
         self._cache: LRUCache[str, TokenVectors] = LRUCache(_CACHE_BYTES, _size)

@@ -31,14 +31,14 @@ def view_of(results: Results) -> View:
         [WEIGHTED_AVERAGE, "", average, "", interval(WEIGHTED_AVERAGE), f"{len(failed):,}"]
     )
     return View(
-        title=f"Scores of {len(results):,} row{'s' * (len(results) != 1)}",
+        title=f"Scores of {count(len(results))}",
         summary=Table(["metric", "weight", "mean", "corpus", "95% interval", "errors"], cells),
         notes=notes_on(results),
         output_headers=["output"],
         values={name: results.row_scores(name) for name in results.names},
         line=lambda index: line_of(results.row(index)),
         directions={name: results.direction(name) for name in results.names},
-        signatures={name: column.spec.signature for name, column in results.columns.items()},
+        signatures=results.signatures,
     )
 
 
@@ -46,14 +46,24 @@ def label(results: Results, name: str) -> str:
     return name if results.direction(name) > 0 else f"{name} ↓"
 
 
+def count(rows: int) -> str:
+    return f"{rows:,} row{'s' * (rows != 1)}"
+
+
+def legend(results: Results) -> list[str]:
+    return ["↓ Lower is better."] * any(results.direction(name) < 0 for name in results.names)
+
+
 def notes_on(results: Results) -> list[str]:
-    notes = ["↓ Lower is better."] * any(results.direction(name) < 0 for name in results.names)
+    notes = legend(results)
     firsts = {
         name: next(iter(column.errors.values()))
         for name, column in results.columns.items()
         if column.errors
     }
-    notes += (f"Rows with errors are left out. The first of {note}" for note in _grouped(firsts))
+    notes += (
+        f"Rows with errors are left out. The first error in {note}" for note in _grouped(firsts)
+    )
     commented = {name: column.comments for name, column in results.columns.items()}
     if rows := set().union(*commented.values()):
         first = next(each[min(rows)] for each in commented.values() if min(rows) in each)

@@ -13,6 +13,7 @@ from uuid import uuid4
 from refevals._errors import InputError, RefevalsError, require
 
 PathLike = str | os.PathLike[str]
+CSV_ENCODING = "utf-8-sig"  # Without the mark, Excel garbles Chinese.
 
 # JSON may hold these raw, but a terminal would obey them and UTF-8 has no lone surrogates.
 _UNSAFE_IN_JSON = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")

@@ -55,7 +55,7 @@ class Report(Shown):
     @property
     def signatures(self) -> dict[str, str]:
         """Each metric's options, model and version."""
-        return {name: column.spec.signature for name, column in self._results.columns.items()}
+        return self._results.signatures
 
     @property
     def rows(self) -> Sequence[Row]:

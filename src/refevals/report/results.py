@@ -30,6 +30,10 @@ class Results:
     def names(self) -> list[str]:
         return [*self.columns, WEIGHTED_AVERAGE]
 
+    @property
+    def signatures(self) -> dict[str, str]:
+        return {name: column.spec.signature for name, column in self.columns.items()}
+
     @cached_property
     def weighted_average(self) -> float | None:
         members = {name: column for name, column in self.columns.items() if self.weights[name]}

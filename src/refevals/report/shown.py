@@ -41,7 +41,7 @@ class Shown:
         """The table of `to_pandas` as CSV, which is also written to `path` if that is given."""
         text = tabular.to_csv(self._flat_columns())
         if path is not None:
-            files.write(path, [text], "utf-8-sig")  # Without the mark, Excel garbles Chinese.
+            files.write(path, [text], files.CSV_ENCODING)
         return text
 
     def to_pandas(self) -> "DataFrame":

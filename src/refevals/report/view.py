@@ -1,4 +1,4 @@
-"""What a report, a comparison or a calibration has to show, apart from how it is drawn."""
+"""What a report or a comparison has to show, apart from how it is drawn."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -25,6 +25,8 @@ class Line(NamedTuple):
 class Table:
     headers: list[str]
     cells: list[list[str]]
+    texts: range = range(1)
+    """The columns that are aligned to the left."""
 
 
 @dataclass

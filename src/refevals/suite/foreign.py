@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from refevals._errors import InputError, describe, require
-from refevals.evaluators.row import aattempt, attempt
+from refevals.evaluators.row import aattempt, attempt, scorer_of
 from refevals.metrics.column import Column, Spec
 from refevals.metrics.options import sign
 from refevals.metrics.scorer import Result
@@ -41,11 +41,11 @@ class ForeignScorer:
             pass  # Compiled functions may have no signature to check.
 
     @cached_property
-    def _parameters(self) -> Mapping[str, inspect.Parameter]:
+    def _parameters(self) -> set[str]:
         try:
-            return dict(inspect.signature(self.function).parameters)
+            return set(inspect.signature(self.function).parameters)
         except ValueError:
-            return {}
+            return set()
 
     @property
     def _takes_values(self) -> bool:
@@ -58,6 +58,8 @@ class ForeignScorer:
 
     @cached_property
     def spec(self) -> Spec:
+        if calibrated := scorer_of(self.function):
+            return calibrated.spec
         return Spec(signature=sign("function", {"name": self.function}))
 
     def needs_a_loop(self) -> InputError:
@@ -105,9 +107,8 @@ class ForeignScorer:
         if is_crash(outputs):
             return []
         values = {"outputs": outputs, "reference_outputs": reference_outputs, "inputs": inputs}
-        if not any(each.kind is each.VAR_KEYWORD for each in self._parameters.values()):
-            values = {name: value for name, value in values.items() if name in self._parameters}
-        return [self.function(**values)]
+        # As in LangSmith, only by name: JSON match fails on an `inputs` in its **kwargs.
+        return [self.function(**{name: values[name] for name in values.keys() & self._parameters})]
 
     def _best(self, replies: list[Any]) -> Result:
         results = map(self._read, replies)
@@ -118,7 +119,9 @@ class ForeignScorer:
             results = list(map(self._read, reply))
             comment = " ".join(result.comment for result in results if result.comment)
             return Result(sum(result.score for result in results) / len(results), comment or None)
-        fields = reply if isinstance(reply, Mapping) else getattr(reply, "__dict__", {})
+        fields: Mapping[str, Any] = (
+            reply if isinstance(reply, Mapping) else getattr(reply, "__dict__", {})
+        )
         score = fields.get("score", reply)
         score = score.item() if isinstance(score, np.generic) else score
         require(

@@ -60,7 +60,7 @@ class Run:
     def _keep(self, chunk: Rows, columns: Columns) -> None:
         ours = (s.selectors for s in self._scorers.values() if isinstance(s, MetricScorer))
         self.texts.extend(chunk, *next(ours, (None, None)))
-        self._parts.append(columns)
+        self._parts.append(dict(columns))  # Dask gives one dict for two equal shards.
 
     def _join(self) -> Columns:
         return {

@@ -14,7 +14,8 @@ MAX_ORDER = 20
 
 def ngram_totals(lengths: NDArray[np.int64], max_order: int) -> NDArray[np.int64]:
     """How many n-grams of each order there are in texts of these lengths."""
-    return np.maximum(lengths[:, None] - np.arange(max_order), 0)
+    totals: NDArray[np.int64] = np.maximum(lengths[:, None] - np.arange(max_order), 0)
+    return totals
 
 
 def ngrams(tokens: Sequence[str], order: int) -> Ngrams:

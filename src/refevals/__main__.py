@@ -1,0 +1,5 @@
+import sys
+
+from refevals.cli.main import main
+
+sys.exit(main())

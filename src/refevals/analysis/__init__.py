@@ -1,0 +1,1 @@
+"""From reports to decisions: comparing two, and calibrating one against labels."""

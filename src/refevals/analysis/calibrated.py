@@ -1,0 +1,48 @@
+"""Scoring a row with a calibration's members and its classifier."""
+
+import asyncio
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from refevals.analysis.classifier import Classifier
+from refevals.metrics.column import Spec
+from refevals.metrics.options import sign, without_version
+from refevals.metrics.scorer import Result, Scorer
+from refevals.text.extract import NO_OUTPUT
+
+
+@dataclass(frozen=True)
+class CalibratedScorer:
+    key: str
+    members: Mapping[str, Scorer]
+    classifier: Classifier
+
+    @cached_property
+    def spec(self) -> Spec:
+        members = [without_version(member.spec.signature) for member in self.members.values()]
+        return Spec(signature=sign("calibration", {"members": members, **vars(self.classifier)}))
+
+    def score(self, outputs: Any, reference_outputs: Any, inputs: Any) -> Result:
+        values = outputs, reference_outputs, inputs
+        return self._combine([member.score(*values) for member in self.members.values()])
+
+    async def ascore(self, outputs: Any, reference_outputs: Any, inputs: Any) -> Result:
+        values = outputs, reference_outputs, inputs
+        return self._combine(
+            await asyncio.gather(*(m.ascore(*values) for m in self.members.values()))
+        )
+
+    def _combine(self, results: Sequence[Result]) -> Result:
+        values = []
+        for member, result in zip(self.members.values(), results, strict=True):
+            metadata = result.metadata or {}
+            values += [result.score, *(metadata[part] for part in member.spec.formula.parts)]
+        comments = dict.fromkeys(result.comment for result in results if result.comment)
+        probability = self.classifier.probabilities(np.array([values], float)).item()
+        score, threshold = 0.0 if NO_OUTPUT in comments else probability, self.classifier.threshold
+        verdict = {"passed": score >= threshold, "threshold": threshold}
+        return Result(score, " ".join(comments) or None, verdict)

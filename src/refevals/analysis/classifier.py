@@ -1,0 +1,54 @@
+"""The model behind a calibration: logistic regression on scores, and a pass threshold."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from refevals.metrics.formulas import Floats
+
+Labels = NDArray[np.bool_]
+
+_SOFTENING = 0.01  # Keeps the log-odds of 0 and 1 finite. Saved calibrations depend on it.
+# Nearest to a half first, so that it wins ties.
+_THRESHOLDS = sorted((step / 20 for step in range(1, 20)), key=lambda value: abs(value - 0.5))
+
+
+@dataclass(frozen=True)
+class Classifier:
+    weights: list[float]
+    """For each value, and then for each value's log-odds."""
+    intercept: float
+    threshold: float = 0.5
+
+    @classmethod
+    def fit(cls, values: Floats, labels: Labels) -> "Classifier":
+        from sklearn.linear_model import LogisticRegression
+        from sklearn.preprocessing import StandardScaler
+
+        features = _features(values)
+        scaler = StandardScaler().fit(features)
+        model = LogisticRegression(max_iter=1_000).fit(scaler.transform(features), labels)
+        weights = model.coef_[0] / scaler.scale_
+        fitted = cls(weights.tolist(), float(model.intercept_[0] - weights @ scaler.mean_))
+        probabilities = fitted.probabilities(values)
+        threshold = max(_THRESHOLDS, key=lambda cut: np.sum((probabilities >= cut) == labels))
+        return cls(fitted.weights, fitted.intercept, threshold)
+
+    def probabilities(self, values: Floats) -> Floats:
+        probabilities: Floats = (
+            1 + np.tanh((_features(values) @ self.weights + self.intercept) / 2)
+        ) / 2
+        return probabilities
+
+
+def _features(values: Floats) -> Floats:
+    """Log-odds tell 0.9 from 0.99, which matters where a score is itself a probability."""
+    bounded = np.clip(values, 0, 1)
+    return np.hstack([values, np.log((bounded + _SOFTENING) / (1 - bounded + _SOFTENING))])
+
+
+def feature_names(parts: Mapping[str, tuple[str, ...]]) -> list[str]:
+    names = [f"{name}{part}" for name in parts for part in ("", *(f".{p}" for p in parts[name]))]
+    return names + [f"log_odds({name})" for name in names]

@@ -1,0 +1,31 @@
+"""`refevals demo`: an experiment on a small English and Chinese sample."""
+
+import json
+from importlib.resources import files
+
+from refevals.evaluators.builtin import contains_match, exact_match, rouge_l
+from refevals.evaluators.offline import run_experiment
+from refevals.report.report import Report
+from refevals.suite.suite import MetricSuite
+
+
+def demo() -> str:
+    sample = json.loads(files("refevals.cli").joinpath("sample.json").read_bytes())
+    answers = {row["question"]: row["output"] for row in sample}
+    suite = MetricSuite([exact_match, contains_match, rouge_l])
+    results = run_experiment(
+        lambda inputs: answers[inputs["question"]],
+        [({"question": row["question"]}, {"answer": row["reference"]}) for row in sample],
+        suite.as_evaluator(),
+    )
+    feedback = [each for row in results for each in row["evaluation_results"]["results"]]
+    exact, contains = (
+        sum(each.score for each in feedback if each.key == key)
+        for key in ("exact_match", "contains_match")
+    )
+    return (
+        f"{Report.from_experiment(results, suite)}\n\n"
+        f"langsmith.evaluate ran offline and got {len(feedback)} pieces of feedback.\n"
+        f"exact_match passes {exact:.0f} rows. contains_match passes {contains:.0f}, because it "
+        "also accepts a sentence that holds the answer."
+    )

@@ -1,0 +1,44 @@
+"""Results go to standard output or a file. Everything else goes to standard error."""
+
+import io
+import sys
+from pathlib import Path
+
+from refevals.analysis.compare import Comparison
+from refevals.report import files, storage
+from refevals.report.report import Report
+from refevals.report.view import printable
+
+FORMATS = "table", "json", "csv", "html"
+
+
+def warn(message: str) -> None:
+    print(f"refevals: {printable(message)}", file=sys.stderr)
+
+
+def show(text: str, *, for_machines: bool = False) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        if for_machines:
+            sys.stdout.reconfigure(encoding="utf-8", newline="")
+        else:
+            sys.stdout.reconfigure(errors="replace")
+    sys.stdout.write(text)
+    sys.stdout.flush()
+
+
+def emit(result: Report | Comparison, form: str | None, path: Path | None) -> None:
+    suffix = path.suffix.lower()[1:] if path else ""
+    form = form or (suffix if suffix in FORMATS else "table")
+    if form == "json":
+        document = storage.dump(result._results) if isinstance(result, Report) else result.to_dict()
+        text = "".join(files.json_pieces(document))
+    elif form == "csv":
+        text = result.to_csv()
+    elif form == "html":
+        text = result.to_html()
+    else:
+        text = f"{result}\n"
+    if path:
+        files.write(path, [text], files.CSV_ENCODING if form == "csv" else "utf-8")
+    else:
+        show(text, for_machines=form != "table")
