@@ -2,6 +2,9 @@
 
 from refevals._errors import InputError, ModelError, RefevalsError
 from refevals._version import __version__
+from refevals.analysis.calibrate import calibrate
+from refevals.analysis.calibration import Calibration
+from refevals.analysis.compare import Comparison, compare
 from refevals.evaluators.builtin import (
     bertscore,
     bertscore_async,
@@ -66,10 +69,6 @@ from refevals.evaluators.builtin import (
     word_error_rate,
     word_error_rate_async,
 )
-
-# from refevals.analysis.calibrate import calibrate
-# from refevals.analysis.calibration import Calibration
-# from refevals.analysis.compare import Comparison, compare
 from refevals.evaluators.experiment import (
     create_comparative_evaluator,
     create_summary_evaluator,

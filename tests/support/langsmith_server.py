@@ -65,7 +65,9 @@ class LangSmithServer(Server):
                 runs = [run for run in self.runs.values() if run.get("session_name") in names]
                 return 200, {"runs": runs, "cursors": {}}
             case "GET", ["examples"]:
-                examples = [e.model_dump(mode="json") for e in self.examples]
+                examples = [
+                    e.model_dump(mode="json", exclude={"attachments"}) for e in self.examples
+                ]
                 return 200, examples[int(query.get("offset", [0])[0]) :]
             case "GET", ["datasets"]:
                 times = {"created_at": _THEN, "modified_at": _THEN}

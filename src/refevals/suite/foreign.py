@@ -117,8 +117,8 @@ class ForeignScorer:
     def _read(self, reply: Any) -> Result:
         if isinstance(reply, list) and reply:  # JSON match gives a result for each key.
             results = list(map(self._read, reply))
-            comment = " ".join(result.comment for result in results if result.comment)
-            return Result(sum(result.score for result in results) / len(results), comment or None)
+            joined = " ".join(result.comment for result in results if result.comment)
+            return Result(sum(result.score for result in results) / len(results), joined or None)
         fields: Mapping[str, Any] = (
             reply if isinstance(reply, Mapping) else getattr(reply, "__dict__", {})
         )

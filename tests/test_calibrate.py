@@ -1,0 +1,130 @@
+import numpy as np
+import pytest
+
+import refevals
+from refevals import Calibration, InputError, MetricSuite, calibrate
+from tests.support.data import needs_data, nq301
+
+LEXICAL = ["exact_match", "contains_match", "token_f1", "rouge_l", "chrf", "levenshtein_distance"]
+
+
+def lexical_suite():
+    return MetricSuite([getattr(refevals, name) for name in LEXICAL])
+
+
+@pytest.fixture
+def labelled():
+    """Wordy right answers, and wrong ones that look alike. Row 0's label is a mistake."""
+    references = [f"depot {1000 + n}" for n in range(60)]
+    outputs = [f"it is in {text}" if n % 2 else "depot 9" for n, text in enumerate(references)]
+    return lexical_suite().evaluate(outputs, references), [n % 2 or not n for n in range(60)]
+
+
+def test_figures_and_disagreements(labelled):
+    calibration = calibrate(*labelled)
+    assert calibration.agreement == 59 / 60
+    assert calibration.interval[0] < 59 / 60 < calibration.interval[1]
+    assert (calibration.precision, calibration.recall) == (1, 30 / 31)
+    assert calibration.majority_baseline == 31 / 60
+    assert calibration.single_metrics["contains_match"] == 59 / 60
+    assert calibration.single_metrics["exact_match"] <= 31 / 60
+    assert [each.row for each in calibration.disagreements] == [0]
+    assert "token_f1.recall" in calibration.weights
+    assert "98.3%" in str(calibration)
+
+
+async def test_the_evaluator_survives_its_file(labelled, tmp_path):
+    calibration = calibrate(*labelled)
+    calibration.save(tmp_path / "judge.json")
+    loaded = Calibration.load(tmp_path / "judge.json")
+    assert loaded == calibration
+    for output, right in ("it is in depot 7777", True), ("depot 9", False):
+        values = {"outputs": {"output": output}, "reference_outputs": {"answer": "depot 7777"}}
+        result = calibration.as_evaluator()(**values)
+        assert (result["score"] > 0.5, result["metadata"]["passed"]) == (right, right)
+        assert loaded.as_evaluator()(**values) == result
+        assert await loaded.as_async_evaluator()(**values) == result
+    assert loaded.as_evaluator()(outputs={"output": None}, reference_outputs="a")["score"] == 0
+
+
+def test_it_is_a_langsmith_evaluator(labelled, langsmith_server):
+    from langsmith import evaluate
+
+    evaluate(
+        lambda inputs: "it is in depot 7777",
+        data=langsmith_server.add_examples([{"answer": "depot 7777"}, {}]),
+        evaluators=[calibrate(*labelled).as_evaluator(key="right")],
+        client=langsmith_server.client(),
+    )
+    feedback = langsmith_server.by_row(2)
+    assert feedback[0, "right"]["score"] > 0.5
+    assert "reference is missing" in feedback[1, "right"]["comment"]
+
+
+def test_another_suite_is_refused(labelled, tmp_path):
+    calibrate(*labelled).save(path := tmp_path / "judge.json")
+    others = [getattr(refevals, name) for name in LEXICAL[1:]]
+    suite = MetricSuite([refevals.create_exact_match_evaluator(normalize="none"), *others])
+    with pytest.raises(InputError, match="normalize:light and the suite has normalize:none"):
+        Calibration.load(path, suite)
+
+
+def test_a_function_must_be_passed_again(tmp_path):
+    suite = MetricSuite().register("short", lambda prediction, reference: len(prediction) < 2)
+    report = suite.evaluate(["a", "bb"] * 10, ["a"] * 20)
+    calibrate(report, [True, False] * 10).save(path := tmp_path / "judge.json")
+    with pytest.raises(InputError, match="Pass the suite"):
+        Calibration.load(path).as_evaluator()
+    judge = Calibration.load(path, suite).as_evaluator()
+    assert judge(outputs="c", reference_outputs="a")["metadata"]["passed"]
+
+
+@pytest.mark.parametrize(
+    ("labels", "groups", "message"),
+    [
+        ([True] * 60, None, "one class"),
+        ([True] * 58 + [False] * 2, None, "Too few labels of one class"),
+        ([True, False] * 29, None, "58 labels for 60 rows"),
+        (["no", "yes"] * 30, None, "row 0 is 'no'"),
+        ([float("nan"), 1] * 30, None, "row 0 is nan"),
+        ([True, False] * 30, "ab" * 30, "must be a list"),
+        ([True, False] * 30, [1, 2, 3] * 20, "finer groups"),
+    ],
+)
+def test_unfit_labels_are_refused(labelled, labels, groups, message):
+    with pytest.raises(InputError, match=message):
+        calibrate(labelled[0], labels, groups)
+
+
+def test_too_few_rows_are_refused():
+    with pytest.raises(InputError, match="at least 20"):
+        calibrate(lexical_suite().evaluate(["a", "b"], ["a", "a"]), [True, False])
+
+
+def test_groups_keep_copies_of_a_row_out_of_its_training():
+    random = np.random.default_rng(0)
+    noise, labels = random.random((40, 30)), np.repeat(random.permutation(40) % 2, 10)
+    suite = MetricSuite()
+    for at in range(30):
+        suite.register(f"noise{at}", lambda prediction, _, at=at: noise[int(prediction), at])
+    copies = [str(row // 10) for row in range(400)]
+    report = suite.evaluate(copies, copies, inputs=copies)
+    assert calibrate(report, labels, range(400)).agreement > 0.95
+    assert calibrate(report, labels).agreement < 0.7
+
+
+@needs_data
+def test_nq301_with_lexical_metrics_and_with_shuffled_labels():
+    *columns, labels = nq301()
+    report = lexical_suite().evaluate(*columns)
+    assert calibrate(report, labels).agreement >= 0.78
+    shuffled = calibrate(report, np.random.default_rng(0).permutation(labels))
+    assert shuffled.agreement == pytest.approx(shuffled.majority_baseline, abs=0.025)
+
+
+@needs_data
+@pytest.mark.models
+def test_nq301_with_entailment():
+    *columns, labels = nq301()
+    report = lexical_suite().register("entailment", refevals.entailment).evaluate(*columns)
+    assert calibrate(report, labels).agreement >= 0.82
