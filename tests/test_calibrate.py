@@ -47,6 +47,16 @@ async def test_the_evaluator_survives_its_file(labelled, tmp_path):
     assert loaded.as_evaluator()(outputs={"output": None}, reference_outputs="a")["score"] == 0
 
 
+def test_the_evaluator_sees_what_the_fit_saw():
+    """A logistic fit's mean probability on its own rows is the share of right ones."""
+    outputs = [{"said": "x" * n + " 7" * (n % 3), "log": "y" * 300} for n in range(60)]
+    references, labels = [["7", "seven"]] * 60, [n < 20 or n % 7 == 0 for n in range(60)]
+    suite = MetricSuite([refevals.create_token_f1_evaluator(output_key="said")])
+    judge = calibrate(suite.evaluate(outputs, references), labels).as_evaluator()
+    report = MetricSuite([judge]).evaluate(outputs, references)
+    assert report.scores["calibrated"] == pytest.approx(np.mean(labels), abs=1e-3)
+
+
 def test_it_is_a_langsmith_evaluator(labelled, langsmith_server):
     from langsmith import evaluate
 

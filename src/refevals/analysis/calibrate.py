@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from refevals._errors import require
 from refevals.analysis.calibration import Calibration, Disagreement, Member
-from refevals.analysis.classifier import Classifier, Labels
+from refevals.analysis.classifier import Classifier, Labels, wordiness
 from refevals.metrics.formulas import Floats
 from refevals.report.report import Report
 from refevals.report.resample import Estimate
@@ -37,7 +37,7 @@ def calibrate(
     group_numbers = _number(_per_row(groups, "groups", report))[rows]
     splits = _split(truth, group_numbers, left_out=report.sample_count - len(rows))
 
-    values = np.hstack([column.values for column in columns.values()])[rows]
+    values = np.hstack([*(column.values for column in columns.values()), wordiness(texts)])[rows]
     probabilities, passed = _held_out(values, truth, splits)
     agrees, hits = passed == truth, int(np.sum(passed & truth))
     surest_first = np.argsort(-np.abs(probabilities - truth), kind="stable")

@@ -8,11 +8,13 @@ from typing import Any
 
 import numpy as np
 
-from refevals.analysis.classifier import Classifier
+from refevals.analysis.classifier import Classifier, wordiness
 from refevals.metrics.column import Spec
 from refevals.metrics.options import sign, without_version
 from refevals.metrics.scorer import Result, Scorer
+from refevals.report.texts import Texts
 from refevals.text.extract import NO_OUTPUT
+from refevals.text.rows import Rows
 
 
 @dataclass(frozen=True)
@@ -28,19 +30,21 @@ class CalibratedScorer:
 
     def score(self, outputs: Any, reference_outputs: Any, inputs: Any) -> Result:
         values = outputs, reference_outputs, inputs
-        return self._combine([member.score(*values) for member in self.members.values()])
+        results = [member.score(*values) for member in self.members.values()]
+        return self._combine(results, Rows([outputs], [reference_outputs], [inputs]))
 
     async def ascore(self, outputs: Any, reference_outputs: Any, inputs: Any) -> Result:
         values = outputs, reference_outputs, inputs
-        return self._combine(
-            await asyncio.gather(*(m.ascore(*values) for m in self.members.values()))
-        )
+        results = await asyncio.gather(*(m.ascore(*values) for m in self.members.values()))
+        return self._combine(results, Rows([outputs], [reference_outputs], [inputs]))
 
-    def _combine(self, results: Sequence[Result]) -> Result:
-        values = []
+    def _combine(self, results: Sequence[Result], row: Rows) -> Result:
+        values, texts = [], Texts()
         for member, result in zip(self.members.values(), results, strict=True):
             metadata = result.metadata or {}
             values += [result.score, *(metadata[part] for part in member.spec.formula.parts)]
+        texts.extend(row, self.members.values())
+        values += wordiness(texts)[0].tolist()
         comments = dict.fromkeys(result.comment for result in results if result.comment)
         probability = self.classifier.probabilities(np.array([values], float)).item()
         score, threshold = 0.0 if NO_OUTPUT in comments else probability, self.classifier.threshold

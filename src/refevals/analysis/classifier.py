@@ -7,10 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from refevals.metrics.formulas import Floats
+from refevals.report.texts import Texts
 
 Labels = NDArray[np.bool_]
 
-_SOFTENING = 0.01  # Keeps the log-odds of 0 and 1 finite. Saved calibrations depend on it.
+# Saved calibrations depend on these two, and on the order of the features.
+_SOFTENING = 0.01  # Keeps the log-odds of 0 and 1 finite.
+_SHORT_ANSWER = 50
 # Nearest to a half first, so that it wins ties.
 _THRESHOLDS = sorted((step / 20 for step in range(1, 20)), key=lambda value: abs(value - 0.5))
 
@@ -49,6 +52,18 @@ def _features(values: Floats) -> Floats:
     return np.hstack([values, np.log((bounded + _SOFTENING) / (1 - bounded + _SOFTENING))])
 
 
+def wordiness(texts: Texts) -> Floats:
+    """Each output's length beside its references' and beside a short answer's, from 0 to 1.
+
+    The same overlap means more in a terse output than in a wordy one.
+    """
+    ours = np.array([len(text or "") + 1 for text in texts.predictions])
+    lists = (each if isinstance(each, list) else [each or ""] for each in texts.references)
+    theirs = np.array([sum(map(len, each)) / len(each) + 1 for each in lists])
+    return np.column_stack([ours / (ours + theirs), ours / (ours + _SHORT_ANSWER)])
+
+
 def feature_names(parts: Mapping[str, tuple[str, ...]]) -> list[str]:
     names = [f"{name}{part}" for name in parts for part in ("", *(f".{p}" for p in parts[name]))]
+    names += "(relative length)", "(length)"
     return names + [f"log_odds({name})" for name in names]

@@ -1,8 +1,10 @@
 """The texts that a report keeps of each row."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
+from refevals.metrics.scorer import MetricScorer, Scorer
 from refevals.text.extract import Selector, extract
 from refevals.text.rows import Rows
 
@@ -18,7 +20,10 @@ class Texts:
     def __len__(self) -> int:
         return len(self.predictions)
 
-    def extend(self, rows: Rows, output_key: Selector, reference_key: Selector) -> None:
+    def extend(self, rows: Rows, members: Iterable[Scorer]) -> None:
+        """Add the rows' texts as the first member that is one of our metrics selects them."""
+        ours = (member.selectors for member in members if isinstance(member, MetricScorer))
+        output_key, reference_key = next(ours, (None, None))
         batch, start = rows.batch(output_key, reference_key), len(self)
         self.predictions += batch.outputs
         self.questions += batch.questions

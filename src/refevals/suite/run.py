@@ -9,7 +9,7 @@ from typing import Any
 
 from refevals._errors import InputError, describe
 from refevals.metrics.column import Column
-from refevals.metrics.scorer import MetricScorer, RowsScorer, score_column
+from refevals.metrics.scorer import RowsScorer, score_column
 from refevals.report.texts import Texts
 from refevals.text.rows import Rows
 
@@ -58,8 +58,7 @@ class Run:
         return self._join()
 
     def _keep(self, chunk: Rows, columns: Columns) -> None:
-        ours = (s.selectors for s in self._scorers.values() if isinstance(s, MetricScorer))
-        self.texts.extend(chunk, *next(ours, (None, None)))
+        self.texts.extend(chunk, self._scorers.values())
         self._parts.append(dict(columns))  # Dask gives one dict for two equal shards.
 
     def _join(self) -> Columns:
