@@ -1,0 +1,1 @@
+"""Speed, memory and agreement, measured beside peers. See docs/performance.md."""

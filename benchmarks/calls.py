@@ -1,0 +1,64 @@
+"""One call at a time, the import, and a comparison of two reports."""
+
+from statistics import median
+
+from openevals.exact import exact_match
+from openevals.string.levenshtein import levenshtein_distance
+from rouge_score.rouge_scorer import RougeScorer
+from sacrebleu import BLEU, CHRF
+from sacrebleu.significance import PairedTest
+
+import refevals
+from benchmarks.common import fresh_pairs, in_new_process, row, table, timed, verdict
+
+
+def by_keyword(evaluator):
+    return lambda output, reference: evaluator(outputs=output, reference_outputs=reference)
+
+
+def report(name, peer, theirs, ours, target):
+    times = (f"{s * 1e6:,.1f} µs" if s < 0.01 else f"{s * 1e3:,.0f} ms" for s in (theirs, ours))
+    row(name, peer, *times, f"{theirs / ours:.1f}", verdict(theirs / ours, least=target))
+
+
+def single_calls():
+    bleu, chrf, rouge = BLEU(effective_order=True), CHRF(), RougeScorer(["rougeL"])
+    for name, peer, theirs, target in [
+        ("exact_match", "OpenEvals", by_keyword(exact_match), 8),
+        ("levenshtein_distance", "OpenEvals", by_keyword(levenshtein_distance), 200),
+        ("bleu", "sacrebleu", lambda o, r: bleu.sentence_score(o, [r]), 1),
+        ("chrf", "sacrebleu", lambda o, r: chrf.sentence_score(o, [r]), 1),
+        ("rouge_l", "rouge-score", lambda o, r: rouge.score(r, o), 1),
+    ]:
+        laps = [
+            [timed(list, map(call, *fresh_pairs("zh-en", 500)))[0] / 500 for _ in range(5)]
+            for call in (theirs, by_keyword(getattr(refevals, name)))
+        ]
+        report(f"`{name}`", peer, *map(median, laps), target)
+
+
+def imports():
+    program = "import time; start = time.time(); import {}; print(time.time() - start)"
+    theirs, ours = (
+        median(in_new_process(program.format(name))[0] for _ in range(5))
+        for name in ("openevals", "refevals")
+    )
+    report("`import`", "OpenEvals", theirs, ours, 4)
+
+
+def comparison():
+    outputs, references = fresh_pairs("zh-en", 4_875)
+    systems, references = [outputs[:3_000], outputs[1_875:]], references[:3_000]
+    suite = refevals.MetricSuite([refevals.bleu, refevals.chrf])
+    reports = [suite.evaluate(system, references) for system in systems]
+    oracles = {"bleu": BLEU(references=[references]), "chrf": CHRF(references=[references])}
+    theirs, _ = timed(PairedTest(list(zip("ab", systems, strict=True)), oracles, None, "ar"))
+    ours, _ = timed(refevals.compare, *reports)
+    report("`compare`, BLEU and chrF on 3,000 rows", "sacrebleu's test", theirs, ours, 1)
+
+
+if __name__ == "__main__":
+    table("call", "peer", "peer's time", "refevals", "times as fast", "target")
+    single_calls()
+    imports()
+    comparison()

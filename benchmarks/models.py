@@ -1,0 +1,99 @@
+"""Embedding requests against OpenEvals, and BERTScore against the bert-score package."""
+
+import asyncio
+import os
+from multiprocessing import get_context
+from statistics import median
+from types import SimpleNamespace
+from unittest.mock import patch
+
+import numpy as np
+
+import refevals
+from benchmarks.common import fresh_pairs, row, table, timed, verdict
+from tests.support.embedding_server import EmbeddingServer
+
+MODEL, LAYER = "google-bert/bert-base-multilingual-cased", 9
+
+
+def serve(pipe):
+    """In its own process, so that the server's work does not slow the client's."""
+    with EmbeddingServer() as server:
+        server.latency, server.width = 0.05, 1_536
+        pipe.send(server.url)
+        pipe.recv()
+        pipe.send((len(server.requests), server.connections))
+
+
+async def score_200_pairs(evaluator):
+    outputs, references = fresh_pairs("zh-en", 200)
+    limit = asyncio.Semaphore(16)
+
+    async def score(output, reference):
+        async with limit:
+            await evaluator(outputs=output, reference_outputs=reference)
+
+    await asyncio.gather(*map(score, outputs, references[:50] * 4))
+
+
+def against_a_server(create):
+    context = get_context("spawn")
+    ours, theirs = context.Pipe()
+    server = context.Process(target=serve, args=[theirs], daemon=True)
+    server.start()
+    url = ours.recv()
+    with patch.dict(os.environ, OPENAI_BASE_URL=url, OPENAI_API_BASE=url, OPENAI_API_KEY="test"):
+        seconds, _ = timed(asyncio.run, score_200_pairs(create()))
+    ours.send("stop")
+    return seconds, *ours.recv()
+
+
+def embeddings():
+    from openevals.string.embedding_similarity import create_async_embedding_similarity_evaluator
+
+    # tiktoken would download its vocabulary.
+    encoding = SimpleNamespace(encode_ordinary=lambda text: list(text.encode()))
+    with patch("tiktoken.encoding_for_model", return_value=encoding):
+        theirs, ours = (
+            sorted(against_a_server(create) for _ in range(3))[1]
+            for create in (
+                create_async_embedding_similarity_evaluator,
+                refevals.create_async_embedding_similarity_evaluator,
+            )
+        )
+    table("200 pairs", "s", "requests", "connections", "times as fast", "target")
+    row("OpenEvals", f"{theirs[0]:.2f}", *theirs[1:], "", "")
+    ratio = theirs[0] / ours[0]
+    row("refevals", f"{ours[0]:.2f}", *ours[1:], f"{ratio:.1f}", verdict(ratio, least=7))
+
+
+def bertscore():
+    from bert_score import BERTScorer
+
+    scorers = {"bert-score": BERTScorer(model_type=MODEL, num_layers=LAYER).score}
+    for dtype in "float32", "bfloat16":
+        scorers[dtype] = refevals.MetricSuite(
+            [refevals.create_bertscore_evaluator(dtype=dtype)]
+        ).evaluate
+    laps, gaps = {name: [] for name in scorers}, dict.fromkeys(scorers, 0)
+    for rows in 8, 200, 200, 200:  # The first round loads the models.
+        texts = fresh_pairs("zh-en", rows)
+        for name, score in scorers.items():
+            seconds, result = timed(score, *texts)
+            laps[name].append(seconds)
+            if name == "bert-score":
+                expected = result[2].numpy()
+            else:
+                gap = np.abs(result.to_pandas()["bertscore"] - expected).max()
+                gaps[name] = max(gaps[name], gap)
+    table("BERTScore of 200 pairs", "s", "largest difference", "times as fast", "target")
+    row("bert-score", f"{(theirs := median(laps['bert-score'][1:])):.1f}", "", "", "")
+    for dtype, target in ("float32", 1.5), ("bfloat16", 3):
+        ratio = theirs / (ours := median(laps[dtype][1:]))
+        figures = f"{ours:.1f}", f"{gaps[dtype]:.1g}", f"{ratio:.1f}"
+        row(f"refevals, {dtype}", *figures, verdict(ratio, least=target))
+
+
+if __name__ == "__main__":
+    embeddings()
+    bertscore()

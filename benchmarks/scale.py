@@ -1,0 +1,68 @@
+"""A million rows, very long texts, and how long an event loop is held up. Memory needs Linux."""
+
+import asyncio
+import re
+import time
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
+from pathlib import Path
+
+import refevals
+from benchmarks.common import fresh_pairs, row, table, timed, verdict
+from tests.support.strategies import LEXICAL
+
+FIVE = "exact_match", "levenshtein_distance", "bleu", "chrf", "rouge_l"
+
+
+def megabytes(field):
+    return int(re.search(rf"{field}:\s*(\d+)", Path("/proc/self/status").read_text())[1]) / 1024
+
+
+def alone(work, *arguments):
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+        return pool.submit(work, *arguments).result()
+
+
+def many_rows(rows):
+    """Seconds, and the peak memory beyond the texts, which includes loading the kernels."""
+    suite = refevals.MetricSuite([getattr(refevals, name) for name in FIVE])
+    texts, before = fresh_pairs("zh-en", rows), megabytes("VmRSS")
+    suite.evaluate(*fresh_pairs("zh-en", 5_000))
+    seconds, _ = timed(lambda: suite.evaluate(*texts).weighted_average)
+    return seconds, megabytes("VmHWM") - before
+
+
+def long_pair(pair, characters=100_000):
+    output, reference = (side[0][:characters] for side in fresh_pairs(pair, 1, 5_000))
+    return {"outputs": output, "reference_outputs": reference}
+
+
+async def longest_stall(work):
+    """The seconds that the work takes, and the longest that a 1 ms sleep lasts meanwhile."""
+    start, stall, task = time.perf_counter(), 0, asyncio.ensure_future(work)
+    while not task.done():
+        before = time.perf_counter()
+        await asyncio.sleep(0.001)
+        stall = max(stall, time.perf_counter() - before)
+    await task
+    return time.perf_counter() - start, stall
+
+
+def long_texts(name, pair):
+    evaluator = getattr(refevals, f"{name}_async")
+    asyncio.run(evaluator(outputs="Warm 货", reference_outputs="up"))
+    return *asyncio.run(longest_stall(evaluator(**long_pair(pair)))), megabytes("VmHWM")
+
+
+if __name__ == "__main__":
+    table("rows, on five metrics", "s", "MB beyond the texts", "target")
+    (small, small_memory), (large, memory) = (alone(many_rows, 10**power) for power in (5, 6))
+    row("100,000", f"{small:.1f}", f"{small_memory:.0f}", "")
+    targets = f"{large / small:.1f} times as long, {verdict(large / small, most=12)}"
+    row("1,000,000", f"{large:.1f}", f"{memory:.0f}", f"{targets}; MB {verdict(memory, most=1000)}")
+
+    table("two texts of 100,000 characters", "s", "longest stall, ms", "peak MB of the process")
+    for name in [*LEXICAL, "bertscore"]:
+        measured = (alone(long_texts, name, pair) for pair in ("zh-en", "en-zh"))
+        seconds, stall, peak = map(max, *measured)
+        row(f"`{name}`", f"{seconds:.2f}", f"{stall * 1e3:.0f}", f"{peak:.0f}")
