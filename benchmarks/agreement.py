@@ -8,7 +8,7 @@ from benchmarks.common import row, table, timed
 from tests.support.data import MULTILINGUAL, nq301, stsb
 from tests.support.strategies import LEXICAL
 
-CALIBRATED = "exact_match contains_match token_f1 rouge_l chrf levenshtein_distance".split()
+CALIBRATED = "exact_match", "contains_match", "token_f1", "rouge_l", "chrf", "levenshtein_distance"
 EVALUATORS = {name: getattr(refevals, name) for name in [*LEXICAL, "bertscore", "entailment"]}
 EVALUATORS["embedding_similarity"] = refevals.create_embedding_similarity_evaluator(
     model=MULTILINGUAL

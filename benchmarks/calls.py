@@ -30,20 +30,22 @@ def single_calls():
         ("chrf", "sacrebleu", lambda o, r: chrf.sentence_score(o, [r]), 1),
         ("rouge_l", "rouge-score", lambda o, r: rouge.score(r, o), 1),
     ]:
+        calls = theirs, by_keyword(getattr(refevals, name))
         laps = [
-            [timed(list, map(call, *fresh_pairs("zh-en", 500)))[0] / 500 for _ in range(5)]
-            for call in (theirs, by_keyword(getattr(refevals, name)))
+            [timed(list, map(call, *fresh_pairs("zh-en", 500)))[0] / 500 for call in calls]
+            for _ in range(7)
         ]
-        report(f"`{name}`", peer, *map(median, laps), target)
+        report(f"`{name}`", peer, *map(median, zip(*laps, strict=True)), target)
 
 
 def imports():
-    program = "import time; start = time.time(); import {}; print(time.time() - start)"
-    theirs, ours = (
-        median(in_new_process(program.format(name))[0] for _ in range(5))
-        for name in ("openevals", "refevals")
-    )
-    report("`import`", "OpenEvals", theirs, ours, 4)
+    program = "import time; start = time.time(); {}; print(time.time() - start)"
+    for line, target in ("import {}", 4), ("from {} import exact_match", None):
+        theirs, ours = (
+            median(in_new_process(program.format(line.format(name)))[0] for _ in range(7))
+            for name in ("openevals", "refevals")
+        )
+        report(f"`{line.format('refevals')}`", "OpenEvals", theirs, ours, target)
 
 
 def comparison():

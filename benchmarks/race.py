@@ -138,7 +138,7 @@ print(time.perf_counter() - start)
             "refevals, compiling after an install": ours,
             "refevals, from then on": ours,
             "sacrebleu": "import sacrebleu; sacrebleu.corpus_bleu(texts[0], texts[1:])",
-            "bleuscore": "import bleuscore; bleuscore.compute([[r] for r in texts[1]], texts[0], 4)",
+            "bleuscore": "import bleuscore; bleuscore.compute([*zip(texts[1])], texts[0], 4)",
         }.items():
             environment = os.environ | {"NUMBA_CACHE_DIR": empty_cache}
             row(label, f"{in_new_process(program.format(line), env=environment)[0]:.2f}")

@@ -54,16 +54,16 @@ def extract(
     output_key: Selector = None,
     reference_key: Selector = None,
 ) -> Pair:
-    output, reference = outputs, reference_outputs
-    if not (type(output) is type(reference) is str and output_key is reference_key is None):
-        require_reference(reference)
-        output = None if is_crash(output) else select(output, output_key, "output_key")
-        output, reference = _unwrap(output, select(reference, reference_key, "reference_key"))
-        require_reference(reference)
+    question = None if inputs is None else extract_question(inputs)
+    if type(outputs) is type(reference_outputs) is str and output_key is reference_key is None:
+        return Pair(_text(outputs), [_text(reference_outputs)], question)
 
+    require_reference(reference_outputs)
+    output = None if is_crash(outputs) else select(outputs, output_key, "output_key")
+    output, reference = _unwrap(output, select(reference_outputs, reference_key, "reference_key"))
+    require_reference(reference)
     alternatives = _is_texts(reference) and not isinstance(output, list)
     references = [_text(each) for each in reference] if alternatives else [_text(reference)]
-    question = None if inputs is None else extract_question(inputs)
     if _is_missing(output):
         return Pair("", references, question, NO_OUTPUT)
     comment = None if alternatives else _mismatch(output, reference)

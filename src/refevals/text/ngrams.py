@@ -35,4 +35,6 @@ def ngrams_up_to(tokens: Sequence[str], max_order: int) -> Iterator[Ngrams]:
 def shared(first: Ngrams, second: Ngrams) -> int:
     """How many n-grams match, each as often as the side with fewer of it allows."""
     common = first.keys() & second.keys()
+    if not common or max(first.values()) == 1:  # The usual case at higher orders.
+        return len(common)
     return sum(map(min, map(first.__getitem__, common), map(second.__getitem__, common)))

@@ -31,7 +31,10 @@ def fold_width(text: str) -> str:
 
 
 def light(text: str) -> str:
-    return " ".join(nfc(text.lower()).split())
+    text = nfc(text.lower())
+    if text.isprintable() and "  " not in text:  # The space is the only printable whitespace.
+        return text.strip()
+    return " ".join(text.split())
 
 
 def answer(text: str) -> str:

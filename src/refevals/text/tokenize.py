@@ -101,6 +101,12 @@ def _lower_nfc(text: str) -> str:
     return nfc(text.lower())
 
 
+def _lower_ascii(text: str) -> str:
+    """Faster than str.lower. Only two other characters have ASCII in their lower case."""
+    text = text.replace("\u0130", "i?").replace("\u212a", "k")
+    return text.encode("ascii", "replace").lower().decode()
+
+
 WORDS = Tokenizer(alone=STANDS_ALONE)
 BLEU_AUTO = Tokenizer(f"[{_ASCII_SYMBOLS}{STANDS_ALONE}]", NOT_SPACE, _prepare_13a, True)
 ROUGE_AUTO = Tokenizer(STANDS_ALONE, ALPHANUMERIC, _lower_nfc)
@@ -109,7 +115,7 @@ _NAMED = {
     "13a": Tokenizer(_ASCII_SYMBOLS, NOT_SPACE, _prepare_13a, True),
     "zh": Tokenizer(f"[{_ASCII_SYMBOLS}{_SACREBLEU_ZH}]", NOT_SPACE, str.strip, True),
     "char": CHARACTERS,
-    "ascii": Tokenizer(joined="[a-z0-9]", prepare=str.lower),
+    "ascii": Tokenizer(joined="[a-z0-9]", prepare=_lower_ascii),
     "whitespace": Tokenizer(),
 }
 
