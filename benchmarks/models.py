@@ -75,7 +75,7 @@ def bertscore():
         scorers[dtype] = refevals.MetricSuite(
             [refevals.create_bertscore_evaluator(dtype=dtype)]
         ).evaluate
-    laps, gaps = {name: [] for name in scorers}, dict.fromkeys(scorers, 0)
+    laps, gaps = {name: [] for name in scorers}, {name: [] for name in scorers}
     for rows in 8, 200, 200, 200:  # The first round loads the models.
         texts = fresh_pairs("zh-en", rows)
         for name, score in scorers.items():
@@ -84,13 +84,14 @@ def bertscore():
             if name == "bert-score":
                 expected = result[2].numpy()
             else:
-                gap = np.abs(result.to_pandas()["bertscore"] - expected).max()
-                gaps[name] = max(gaps[name], gap)
-    table("BERTScore of 200 pairs", "s", "largest difference", "times as fast", "target")
-    row("bert-score", f"{(theirs := median(laps['bert-score'][1:])):.1f}", "", "", "")
+                gaps[name] += np.abs(result.to_pandas()["bertscore"] - expected).tolist()
+    headers = "largest difference", "rows beyond 0.002", "times as fast", "target"
+    table("BERTScore of 200 pairs", "s", *headers)
+    row("bert-score", f"{(theirs := median(laps['bert-score'][1:])):.1f}", "", "", "", "")
     for dtype, target in ("float32", 1.5), ("bfloat16", 3):
         ratio = theirs / (ours := median(laps[dtype][1:]))
-        figures = f"{ours:.1f}", f"{gaps[dtype]:.1g}", f"{ratio:.1f}"
+        beyond = f"{sum(gap > 0.002 for gap in gaps[dtype])} of {len(gaps[dtype])}"
+        figures = f"{ours:.1f}", f"{max(gaps[dtype]):.2g}", beyond, f"{ratio:.1f}"
         row(f"refevals, {dtype}", *figures, verdict(ratio, least=target))
 
 

@@ -32,7 +32,7 @@ def many_rows(rows):
     return seconds, megabytes("VmHWM") - before
 
 
-def long_pair(pair, characters=100_000):
+def long_pair(pair, characters):
     output, reference = (side[0][:characters] for side in fresh_pairs(pair, 1, 5_000))
     return {"outputs": output, "reference_outputs": reference}
 
@@ -51,7 +51,8 @@ async def longest_stall(work):
 def long_texts(name, pair):
     evaluator = getattr(refevals, f"{name}_async")
     asyncio.run(evaluator(outputs="Warm 货", reference_outputs="up"))
-    return *asyncio.run(longest_stall(evaluator(**long_pair(pair)))), megabytes("VmHWM")
+    values = long_pair(pair, 10_000 if name == "bertscore" else 100_000)
+    return *asyncio.run(longest_stall(evaluator(**values))), megabytes("VmHWM")
 
 
 if __name__ == "__main__":
@@ -65,4 +66,5 @@ if __name__ == "__main__":
     for name in [*LEXICAL, "bertscore"]:
         measured = (alone(long_texts, name, pair) for pair in ("zh-en", "en-zh"))
         seconds, stall, peak = map(max, *measured)
-        row(f"`{name}`", f"{seconds:.2f}", f"{stall * 1e3:.0f}", f"{peak:.0f}")
+        label = f"`{name}`" + ", on 10,000" * (name == "bertscore")
+        row(label, f"{seconds:.2f}", f"{stall * 1e3:.0f}", f"{peak:.0f}")

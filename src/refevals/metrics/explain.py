@@ -2,11 +2,14 @@
 
 from collections.abc import Iterable, Sequence
 
+from rapidfuzz.distance import Prefix
+
 from refevals.text.align import differences
 from refevals.text.ngrams import ngrams
 
 _MOST_ITEMS = 10
 _LONGEST_QUOTE = 60
+_ALIGNED_CHARACTERS = 5_000
 
 
 def quote(text: str) -> str:
@@ -20,10 +23,16 @@ def listing(items: Iterable[str]) -> str:
 
 
 def edits(output: str, reference: str) -> str:
-    steps = [
-        _edit(ours, theirs) for ours, theirs in differences(output, reference) if ours != theirs
-    ]
-    return f"To reach the reference: {listing(steps)}." if steps else "The texts match."
+    start = max(Prefix.similarity(output, reference) - _LONGEST_QUOTE, 0)
+    end = start + _ALIGNED_CHARACTERS
+    pieces = differences(output[start:end], reference[start:end])
+    steps = [_edit(ours, theirs) for ours, theirs in pieces if ours != theirs]
+    if not steps:
+        return "The texts match."
+    if max(len(output), len(reference)) <= end:
+        return f"To reach the reference: {listing(steps)}."
+    # The last edit may only come from where the texts were cut.
+    return f"To reach the reference, up to character {end:,}: {listing(steps[:-1] or steps)}."
 
 
 def _edit(ours: str, theirs: str) -> str:

@@ -4,7 +4,7 @@ import os
 import sys
 import threading
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from hashlib import sha256
 from importlib.util import find_spec
 from pathlib import Path
@@ -113,7 +113,7 @@ class Transformer:
         self.name = name
         self.tokenizer: Any = AutoTokenizer.from_pretrained(name)
         network, report = kind.from_pretrained(
-            name, config=config, dtype=getattr(torch, dtype), output_loading_info=True
+            name, config=config, dtype=torch.float32, output_loading_info=True
         )
         if missing := [key for key in report["missing_keys"] if not key.startswith("pooler.")]:
             raise ModelError(
@@ -124,6 +124,11 @@ class Transformer:
             device or torch.accelerator.current_accelerator(check_available=True) or "cpu"
         )
         self.network = network.to(self.device).eval()
+        # Matrix products take the time. Sums and norms stay in float32, which halves the error.
+        self._dtype = getattr(torch, dtype)
+        for module in self.network.modules():
+            if isinstance(module, torch.nn.Linear):
+                module.to(self._dtype)
         self.revision = revision_of(name)
         positions = getattr(config, "max_position_embeddings", 512)
         declared = self.tokenizer.model_max_length
@@ -166,10 +171,17 @@ class Transformer:
                 padded = self.tokenizer.pad(
                     [inputs[at] for at in batch], padding_side="right", return_tensors="pt"
                 )
-                output = self.network(**padded.to(self.device))[0].float()
+                with self._precision():
+                    output = self.network(**padded.to(self.device))[0].float()
                 if not output.isfinite().all():
                     raise ModelError(f'{self.name!r} gave NaN or infinity. Use dtype="float32".')
             yield from zip(batch, output, strict=True)
+
+    def _precision(self) -> AbstractContextManager[Any]:
+        import torch
+
+        is_full = self._dtype == torch.float32
+        return nullcontext() if is_full else torch.autocast(self.device.type, self._dtype)
 
 
 def windows(tokens: list[int], size: int) -> list[list[int]]:

@@ -1,7 +1,7 @@
 """Edit distances, longest common subsequences and differences."""
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
-from itertools import count
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from itertools import count, groupby
 from typing import Any
 
 import numpy as np
@@ -15,7 +15,7 @@ from refevals.text.scripts import ALPHANUMERIC, STANDS_ALONE
 Symbols = Sequence[Hashable]
 
 _LONG = 2_000
-_DISPLAY_UNIT = regex.compile(rf"[{ALPHANUMERIC}--{STANDS_ALONE}]+|\s+|\X", regex.V1)
+_DISPLAY_UNIT = regex.compile(rf"([{ALPHANUMERIC}--{STANDS_ALONE}]+|(?!\s)\X)", regex.V1)
 
 
 def number_tokens(texts: Iterable[Sequence[str]]) -> list[list[int]]:
@@ -45,19 +45,30 @@ def _compare(scorer: Callable[..., Any], first: Symbols, second: Symbols) -> int
 
 
 def differences(output: str, reference: str) -> list[tuple[str, str]]:
-    """Both texts as aligned pieces, which are equal or else differ as a whole.
+    """Both texts as aligned pieces, which are equal and differ in turn.
 
-    Pieces are words, or characters in scripts without spaces.
+    They are aligned by words, or by characters in scripts without spaces. Memory grows with the
+    product of the lengths.
     """
-    ours, theirs = _DISPLAY_UNIT.findall(output), _DISPLAY_UNIT.findall(reference)
-    pieces: list[tuple[str, str]] = []
-    changing = False
-    for step in LCSseq.opcodes(*number_tokens([ours, theirs])):
-        left = "".join(ours[step.src_start : step.src_end])
-        right = "".join(theirs[step.dest_start : step.dest_end])
-        if changing and step.tag != "equal":
-            pieces[-1] = pieces[-1][0] + left, pieces[-1][1] + right
-        else:
-            pieces.append((left, right))
-        changing = step.tag != "equal"
-    return pieces
+    runs = groupby(filter(any, _steps(output, reference)), lambda step: step[0] == step[1])
+    sides = (zip(*run, strict=True) for _, run in runs)
+    return [("".join(ours), "".join(theirs)) for ours, theirs in sides]
+
+
+def _steps(output: str, reference: str) -> Iterator[tuple[str, str]]:
+    """Spaces do not steer the alignment: there are so many that they would outvote the words."""
+    # Odd positions hold the units, and even ones the whitespace around them.
+    ours, theirs = _DISPLAY_UNIT.split(output), _DISPLAY_UNIT.split(reference)
+    left = right = 0
+    for block in LCSseq.opcodes(*number_tokens([ours[1::2], theirs[1::2]])).as_matching_blocks():
+        gap, other = "".join(ours[left : 2 * block.a + 1]), "".join(theirs[right : 2 * block.b + 1])
+        lead = " " * (gap[:1] == other[:1] == " ")
+        gap, other = gap.removeprefix(lead), other.removeprefix(lead)
+        trail = " " * (gap[-1:] == other[-1:] == " ")
+        yield from (
+            (lead, lead),
+            (gap.removesuffix(trail), other.removesuffix(trail)),
+            (trail, trail),
+        )
+        left, right = 2 * (block.a + block.size), 2 * (block.b + block.size)
+        yield from zip(ours[2 * block.a + 1 : left], theirs[2 * block.b + 1 : right], strict=True)

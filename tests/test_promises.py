@@ -1,0 +1,137 @@
+"""What later releases must keep: the public interface, and the files that users have stored."""
+
+import inspect
+import json
+import re
+import shutil
+import subprocess
+import sys
+from dataclasses import fields, is_dataclass
+
+import numpy as np
+import pytest
+
+import refevals
+from refevals import Calibration, MetricSuite, Report, compare
+from refevals.analysis.calibration import Disagreement
+from refevals.analysis.compare import Difference, Regression
+from refevals.cli.main import main
+from refevals.models.openai_provider import OpenAIProvider
+from refevals.report.row import Row
+from tests.support.data import FIXTURES, ROOT
+from tests.support.embedding_server import cosine
+
+STORED = FIXTURES / "stored"
+
+
+def parameters_of(name, function):
+    """A line for each parameter, so that a new option only adds a line."""
+    for position, parameter in enumerate(inspect.signature(function).parameters.values()):
+        plain = parameter.replace(annotation=parameter.empty)
+        place = "*" if parameter.kind >= parameter.KEYWORD_ONLY else position
+        if parameter.name != "self":
+            yield f"{name}({place}: {plain})"
+
+
+def interface_of(name, value):
+    yield f"async {name}" if inspect.iscoroutinefunction(value) else name
+    if inspect.isroutine(value) or value is refevals.MetricSuite:
+        yield from parameters_of(name, value)
+    if inspect.isclass(value):
+        members = {
+            key for base in value.__mro__ if "refevals" in base.__module__ for key in vars(base)
+        }
+        members |= {field.name for field in fields(value)} if is_dataclass(value) else set()
+        for member in sorted(key for key in members if not key.startswith("_")):
+            yield from interface_of(f"{name}.{member}", getattr(value, member, None))
+
+
+def public_interface():
+    exported = {name: getattr(refevals, name) for name in refevals.__all__}
+    returned = {kind.__name__: kind for kind in (Row, Difference, Regression, Disagreement)}
+    return [line for item in (exported | returned).items() for line in interface_of(*item)]
+
+
+def test_the_public_interface_is_pinned():
+    assert public_interface() == (FIXTURES / "public-interface.txt").read_text().splitlines()
+
+
+@pytest.mark.parametrize(
+    ("command", "own"),
+    [
+        ("score", "--outputs --references --format --fail-under --fail-over"),
+        ("compare", "--format --max-drop --fail-on-regression"),
+        ("calibrate", "--label-key --group-key"),
+    ],
+)
+def test_the_flags_are_pinned(command, own, capsys):
+    with pytest.raises(SystemExit):
+        main([command, "--help"])
+    common = "--metrics --option --output-key --reference-key --input-key --encoding --out"
+    usage = capsys.readouterr().out.partition("\n\n")[0]
+    assert set(re.findall(r"--[\w-]+", usage)) == {*own.split(), *common.split()}
+
+
+def test_a_users_script_is_type_checked(tmp_path):
+    pytest.importorskip("mypy")
+    (tmp_path / "script.py").write_text("""import refevals
+from openevals.types import EvaluatorResult
+
+bleu = refevals.create_bleu_evaluator(tokenizer="zh", max_order=2, key="bleu_2")
+suite = refevals.MetricSuite([bleu]).register("mine", lambda output, reference: 1.0)
+low: float = suite.evaluate(["a"], ["b"]).interval("bleu_2")[0]
+
+async def score() -> EvaluatorResult:
+    rouge = refevals.create_async_rouge_evaluator(variant="rouge_1")
+    return await rouge(outputs="a", reference_outputs="b")
+
+refevals.create_bleu_evaluator(max_ordr=2)
+refevals.create_async_exact_match_evaluator(normalize="lite")
+refevals.blue
+""")
+    command = [sys.executable, "-m", "mypy", "--strict", "--cache-dir", ROOT / ".mypy_cache"]
+    found = subprocess.run([*command, "script.py"], cwd=tmp_path, capture_output=True, text=True)
+    assert re.findall(r"(\d+): error", found.stdout) == ["12", "13", "14"], found.stdout
+
+
+def short(prediction, reference):
+    return len(prediction) < 9
+
+
+def test_a_report_of_version_1_opens_whole():
+    stored = json.loads((STORED / "report-1.json").read_bytes())
+    report = Report.load(STORED / "report-1.json")
+    assert report.scores == pytest.approx(stored["scores"])
+    assert report.corpus_scores == pytest.approx(stored["corpus_scores"])
+    assert report.weighted_average == pytest.approx(stored["weighted_average"])
+    for row, saved in zip(report.rows, stored["rows"], strict=True):
+        assert row.scores == pytest.approx(saved["scores"])
+        for name in "prediction", "reference", "question", "comments", "errors":
+            assert getattr(row, name) == saved[name]
+
+    builtin = refevals.exact_match, refevals.bleu, refevals.chrf, refevals.word_error_rate
+    suite = MetricSuite([*builtin, refevals.rouge_l]).register("short", short, 2)
+    today = suite.evaluate(*zip(*((r.prediction, r.reference) for r in report.rows), strict=True))
+    assert [each.delta for each in compare(report, today).values()] == pytest.approx([0] * 7)
+
+
+def test_a_calibration_of_version_1_opens_whole():
+    stored = json.loads((STORED / "calibration-1.json").read_bytes())
+    calibration = Calibration.load(STORED / "calibration-1.json")
+    assert calibration.agreement == stored["agreement"]
+    assert [each._asdict() for each in calibration.disagreements] == stored["disagreements"]
+
+    # contains_match, token_f1 with its precision and recall, and the two lengths.
+    values = np.array([1, 2 / 3, 1 / 2, 1, 9 / (9 + 5), 9 / (9 + 50)])
+    features = [*values, *np.log((values + 0.01) / (1.01 - values))]
+    log_odds = np.dot(features, stored["classifier"]["weights"]) + stored["classifier"]["intercept"]
+    result = calibration.as_evaluator()(outputs="see Oslo", reference_outputs="Oslo")
+    assert result["score"] == pytest.approx(1 / (1 + np.exp(-log_odds)))
+
+
+def test_a_cache_of_version_1_spares_every_request(tmp_path, monkeypatch):
+    monkeypatch.setattr(OpenAIProvider, "fetch", lambda *_: pytest.fail("The cache was missed."))
+    cache = shutil.copy(STORED / "cache-1.sqlite", tmp_path)
+    evaluator = refevals.create_embedding_similarity_evaluator(cache=cache)
+    result = evaluator(outputs="货已发出", reference_outputs="sent")
+    assert result["score"] == pytest.approx(cosine("货已发出", "sent"))
