@@ -1,6 +1,7 @@
 """Opt-in: any OpenAI-compatible server that serves all-MiniLM-L6-v2. See docs/contributing.md."""
 
 import os
+import re
 
 import pytest
 
@@ -40,7 +41,9 @@ async def test_the_server_agrees_with_the_local_model():
 def test_text_that_the_server_refuses_is_split_and_fails_nothing():
     report = suite().evaluate(OUTPUTS, REFERENCES)
     assert report.error_counts == {"served": 0, "local": 0}
-    assert "split" in report.rows[3].comments["served"]
-    for row in report.rows:
-        tolerance = 0.05 if row.index == 3 else 1e-3  # The server's window may be wider.
-        assert row.scores["served"] == pytest.approx(row.scores["local"], abs=tolerance)
+    for row in report.rows[:3]:
+        assert row.scores["served"] == pytest.approx(row.scores["local"], abs=1e-3)
+    # The server's window may be wider than the local model's, so it is its own yardstick here.
+    pieces = int(re.search(r"split into (\d+)", report.rows[3].comments["served"])[1])
+    unrefused = suite(max_characters=len(LONG) * 3 // (2 * pieces)).evaluate(OUTPUTS, REFERENCES)
+    assert report.scores["served"] == pytest.approx(unrefused.scores["served"], abs=1e-4)
