@@ -2,6 +2,7 @@ import os
 
 import pytest
 from hypothesis import HealthCheck, settings
+from langsmith.utils import get_env_var
 
 from refevals.text import compiled
 from tests.support.embedding_server import EmbeddingServer
@@ -26,6 +27,7 @@ def langsmith_server(monkeypatch):
     with LangSmithServer() as server:
         monkeypatch.setenv("LANGSMITH_ENDPOINT", server.url)
         monkeypatch.setenv("LANGSMITH_API_KEY", "test")
+        get_env_var.cache_clear()  # The SDK would remember an earlier test's address.
         yield server
 
 

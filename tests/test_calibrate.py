@@ -129,7 +129,7 @@ def test_nq301_with_lexical_metrics_and_with_shuffled_labels():
     report = lexical_suite().evaluate(*columns)
     assert calibrate(report, labels).agreement >= 0.78
     shuffled = calibrate(report, np.random.default_rng(0).permutation(labels))
-    assert shuffled.agreement == pytest.approx(shuffled.majority_baseline, abs=0.025)
+    assert shuffled.agreement == pytest.approx(shuffled.majority_baseline, abs=0.015)
 
 
 @needs_data

@@ -86,6 +86,11 @@ def test_row_errors_have_their_own_code_and_line(run):
     assert "Line 3: The reference is missing" in err
 
 
+def test_a_list_in_a_cell_is_not_scored_as_text_in_silence(run):
+    Path("a.csv").write_text("output,reference\na,\"['a', 'b']\"\n")
+    assert "look like lists" in run("score a.csv")[2]
+
+
 def test_saved_reports_compare_as_their_data(run):
     options = "--metrics bleu,chrf:2 --option bleu.max_order=2"
     for name in "old", "new":

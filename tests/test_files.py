@@ -85,6 +85,7 @@ def test_variants_read_as_the_clean_file(read, name):
         ("a.csv", 'output,reference\n"a\nb",c\nd,e,f\n', "Line 4 has 3 cells"),
         ("a.csv", "output,reference\na,b\nc\n", "Line 3 has 1 cells"),
         ("a.csv", 'output,reference\na,b\n"c,d\ne,f\n', "Line 3 has a broken quotation"),
+        ("a.csv", "output,reference\na\0,b\n", "NUL"),
         ("a.csv", b"PK\x03\x04", "workbook"),
         (
             "a.jsonl",

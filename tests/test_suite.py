@@ -11,6 +11,7 @@ import pytest
 from dask.distributed import Client, LocalCluster
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from langchain_core.documents import Document
 from openevals.json import create_json_match_evaluator
 from openevals.llm import create_async_llm_as_judge, create_llm_as_judge
 from openevals.prompts import CORRECTNESS_PROMPT
@@ -148,6 +149,18 @@ async def test_openevals_judge_gets_the_inputs(embedding_server, is_async):
             suite.evaluate(*columns)
     else:
         assert suite.evaluate(*columns) == report
+
+
+@pytest.mark.parametrize("create", [create_llm_as_judge, create_async_llm_as_judge])
+async def test_a_judge_can_read_a_rag_chains_documents(embedding_server, monkeypatch, create):
+    monkeypatch.setenv("OPENAI_BASE_URL", embedding_server.url)
+    monkeypatch.setenv("OPENAI_API_KEY", "test")
+    suite = refevals.MetricSuite([refevals.contains_match])
+    suite.register("judge", create(prompt="{outputs} {reference_outputs}", model="openai:gpt-4o"))
+    outputs = [{"answer": "西湖在杭州。", "sources": [Document(text)]} for text in ("a", "WRONG")]
+    report = await suite.aevaluate(outputs, ["杭州"] * 2)
+    assert report.scores == {"contains_match": 1, "judge": 0.5}
+    assert len(embedding_server.requests) == 2
 
 
 def test_a_direct_call_of_a_suite():

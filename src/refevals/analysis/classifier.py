@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,12 +28,11 @@ class Classifier:
 
     @classmethod
     def fit(cls, values: Floats, labels: Labels) -> "Classifier":
-        from sklearn.linear_model import LogisticRegression
         from sklearn.preprocessing import StandardScaler
 
         features = _features(values)
         scaler = StandardScaler().fit(features)
-        model = LogisticRegression(max_iter=1_000).fit(scaler.transform(features), labels)
+        model = _best_supported(scaler.transform(features), labels)
         weights = model.coef_[0] / scaler.scale_
         fitted = cls(weights.tolist(), float(model.intercept_[0] - weights @ scaler.mean_))
         probabilities = fitted.probabilities(values)
@@ -40,10 +40,31 @@ class Classifier:
         return cls(fitted.weights, fitted.intercept, threshold)
 
     def probabilities(self, values: Floats) -> Floats:
-        probabilities: Floats = (
-            1 + np.tanh((_features(values) @ self.weights + self.intercept) / 2)
-        ) / 2
-        return probabilities
+        return _logistic(_features(values) @ self.weights + self.intercept)
+
+
+def _best_supported(features: Floats, labels: Labels) -> Any:
+    """The fit whose penalty has the most evidence, by Laplace's approximation.
+
+    Labels that the features cannot predict get a strong penalty, and so the commoner label.
+    """
+    from sklearn.linear_model import LogisticRegression
+
+    def evidence(model: Any) -> float:
+        log_odds = model.decision_function(features)
+        right = _logistic(log_odds)
+        curvature = model.C * (features.T * right * (1 - right)) @ features
+        misfit = np.logaddexp(0, np.where(labels, -log_odds, log_odds)).sum()
+        flexibility = np.linalg.slogdet(np.eye(len(curvature)) + curvature)[1]
+        return float(-misfit - (np.sum(model.coef_**2) / model.C + flexibility) / 2)
+
+    fits = (LogisticRegression(C=10.0**power, max_iter=2_000) for power in range(-4, 2))
+    return max((model.fit(features, labels) for model in fits), key=evidence)
+
+
+def _logistic(log_odds: Floats) -> Floats:
+    probabilities: Floats = (1 + np.tanh(log_odds / 2)) / 2
+    return probabilities
 
 
 def _features(values: Floats) -> Floats:

@@ -1,5 +1,6 @@
 """Users' files as the columns that a suite scores."""
 
+import re
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -9,10 +10,16 @@ from refevals.cli.columns import Field, Keys
 from refevals.cli.decode import read_text
 from refevals.cli.delimited import read_delimited
 from refevals.cli.json_rows import read_json
+from refevals.cli.output import warn
 from refevals.text.extract import select
 from refevals.text.serialise import serialise
 
 _LINES = ".jsonl", ".ndjson"
+_LIST = re.compile(r"""\[["'].*["']\]""", re.DOTALL)
+_LISTS_AS_TEXT = (
+    "Some reference cells look like lists, and are scored as text. For alternatives, use JSON "
+    "Lines, or a column for each with --reference-key repeated."
+)
 
 
 @dataclass
@@ -56,6 +63,8 @@ def _read_table(suffix: str, text: str, keys: Keys) -> Dataset:
         data.others.append([_value(record, each, place) for each in layout.others])
         data.places.append(place)
     require(data.outputs, "It has no rows below its header.")
+    if not is_json and any(isinstance(c, str) and _LIST.fullmatch(c) for c in data.references):
+        warn(_LISTS_AS_TEXT)
     return data
 
 

@@ -35,7 +35,10 @@ def _detect(path: Path, data: bytes) -> str:
     matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf)
     best = min(matches, key=lambda match: "utf_8" not in match.could_be_from_charset, default=None)
     if best is None or "\0" in str(best):
-        raise InputError(f"The encoding of {path} is unclear. Name it, as in --encoding utf-16-le.")
+        raise InputError(
+            f"{path} holds NUL characters or bytes that are not text. Name its encoding, as in "
+            "--encoding utf-8 or --encoding utf-16-le."
+        )
     if not best.encoding.startswith("utf"):
         warn(f"Read {path} as {best.encoding}. If that is wrong, pass --encoding.")
     return str(best).removeprefix("\ufeff")

@@ -2,6 +2,7 @@
 
 import asyncio
 import inspect
+import json
 import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -18,6 +19,7 @@ from refevals.metrics.options import sign
 from refevals.metrics.scorer import Result
 from refevals.text.extract import NO_OUTPUT, extract, is_crash, require_reference
 from refevals.text.rows import Rows
+from refevals.text.serialise import serialise
 
 _CONCURRENT_ROWS = 8
 
@@ -69,15 +71,28 @@ class ForeignScorer:
         )
 
     def score(self, outputs: Any, reference_outputs: Any, inputs: Any) -> Result:
-        replies = self._call(outputs, reference_outputs, inputs)
+        values = outputs, reference_outputs, inputs
+        try:
+            return self._score(*values)
+        except TypeError as error:
+            return self._score(*_as_json(values, error))
+
+    async def ascore(self, outputs: Any, reference_outputs: Any, inputs: Any) -> Result:
+        values = outputs, reference_outputs, inputs
+        try:
+            return await self._ascore(*values)
+        except TypeError as error:
+            return await self._ascore(*_as_json(values, error))
+
+    def _score(self, *values: Any) -> Result:
+        replies = self._call(*values)
         if coroutines := list(filter(inspect.iscoroutine, replies)):
             for coroutine in coroutines:
                 coroutine.close()
             raise self.needs_a_loop()
         return self._best(replies)
 
-    async def ascore(self, outputs: Any, reference_outputs: Any, inputs: Any) -> Result:
-        values = outputs, reference_outputs, inputs
+    async def _ascore(self, *values: Any) -> Result:
         # A sync judge waits for its server, which would stop the loop.
         replies = (
             self._call(*values) if self.is_async else await asyncio.to_thread(self._call, *values)
@@ -140,3 +155,10 @@ class ForeignScorer:
             {row: result.comment for row, result in results.items() if result.comment},
             {row: describe(e) for row, e in enumerate(outcomes) if isinstance(e, Exception)},
         )
+
+
+def _as_json(values: tuple[Any, ...], error: TypeError) -> list[Any]:
+    """OpenEvals fails, before it asks its judge, on objects such as a RAG chain's documents."""
+    if "not JSON serializable" not in str(error):
+        raise error
+    return [json.loads(serialise(value)) for value in values]

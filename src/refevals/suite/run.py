@@ -68,7 +68,7 @@ class Run:
 
     @contextmanager
     def _progress(self) -> Iterator[Callable[[int], object]]:
-        if not (sys.stderr and sys.stderr.isatty()) and "ipykernel" not in sys.modules:
+        if not _is_watched():
             yield lambda scores: None
             return
         from tqdm import tqdm
@@ -86,6 +86,12 @@ class _Shard:
 
     def score(self) -> Columns:
         return _score(self._scorers, Rows(*self._values), lambda scores: None)
+
+
+def _is_watched() -> bool:
+    """In a terminal or a notebook, and so not in a log."""
+    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    return hasattr(shell, "kernel") or bool(sys.stderr and sys.stderr.isatty())
 
 
 def _score(scorers: Mapping[str, RowsScorer], rows: Rows, advance: Callable[[int], Any]) -> Columns:
