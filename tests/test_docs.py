@@ -8,7 +8,6 @@ import re
 import subprocess
 import sys
 from pathlib import Path
-from types import ModuleType
 
 import nbformat
 import pytest
@@ -42,13 +41,12 @@ def stand_ins(langsmith_server, embedding_server, tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("page", cases(page for page in PAGES if blocks(page)))
-def test_examples(page, capsys, caplog, monkeypatch):
-    monkeypatch.setitem(sys.modules, "example", module := ModuleType("example"))
-    printed = None
+def test_examples(page, capsys, caplog):
+    names, printed = {"__name__": "__main__"}, None
     for language, text in blocks(page):
         if language == "python":
             code = compile(text, page.name, "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
-            if inspect.iscoroutine(running := eval(code, vars(module))):
+            if inspect.iscoroutine(running := eval(code, names)):
                 asyncio.run(running)
             printed = capsys.readouterr().out
         elif language == "text":

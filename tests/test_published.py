@@ -1,10 +1,10 @@
-"""WMT22's published BLEU and chrF."""
+"""Published figures for WMT22 and NQ301."""
 
 import pytest
 from sacrebleu import CHRF
 
 import refevals
-from tests.support.data import SYSTEMS, needs_data, published_wmt, wmt
+from tests.support.data import SYSTEMS, needs_data, nq301, published_wmt, wmt
 
 
 @needs_data
@@ -27,3 +27,12 @@ def test_wmt22(pair, tokenizer, system, against):
         assert scores["chrf"] == pytest.approx(chrf, abs=1e-4)
         chrf = CHRF().corpus_score(outputs, references).score / 100
     assert scores["chrf"] == pytest.approx(chrf, abs=1e-9)
+
+
+@needs_data
+@pytest.mark.parametrize(("name", "agreement"), [("exact_match", 0.654), ("contains_match", 0.75)])
+def test_nq301(name, agreement):
+    *columns, labels = nq301()
+    evaluator = getattr(refevals, f"create_{name}_evaluator")(normalize="answer")
+    scores = refevals.MetricSuite([evaluator]).evaluate(*columns).to_pandas()[name]
+    assert (scores == labels).mean() == pytest.approx(agreement, abs=5e-4)
