@@ -1,6 +1,9 @@
 """What holds for every lexical metric, on any text."""
 
 import asyncio
+import os
+import subprocess
+import sys
 
 import pytest
 from hypothesis import given, settings
@@ -85,3 +88,13 @@ def test_words_whose_hashes_collide_stay_different(either_path):
     # 31 * "A" + "a" equals 31 * "B" + "B", and 31 is the kernel's multiplier.
     suite = refevals.MetricSuite([refevals.bleu, refevals.word_error_rate])
     assert suite.evaluate(["Aa AaAa"], ["BB BBBB"]).scores == {"bleu": 0, "word_error_rate": 1}
+
+
+def test_the_kernels_work_where_nothing_can_be_cached():
+    pytest.importorskip("numba")
+    program = """import refevals
+report = refevals.MetricSuite([refevals.rouge_1]).evaluate(["a b" * 100_000], ["a b" * 100_000])
+assert report.scores == {"rouge_1": 1}"""
+    # Outside IPython this locator finds no folder, as on a read-only file system.
+    environment = os.environ | {"NUMBA_CACHE_LOCATOR_CLASSES": "IPythonCacheLocator"}
+    subprocess.run([sys.executable, "-c", program], env=environment, check=True)

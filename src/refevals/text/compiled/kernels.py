@@ -22,7 +22,10 @@ _ONE = np.uint64(1)
 
 
 def _compile(function: _Function) -> _Function:
-    return cast(_Function, numba.njit(cache=True, nogil=True)(function))
+    try:
+        return cast(_Function, numba.njit(cache=True, nogil=True)(function))
+    except RuntimeError:  # No folder is writable, as in some containers.
+        return cast(_Function, numba.njit(nogil=True)(function))
 
 
 @_compile
