@@ -16,6 +16,7 @@ from refevals.cli.dataset import Dataset, read_aligned, read_table
 from refevals.cli.decode import read_text
 from refevals.cli.demo import demo
 from refevals.cli.output import emit, show, warn
+from refevals.metrics.column import failed_rows
 from refevals.report.report import Report
 from refevals.suite.suite import MetricSuite
 
@@ -136,9 +137,7 @@ def _protect(out: Path | None, *inputs: Path | None) -> None:
 
 
 def _finish(failures: list[str], reports: list[Report]) -> Exit:
-    errors = {
-        row for r in reports for column in r._results.columns.values() for row in column.errors
-    }
+    errors = {row for report in reports for row in failed_rows(report._results.columns)}
     if errors:
         warn(f"Rows with errors, which are left out of the scores: {len(errors):,}.")
     for failure in failures:

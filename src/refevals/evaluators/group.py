@@ -15,7 +15,13 @@ from refevals.evaluators.row import (
     named,
     require_outputs,
 )
-from refevals.metrics.column import WEIGHTED_AVERAGE, Column, weighted_average
+from refevals.metrics.column import (
+    WEIGHTED_AVERAGE,
+    Column,
+    failed_rows,
+    weighted,
+    weighted_average,
+)
 from refevals.metrics.scorer import Result, RowsScorer, score_column
 from refevals.text.rows import Rows
 
@@ -82,7 +88,7 @@ class Group:
 
     def _corpus_average(self, columns: dict[str, Column]) -> Any:
         goodness = {name: c.mean_goodness for name, c in columns.items() if c.scored.any()}
-        failed = {row for name, c in columns.items() if self._weights[name] for row in c.errors}
+        failed = failed_rows(weighted(columns, self._weights))
         comment = f"Errors in {len(failed):,} rows are left out." if failed else None
         return self._average(f"corpus_{WEIGHTED_AVERAGE}", goodness, comment)
 

@@ -14,7 +14,14 @@ from refevals.metrics import explain
 from refevals.metrics.base import Measurement
 from refevals.metrics.formulas import Floats
 from refevals.metrics.options import UNSIGNED
-from refevals.metrics.semantic import Answers, ModelMetric, Question, model_text, split_comment
+from refevals.metrics.semantic import (
+    Answers,
+    ModelMetric,
+    Question,
+    distinct_texts,
+    model_text,
+    split_comment,
+)
 from refevals.models.local import Dtype, load_once
 from refevals.models.token_encoder import TokenEncoder, TokenVectors, best_similarities
 
@@ -113,7 +120,7 @@ class BertScore(ModelMetric):
         return list(((np.array(values) - self._baseline) / (1 - self._baseline)).tolist())
 
     def _ask(self, questions: list[Question]) -> Answers:
-        texts = dict.fromkeys(text for question in questions for text in question[:2])
+        texts = distinct_texts(questions)
         encoded = self._encoder.encode(texts, keep={question[1] for question in questions})
         return [
             self._match(encoded[output], encoded[reference])

@@ -110,3 +110,12 @@ class Column:
             return self.mean
         totals = self.statistics.sum(axis=0, keepdims=True)
         return float(self.spec.formula(totals, int(self.scored.sum()))[0][0])
+
+
+def weighted(columns: Mapping[str, Column], weights: Mapping[str, float]) -> dict[str, Column]:
+    """The columns that enter the weighted average."""
+    return {name: column for name, column in columns.items() if weights[name]}
+
+
+def failed_rows(columns: Mapping[str, Column]) -> set[int]:
+    return {row for column in columns.values() for row in column.errors}

@@ -10,7 +10,14 @@ import numpy as np
 from refevals._errors import ModelError, require
 from refevals.metrics.base import Measurement, Measurements
 from refevals.metrics.options import UNSIGNED
-from refevals.metrics.semantic import Answers, ModelMetric, Question, only_row, split_comment
+from refevals.metrics.semantic import (
+    Answers,
+    ModelMetric,
+    Question,
+    distinct_texts,
+    only_row,
+    split_comment,
+)
 from refevals.models.embedder import Embedder, Outcomes
 from refevals.models.provider import Connection
 from refevals.models.source import Source
@@ -110,14 +117,14 @@ class EmbeddingSimilarity(ModelMetric):
         return self._source.embedder().provider.revision()
 
     def _ask(self, questions: list[Question]) -> Answers:
-        return self._answer(questions, self._source.embedder().embed(_texts(questions)))
+        return self._answer(questions, self._source.embedder().embed(distinct_texts(questions)))
 
     async def _ameasure(self, pair: Pair) -> Measurement:
         return only_row(await self._ameasure_batch(Batch.of([pair])))
 
     async def _ameasure_batch(self, batch: Batch) -> Measurements:
         questions, settle = self._pose(batch)
-        outcomes = await self._source.embedder().aembed(_texts(questions))
+        outcomes = await self._source.embedder().aembed(distinct_texts(questions))
         return settle(self._answer(questions, outcomes))
 
     def _answer(self, questions: list[Question], outcomes: Outcomes) -> Answers:
@@ -145,7 +152,3 @@ class EmbeddingSimilarity(ModelMetric):
 
     def _explain(self, pair: Pair) -> str:
         return f"The {self.algorithm.replace('_', ' ')} of vectors from {self._options()['model']}."
-
-
-def _texts(questions: list[Question]) -> list[str]:
-    return list(dict.fromkeys(text for question in questions for text in question[:2]))

@@ -78,6 +78,10 @@ def model_text(text: str) -> str:
     return nfc(encodable(text)) if text.strip() else ""
 
 
+def distinct_texts(questions: list[Question]) -> list[str]:
+    return list(dict.fromkeys(text for question in questions for text in question[:2]))
+
+
 def _merit(outcome: Any) -> float:
     """An error outranks any score, because the reference that failed may have been the best."""
     return np.inf if isinstance(outcome, Exception) else float(outcome.statistics[0])

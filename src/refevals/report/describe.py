@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from refevals.metrics.column import WEIGHTED_AVERAGE
+from refevals.metrics.column import WEIGHTED_AVERAGE, failed_rows, weighted
 from refevals.report.results import Results
 from refevals.report.row import Row
 from refevals.report.view import Line, Table, View, number, span
@@ -23,9 +23,7 @@ def view_of(results: Results) -> View:
         ]
         for name, column in results.columns.items()
     ]
-    failed = {
-        row for name, c in results.columns.items() if results.weights[name] for row in c.errors
-    }
+    failed = failed_rows(weighted(results.columns, results.weights))
     average = number(results.weighted_average)
     cells.append(
         [WEIGHTED_AVERAGE, "", average, "", interval(WEIGHTED_AVERAGE), f"{len(failed):,}"]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from refevals.metrics.column import Column, weighted_average
+from refevals.metrics.column import Column, weighted, weighted_average
 from refevals.metrics.formulas import Floats
 
 _SEED = 2022
@@ -30,7 +30,7 @@ class Estimate(NamedTuple):
 
     @classmethod
     def of_average(cls, columns: Mapping[str, Column], weights: Mapping[str, float]) -> "Estimate":
-        members = {name: column for name, column in columns.items() if weights[name]}
+        members = weighted(columns, weights)
         goodness = [np.nan_to_num(each.spec.goodness(each.scores)) for each in members.values()]
 
         def score(totals: Floats) -> Floats:

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from refevals._errors import require
-from refevals.metrics.column import WEIGHTED_AVERAGE, Column, weighted_average
+from refevals.metrics.column import WEIGHTED_AVERAGE, Column, weighted, weighted_average
 from refevals.metrics.formulas import Floats
 from refevals.report.resample import Estimate
 from refevals.report.row import Row
@@ -36,7 +36,7 @@ class Results:
 
     @cached_property
     def weighted_average(self) -> float | None:
-        members = {name: column for name, column in self.columns.items() if self.weights[name]}
+        members = weighted(self.columns, self.weights)
         if not all(column.scored.any() for column in members.values()):
             return None
         goodness = {name: column.mean_goodness for name, column in members.items()}
