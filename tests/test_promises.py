@@ -13,10 +13,10 @@ import pytest
 
 import refevals
 from refevals import Calibration, MetricSuite, Report, compare
-from refevals.analysis.calibration import Disagreement
-from refevals.analysis.compare import Difference, Regression
+from refevals.calibration.calibration import Disagreement
 from refevals.cli.main import main
 from refevals.models.openai_provider import OpenAIProvider
+from refevals.report.compare import Difference, Regression
 from refevals.report.row import Row
 from tests.support.data import FIXTURES, ROOT
 from tests.support.embedding_server import cosine

@@ -7,9 +7,8 @@ from refevals._errors import InputError, ModelError, RefevalsError
 from refevals._version import __version__
 
 if TYPE_CHECKING:
-    from refevals.analysis.calibrate import calibrate
-    from refevals.analysis.calibration import Calibration
-    from refevals.analysis.compare import Comparison, compare
+    from refevals.calibration.calibrate import calibrate
+    from refevals.calibration.calibration import Calibration
     from refevals.evaluators.builtin import (
         bertscore,
         bertscore_async,
@@ -81,15 +80,16 @@ if TYPE_CHECKING:
     )
     from refevals.evaluators.factory import async_evaluator_factory, evaluator_factory
     from refevals.evaluators.row import AsyncEvaluator, Evaluator
-    from refevals.metrics.base import PairMetric
+    from refevals.report.compare import Comparison, compare
     from refevals.report.report import Report
+    from refevals.scoring.metric import PairMetric
     from refevals.suite.suite import MetricSuite
 else:
     # A name's module loads on first use, lowest layer first: evaluators need no reports.
     _MODULES = (
-        *("metrics.base", "evaluators.row", "evaluators.factory", "evaluators.builtin"),
+        *("scoring.metric", "evaluators.row", "evaluators.factory", "evaluators.builtin"),
         *("evaluators.experiment", "report.report", "suite.suite"),
-        *("analysis.compare", "analysis.calibration", "analysis.calibrate"),
+        *("report.compare", "calibration.calibration", "calibration.calibrate"),
     )
 
     def __getattr__(name: str) -> object:

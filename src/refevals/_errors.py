@@ -1,5 +1,6 @@
 """The exceptions we raise, and how any exception becomes a message that is safe to store."""
 
+import logging
 import os
 import re
 
@@ -23,6 +24,11 @@ class ModelError(RefevalsError, RuntimeError):
 def require(condition: object, message: str) -> None:
     if not condition:
         raise InputError(message)
+
+
+def warn(message: str) -> None:
+    """Tell the user something that does not stop the work. Python prints it unless told not to."""
+    logging.getLogger("refevals").warning(message)
 
 
 def redact(message: str, *secrets: str | None) -> str:

@@ -8,16 +8,16 @@ from pathlib import Path
 from typing import Any
 
 from refevals._errors import require
-from refevals.analysis.calibrate import calibrate
-from refevals.analysis.compare import compare
+from refevals.calibration.calibrate import calibrate
 from refevals.cli import gates, suites
-from refevals.cli.columns import Keys
-from refevals.cli.dataset import Dataset, read_aligned, read_table
-from refevals.cli.decode import read_text
 from refevals.cli.demo import demo
 from refevals.cli.output import emit, show, warn
-from refevals.metrics.column import failed_rows
+from refevals.data.files.columns import Keys
+from refevals.data.files.dataset import Dataset, read_aligned, read_table
+from refevals.data.files.decode import read_text
+from refevals.report.compare import compare
 from refevals.report.report import Report
+from refevals.scoring.column import failed_rows
 from refevals.suite.suite import MetricSuite
 
 _REPORT_MARK = re.compile(r'(?<!\\)"format"\s*:\s*"refevals-report"')

@@ -4,7 +4,7 @@ import json
 from importlib.resources import files
 
 from refevals.evaluators.builtin import contains_match, exact_match, rouge_l
-from refevals.evaluators.offline import run_experiment
+from refevals.evaluators.local_experiment import run_experiment
 from refevals.report.report import Report
 from refevals.suite.suite import MetricSuite
 

@@ -3,10 +3,10 @@
 from collections.abc import Collection, Iterator
 
 from refevals._errors import require
-from refevals.analysis.compare import Comparison
 from refevals.cli.suites import parse_number
-from refevals.metrics.column import WEIGHTED_AVERAGE
+from refevals.report.compare import Comparison
 from refevals.report.report import Report
+from refevals.scoring.column import WEIGHTED_AVERAGE
 
 _SIGNIFICANCE = 0.05
 _ROUNDING = 1e-12  # A mean of exactly 0.3 may come out a little under it.

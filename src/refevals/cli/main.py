@@ -10,7 +10,7 @@ from dotenv import load_dotenv
 from refevals._errors import RefevalsError, describe
 from refevals._version import __version__
 from refevals.cli import commands
-from refevals.cli.output import FORMATS, warn
+from refevals.cli.output import FORMATS, showing_warnings, warn
 from refevals.cli.suites import DEFAULT_METRICS, METRICS
 
 _CALIBRATION_METRICS = "exact_match,contains_match,token_f1,rouge_l,chrf,levenshtein_distance"
@@ -23,7 +23,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     arguments = _parser().parse_args(argv)
     try:
         load_dotenv(".env", encoding="utf-8-sig")
-        return int(arguments.run(arguments))
+        with showing_warnings():
+            return int(arguments.run(arguments))
     except BrokenPipeError:  # The reader, such as `head`, has seen enough.
         return 141
     except (RefevalsError, OSError, UnicodeError) as error:

@@ -1,19 +1,38 @@
 """Results go to standard output or a file. Everything else goes to standard error."""
 
 import io
+import logging
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
-from refevals.analysis.compare import Comparison
 from refevals.report import files, storage
+from refevals.report.compare import Comparison
 from refevals.report.report import Report
-from refevals.report.view import printable
+from refevals.report.views.view import printable
 
 FORMATS = "table", "json", "csv", "html"
 
 
 def warn(message: str) -> None:
     print(f"refevals: {printable(message)}", file=sys.stderr)
+
+
+class _WarningHandler(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        warn(record.getMessage())
+
+
+@contextmanager
+def showing_warnings() -> Iterator[None]:
+    """Print the library's warnings in the same way as the command's own."""
+    logger, handler = logging.getLogger("refevals"), _WarningHandler()
+    logger.addHandler(handler)
+    try:
+        yield
+    finally:
+        logger.removeHandler(handler)
 
 
 def show(text: str, *, for_machines: bool = False) -> None:

@@ -7,7 +7,7 @@ from typing import Any, get_args
 
 from refevals._errors import InputError, require
 from refevals.evaluators.builtin import FACTORIES, from_recipe
-from refevals.metrics.overlap import RougeVariant
+from refevals.metrics.rouge import RougeVariant
 from refevals.report.report import Report
 from refevals.report.results import Results
 from refevals.suite.suite import MetricSuite

@@ -13,7 +13,7 @@ from refevals.metrics.edit import CharacterErrorRate, LengthRatio, Levenshtein, 
 from refevals.metrics.embedding import EmbeddingSimilarity
 from refevals.metrics.entailment import Entailment
 from refevals.metrics.match import ContainsMatch, ExactMatch, NumericMatch
-from refevals.metrics.overlap import Rouge, TokenF1
+from refevals.metrics.rouge import Rouge, TokenF1
 
 _Evaluator = TypeVar("_Evaluator", bound=Callable[..., Any])
 

@@ -4,10 +4,10 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from refevals._errors import InputError, describe
+from refevals.data.table import Rows
 from refevals.evaluators.row import EvaluatorResult, error_feedback, named, scorer_of
-from refevals.metrics.column import Column
-from refevals.metrics.scorer import MetricScorer, Scorer, score_column
-from refevals.text.rows import Rows
+from refevals.scoring.column import Column
+from refevals.scoring.scorer import MetricScorer, Scorer, score_column
 
 
 def create_summary_evaluator(

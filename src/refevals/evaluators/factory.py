@@ -13,8 +13,8 @@ from refevals.evaluators.row import (
     named,
     sync_evaluator,
 )
-from refevals.metrics.base import Metric
-from refevals.metrics.scorer import MetricScorer, Scorer
+from refevals.scoring.metric import Metric
+from refevals.scoring.scorer import MetricScorer, Scorer
 
 _Options = ParamSpec("_Options")
 _Made = TypeVar("_Made")

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Protocol, TypeVar, cast
 from weakref import WeakKeyDictionary
 
 from refevals._errors import InputError, describe
-from refevals.metrics.scorer import Result, Scorer
+from refevals.scoring.scorer import Result, Scorer
 
 if TYPE_CHECKING:
     from openevals.types import EvaluatorResult as EvaluatorResult

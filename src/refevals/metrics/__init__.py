@@ -1,1 +1,1 @@
-"""One module for each family of metrics, and what they have in common."""
+"""One file for each family of metrics, holding its mathematics and nothing else."""

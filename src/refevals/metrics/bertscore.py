@@ -10,11 +10,12 @@ import numpy as np
 
 from refevals._errors import require
 from refevals.metrics import bertscore_tables as tables
-from refevals.metrics import explain
-from refevals.metrics.base import Measurement
-from refevals.metrics.formulas import Floats
-from refevals.metrics.options import UNSIGNED
-from refevals.metrics.semantic import (
+from refevals.models.local import Dtype, load_once
+from refevals.models.token_encoder import TokenEncoder, TokenVectors, best_similarities
+from refevals.scoring import explain
+from refevals.scoring.formulas import Floats
+from refevals.scoring.metric import Measurement
+from refevals.scoring.model_metric import (
     Answers,
     ModelMetric,
     Question,
@@ -22,8 +23,7 @@ from refevals.metrics.semantic import (
     model_text,
     split_comment,
 )
-from refevals.models.local import Dtype, load_once
-from refevals.models.token_encoder import TokenEncoder, TokenVectors, best_similarities
+from refevals.scoring.options import UNSIGNED
 
 _NOTABLE_UNKNOWN_SHARE = 0.2
 _EXPLAINED_TOKENS = 5

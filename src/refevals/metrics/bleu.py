@@ -8,11 +8,11 @@ from typing import Literal
 import numpy as np
 
 from refevals._errors import require
-from refevals.metrics import explain
-from refevals.metrics.base import Measurement, Metric
-from refevals.metrics.formulas import BleuFormula, Floats
-from refevals.text.batch import Batch
-from refevals.text.extract import Pair
+from refevals.data.batch import Batch
+from refevals.data.extract import Pair
+from refevals.scoring import explain
+from refevals.scoring.formulas import BleuFormula, Floats
+from refevals.scoring.metric import Measurement, Metric
 from refevals.text.ngrams import MAX_ORDER, ngram_totals, ngrams_up_to, shared
 from refevals.text.normalize import NORMALIZERS, Normalization
 from refevals.text.tokenize import BLEU_AUTO, Tokenize, TokenizerName, resolve

@@ -7,11 +7,11 @@ from functools import cached_property
 import numpy as np
 
 from refevals._errors import require
-from refevals.metrics import explain
-from refevals.metrics.base import Measurement, Metric
-from refevals.metrics.formulas import ChrfFormula, Floats
-from refevals.text.batch import Batch
-from refevals.text.extract import Pair
+from refevals.data.batch import Batch
+from refevals.data.extract import Pair
+from refevals.scoring import explain
+from refevals.scoring.formulas import ChrfFormula, Floats
+from refevals.scoring.metric import Measurement, Metric
 from refevals.text.ngrams import MAX_ORDER, Ngrams, ngram_totals, ngrams_up_to, shared
 from refevals.text.normalize import NORMALIZERS, Normalization
 from refevals.text.tokenize import CHARACTERS, Split, chrf_words

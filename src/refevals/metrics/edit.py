@@ -6,12 +6,12 @@ from functools import cached_property
 
 import numpy as np
 
-from refevals.metrics import explain
-from refevals.metrics.base import Measurement, Metric, PairMetric
-from refevals.metrics.formulas import Floats, Rate
+from refevals.data.batch import Batch
+from refevals.data.extract import Pair
+from refevals.scoring import explain
+from refevals.scoring.formulas import Floats, Rate
+from refevals.scoring.metric import Measurement, Metric, PairMetric
 from refevals.text.align import Symbols, edit_distance, edit_distances, number_tokens
-from refevals.text.batch import Batch
-from refevals.text.extract import Pair
 from refevals.text.normalize import NORMALIZERS, Normalization, nfc
 from refevals.text.tokenize import WORDS, Tokenize, TokenizerName, resolve
 

@@ -8,9 +8,14 @@ from typing import Any, Literal, Protocol
 import numpy as np
 
 from refevals._errors import ModelError, require
-from refevals.metrics.base import Measurement, Measurements
-from refevals.metrics.options import UNSIGNED
-from refevals.metrics.semantic import (
+from refevals.data.batch import Batch
+from refevals.data.extract import Pair
+from refevals.models.embedder import Embedder, Outcomes
+from refevals.models.provider import Connection
+from refevals.models.source import Source
+from refevals.models.vector_file import Embedding, VectorFile
+from refevals.scoring.metric import Measurement, Measurements
+from refevals.scoring.model_metric import (
     Answers,
     ModelMetric,
     Question,
@@ -18,12 +23,7 @@ from refevals.metrics.semantic import (
     only_row,
     split_comment,
 )
-from refevals.models.embedder import Embedder, Outcomes
-from refevals.models.provider import Connection
-from refevals.models.source import Source
-from refevals.models.vector_file import Embedding, VectorFile
-from refevals.text.batch import Batch
-from refevals.text.extract import Pair
+from refevals.scoring.options import UNSIGNED
 
 _LARGEST_BATCH = 2_048
 _MODEL_ATTRIBUTES = "model", "model_name", "model_id", "deployment", "dimensions", "size"

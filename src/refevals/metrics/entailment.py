@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass, field
 
-from refevals.metrics.base import Measurement
-from refevals.metrics.options import UNSIGNED
-from refevals.metrics.semantic import Answers, ModelMetric, Question, model_text
-from refevals.models.inference import Claim, InferenceModel, Verdict
+from refevals.data.extract import Pair
+from refevals.models.entailment_model import Claim, InferenceModel, Verdict
 from refevals.models.local import Dtype, load_once
-from refevals.text.extract import Pair
+from refevals.scoring.metric import Measurement
+from refevals.scoring.model_metric import Answers, ModelMetric, Question, model_text
+from refevals.scoring.options import UNSIGNED
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import regex
 
 from refevals._errors import require
-from refevals.metrics import explain
-from refevals.metrics.base import Measurement, PairMetric
-from refevals.text.extract import Pair
+from refevals.data.extract import Pair
+from refevals.scoring import explain
+from refevals.scoring.metric import Measurement, PairMetric
 from refevals.text.normalize import NORMALIZERS, Normalization, light
 from refevals.text.numbers import last_number
 from refevals.text.scripts import ALPHANUMERIC, NOT_SPACE, STANDS_ALONE

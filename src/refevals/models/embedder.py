@@ -11,8 +11,8 @@ from typing import Any
 from cachetools import LRUCache
 
 from refevals._errors import ModelError
-from refevals.models.plan import Plan
 from refevals.models.provider import Provider, Vector, checked_vectors
+from refevals.models.request_batches import Plan
 from refevals.models.vector_file import Embedding, VectorFile
 
 Outcomes = dict[str, Embedding | ModelError]

@@ -5,12 +5,13 @@ from pathlib import Path
 from typing import Any, Protocol
 
 from refevals._errors import require
-from refevals.metrics.scorer import RowsScorer
-from refevals.report import describe, files, storage
+from refevals.report import files, storage
 from refevals.report.results import Results
 from refevals.report.row import LazyRows, Row
-from refevals.report.shown import Shown
-from refevals.report.view import View
+from refevals.report.views import describe
+from refevals.report.views.exports import Shown
+from refevals.report.views.view import View
+from refevals.scoring.scorer import RowsScorer
 
 
 class _Suite(Protocol):

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from refevals.metrics.column import Column, weighted, weighted_average
-from refevals.metrics.formulas import Floats
+from refevals.scoring.column import Column, weighted, weighted_average
+from refevals.scoring.formulas import Floats
 
 _SEED = 2022
 _SAMPLES = 2_000

@@ -9,11 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from refevals._errors import require
-from refevals.metrics.column import WEIGHTED_AVERAGE, Column, weighted, weighted_average
-from refevals.metrics.formulas import Floats
 from refevals.report.resample import Estimate
 from refevals.report.row import Row
 from refevals.report.texts import Texts
+from refevals.scoring.column import WEIGHTED_AVERAGE, Column, weighted, weighted_average
+from refevals.scoring.formulas import Floats
 
 
 @dataclass(eq=False)

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 
 from refevals._version import __version__
-from refevals.metrics.column import Column, Spec
-from refevals.metrics.formulas import FORMULAS
 from refevals.report.results import Results
 from refevals.report.texts import Texts
+from refevals.scoring.column import Column, Spec
+from refevals.scoring.formulas import FORMULAS
 
 FORMAT_VERSION = 1
 

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
-from refevals.metrics.scorer import MetricScorer, Scorer
-from refevals.text.extract import Selector, extract
-from refevals.text.rows import Rows
+from refevals.data.extract import Selector, extract
+from refevals.data.table import Rows
+from refevals.scoring.scorer import MetricScorer, Scorer
 
 
 @dataclass

@@ -13,13 +13,13 @@ from typing import Any
 import numpy as np
 
 from refevals._errors import InputError, describe, require
+from refevals.data.extract import NO_OUTPUT, extract, is_crash, require_reference
+from refevals.data.serialise import serialise
+from refevals.data.table import Rows
 from refevals.evaluators.row import aattempt, attempt, scorer_of
-from refevals.metrics.column import Column, Spec
-from refevals.metrics.options import sign
-from refevals.metrics.scorer import Result
-from refevals.text.extract import NO_OUTPUT, extract, is_crash, require_reference
-from refevals.text.rows import Rows
-from refevals.text.serialise import serialise
+from refevals.scoring.column import Column, Spec
+from refevals.scoring.options import sign
+from refevals.scoring.scorer import Result
 
 _CONCURRENT_ROWS = 8
 

@@ -8,10 +8,10 @@ from contextlib import contextmanager
 from typing import Any
 
 from refevals._errors import InputError, describe
-from refevals.metrics.column import Column
-from refevals.metrics.scorer import RowsScorer, score_column
+from refevals.data.table import Rows
 from refevals.report.texts import Texts
-from refevals.text.rows import Rows
+from refevals.scoring.column import Column
+from refevals.scoring.scorer import RowsScorer, score_column
 
 Columns = dict[str, Column]
 

@@ -8,15 +8,15 @@ from numbers import Real
 from typing import Any
 
 from refevals._errors import require
-from refevals.evaluators.group import Group
+from refevals.data.table import Rows, as_list
 from refevals.evaluators.row import EvaluatorResult, scorer_of
-from refevals.metrics.column import WEIGHTED_AVERAGE
-from refevals.metrics.scorer import MetricScorer, RowsScorer
+from refevals.evaluators.suite_adapters import Group
 from refevals.report.report import Report
 from refevals.report.results import Results
+from refevals.scoring.column import WEIGHTED_AVERAGE
+from refevals.scoring.scorer import MetricScorer, RowsScorer
 from refevals.suite.foreign import ForeignScorer
 from refevals.suite.run import Columns, Run
-from refevals.text.rows import Rows, as_list
 
 
 class MetricSuite:

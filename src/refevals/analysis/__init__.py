@@ -1,1 +1,0 @@
-"""From reports to decisions: comparing two, and calibrating one against labels."""

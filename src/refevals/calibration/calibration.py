@@ -1,0 +1,158 @@
+"""A fitted calibration: how well it agrees, its evaluators and its file."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields, replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from refevals._version import __version__
+from refevals.calibration.calibrated import CalibratedScorer
+from refevals.calibration.classifier import Classifier, feature_names
+from refevals.evaluators.builtin import from_recipe
+from refevals.evaluators.row import AsyncEvaluator, Evaluator, async_evaluator, sync_evaluator
+from refevals.report import files
+from refevals.report.pairing import require_same_metrics
+from refevals.report.views.view import Table
+from refevals.scoring.column import Spec
+from refevals.scoring.scorer import Scorer
+from refevals.suite.suite import MetricSuite
+
+FORMAT_VERSION = 1
+_DOC = "The probability that the output is right. The metadata says whether that passes."
+
+
+class Disagreement(NamedTuple):
+    row: int
+    label: bool
+    probability: float
+    prediction: str | None
+    reference: str | list[str] | None
+
+
+class Member(NamedTuple):
+    signature: str
+    parts: tuple[str, ...]
+    recipe: dict[str, Any] | None
+
+    @classmethod
+    def of(cls, spec: Spec) -> "Member":
+        return cls(spec.signature, spec.formula.parts, spec.recipe)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Calibration:
+    """What `calibrate` gives. Its figures come from cross-validation, on held-out rows."""
+
+    agreement: float
+    interval: tuple[float, float]
+    """95%, around the agreement."""
+    precision: float
+    """Of the outputs that it passes, the share that are labelled right."""
+    recall: float
+    majority_baseline: float
+    single_metrics: dict[str, float]
+    """The agreement of each metric's score alone."""
+    sample_count: int
+    error_count: int
+    disagreements: list[Disagreement] = field(repr=False)
+    """The surest mistakes first. Some will be mistakes in the labels."""
+    _members: dict[str, Member] = field(repr=False)
+    _classifier: Classifier = field(repr=False)
+    _scorers: Mapping[str, Scorer] | None = field(default=None, repr=False, compare=False)
+
+    @property
+    def threshold(self) -> float:
+        """An output passes if its probability is at least this."""
+        return self._classifier.threshold
+
+    @property
+    def weights(self) -> dict[str, float]:
+        """What each score, part, and log-odds of them adds to the log-odds of being right."""
+        names = feature_names({name: member.parts for name, member in self._members.items()})
+        return dict(zip(names, self._classifier.weights, strict=True))
+
+    def as_evaluator(
+        self, suite: MetricSuite | None = None, *, key: str = "calibrated"
+    ) -> Evaluator:
+        """An evaluator whose score is the probability of being right.
+
+        Pass the suite if a member cannot be made again from a file, as a function of yours cannot.
+        """
+        return sync_evaluator(CalibratedScorer(key, self._bind(suite), self._classifier), _DOC)
+
+    def as_async_evaluator(
+        self, suite: MetricSuite | None = None, *, key: str = "calibrated"
+    ) -> AsyncEvaluator:
+        """As `as_evaluator`, to be awaited."""
+        return async_evaluator(CalibratedScorer(key, self._bind(suite), self._classifier), _DOC)
+
+    def save(self, path: files.PathLike) -> None:
+        """Write versioned JSON, which includes the texts of the disagreements."""
+        document = {
+            "format": "refevals-calibration",
+            "format_version": FORMAT_VERSION,
+            "refevals_version": __version__,
+            "members": {name: member._asdict() for name, member in self._members.items()},
+            "classifier": vars(self._classifier),
+            **{f.name: getattr(self, f.name) for f in fields(self) if f.repr},
+            "disagreements": [each._asdict() for each in self.disagreements],
+        }
+        files.write(path, files.json_pieces(document))
+
+    @classmethod
+    def load(cls, path: files.PathLike, suite: MetricSuite | None = None) -> "Calibration":
+        """Open a saved calibration. A suite, if given, must have the same signatures."""
+        with files.reading(path, "calibration", FORMAT_VERSION) as stored:
+            figures = {f.name: stored[f.name] for f in fields(cls) if f.repr}
+            figures["interval"] = tuple(figures["interval"])
+            loaded = cls(
+                **figures,
+                disagreements=[Disagreement(**each) for each in stored["disagreements"]],
+                _members={
+                    name: Member(each["signature"], tuple(each["parts"]), each["recipe"])
+                    for name, each in stored["members"].items()
+                },
+                _classifier=Classifier(**stored["classifier"]),
+            )
+            if not np.isfinite([*loaded.weights.values(), loaded._classifier.intercept]).all():
+                raise ValueError("a weight is not finite")
+        return loaded if suite is None else replace(loaded, _scorers=loaded._bind(suite))
+
+    def _bind(self, suite: MetricSuite | None) -> dict[str, Scorer]:
+        scorers = (suite._scorers if suite else self._scorers) or self._rebuild()._scorers
+        require_same_metrics(
+            {name: member.signature for name, member in self._members.items()},
+            {name: scorer.spec.signature for name, scorer in scorers.items()},
+            "calibration",
+            "suite",
+        )
+        return {name: scorers[name] for name in self._members}
+
+    def _rebuild(self) -> MetricSuite:
+        suite = MetricSuite()
+        for name, member in self._members.items():
+            suite.register(name, from_recipe(name, member.recipe, "Pass the suite that has it."))
+        return suite
+
+    def __str__(self) -> str:
+        from refevals.report.views import terminal
+
+        alone = {**self.single_metrics, "(majority baseline)": self.majority_baseline}
+        ranked = [("(calibrated)", self.agreement), *sorted(alone.items(), key=lambda kv: -kv[1])]
+        mistakes = [
+            [str(row), *terminal.text_cells([output], reference), str(label), f"{probability:.2f}"]
+            for row, label, probability, output, reference in self.disagreements[: terminal.ROWS]
+        ]
+        return terminal.draw(
+            f"Cross-validated agreement with {self.sample_count:,} labels",
+            Table(["judge", "agreement"], [[name, f"{value:.1%}"] for name, value in ranked]),
+            f"95% interval: {self.interval[0]:.1%} to {self.interval[1]:.1%}. Precision "
+            f"{self.precision:.1%}, recall {self.recall:.1%}. Pass threshold {self.threshold:g}.",
+            *[f"Rows left out because of errors: {self.error_count:,}."] * bool(self.error_count),
+            "",
+            f"The surest {len(mistakes)} of {len(self.disagreements):,} disagreements",
+            Table(
+                ["row", "output", "reference", "label", "probability"], mistakes, texts=range(1, 3)
+            ),
+        )

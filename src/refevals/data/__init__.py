@@ -1,0 +1,1 @@
+"""The rows to score, and how the reply is found inside each value."""

@@ -1,0 +1,153 @@
+"""ROUGE and token F1: precision and recall of the tokens that two texts share."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
+from typing import Any, Literal
+
+import numpy as np
+
+from refevals.data.batch import Batch
+from refevals.scoring import explain
+from refevals.scoring.formulas import Floats, f_measure
+from refevals.scoring.metric import PairMetric
+from refevals.text.align import lcs_length, number_tokens
+from refevals.text.ngrams import ngrams, shared
+from refevals.text.normalize import NORMALIZERS, Normalization
+from refevals.text.tokenize import (
+    ROUGE_AUTO,
+    WORDS,
+    Split,
+    Stemmed,
+    Tokenize,
+    TokenizerName,
+    resolve,
+    sentences,
+)
+from refevals.text.union_lcs import union_lcs_hits
+
+RougeVariant = Literal["rouge_1", "rouge_2", "rouge_l", "rouge_lsum"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Overlap(PairMetric):
+    _parts = ("precision", "recall")
+    measure: Literal["f1", "precision", "recall"] = "f1"
+
+    def _from_counts(self, matches: Any, output_count: Any, reference_count: Any) -> list[Any]:
+        values = f_measure(matches, output_count, reference_count)
+        return [values[self.measure], values["precision"], values["recall"]]
+
+    def _from_batch_counts(self, batch: Batch, matches: Any, ours: Any, theirs: Any) -> Floats:
+        ours = ours[batch.rows]
+        values = np.column_stack(self._from_counts(matches, ours, theirs))
+        best = values[batch.best(values[:, 0])]
+        best[batch.rows[(ours <= 0) & (theirs <= 0)]] = np.nan
+        return best
+
+
+@dataclass(frozen=True, kw_only=True)
+class Rouge(_Overlap):
+    """ROUGE from 0 to 1, with precision and recall in the metadata.
+
+    Options:
+        variant: "rouge_1" and "rouge_2" count shared n-grams, "rouge_l" the longest common
+            subsequence, and "rouge_lsum" those of each sentence. It is also the result's key.
+        measure: Which of "f1", "precision" and "recall" is the score.
+        tokenizer: "auto" needs no language flag, "ascii" gives rouge-score's scores and
+            "whitespace" the textbook's. Also "13a", "zh", "char" or a function of your own.
+        stem: Apply the Porter stemmer, which is for English.
+    """
+
+    name = "rouge"
+    variant: RougeVariant = "rouge_l"
+    tokenizer: TokenizerName | Tokenize = "auto"
+    stem: bool = False
+
+    @property
+    def _default_key(self) -> str:
+        return self.variant
+
+    @property
+    def _order(self) -> int:
+        return 2 if self.variant == "rouge_2" else 1
+
+    @cached_property
+    def _tokenize(self) -> Split:
+        tokenize = resolve(self.tokenizer, ROUGE_AUTO)
+        return Stemmed(tokenize) if self.stem else tokenize
+
+    def _values(self, output: str, reference: str) -> Sequence[float]:
+        if self.variant == "rouge_lsum":
+            split = [self._sentences(text) for text in (output, reference)]
+            ours, theirs = (list(chain.from_iterable(text)) for text in split)
+            matches = union_lcs_hits(*split) if ours and theirs else 0
+        else:
+            ours, theirs = self._tokenize(output), self._tokenize(reference)
+            matches = self._matches(ours, theirs)
+        counts = [max(len(tokens) - self._order + 1, 0) for tokens in (ours, theirs)]
+        if any(counts) or self.tokenizer in ("ascii", "whitespace"):
+            return self._from_counts(matches, *counts)
+        # There is nothing to count, yet identical texts must score 1, however short.
+        identical = ours == theirs if ours or theirs else output.split() == reference.split()
+        return self._uniform(float(identical))
+
+    def _matches(self, ours: list[str], theirs: list[str]) -> int:
+        if self.variant == "rouge_l":
+            return lcs_length(*number_tokens([ours, theirs]))
+        return shared(ngrams(ours, self._order), ngrams(theirs, self._order))
+
+    def _sentences(self, text: str) -> list[list[str]]:
+        lines = text.split("\n") if self.tokenizer == "ascii" else sentences(text)
+        return list(filter(None, map(self._tokenize, lines)))
+
+    def _count_batch(self, batch: Batch) -> Floats | None:
+        if self.variant == "rouge_lsum" or callable(self.tokenizer) or not batch.is_compiled:
+            return None
+        tokens = batch.tokens(self._tokenize)
+        if self.variant == "rouge_l":
+            matches = tokens.lcs_lengths()
+        else:  # Both orders come from one pass, which rouge_1 and rouge_2 then share.
+            matches = tokens.overlap(2).each[:, self._order - 1]
+        counts = np.maximum(tokens.lengths - self._order + 1, 0)
+        return self._from_batch_counts(batch, matches, *np.split(counts, [len(batch)]))
+
+    def _explain_texts(self, output: str, reference: str) -> str:
+        ours, theirs = self._tokenize(output), self._tokenize(reference)
+        if self.variant in ("rouge_1", "rouge_2"):
+            return explain.missed_ngrams(ours, theirs, [self._order])
+        return explain.edits(" ".join(ours), " ".join(theirs))
+
+
+@dataclass(frozen=True, kw_only=True)
+class TokenF1(_Overlap):
+    """F1 of the words that the texts share, as in question answering benchmarks: 0 to 1.
+
+    Options:
+        normalize: "answer" forgives case, punctuation and articles; or "light", "nfc", "none".
+        measure: Which of "f1", "precision" and "recall" is the score.
+    """
+
+    name = "token_f1"
+    normalize: Normalization = "answer"
+
+    def _prepare(self, text: str) -> str:
+        return NORMALIZERS[self.normalize](text)
+
+    def _values(self, output: str, reference: str) -> Sequence[float]:
+        ours, theirs = WORDS(output), WORDS(reference)
+        if not ours and not theirs:
+            return self._uniform(self.best)
+        return self._from_counts(shared(Counter(ours), Counter(theirs)), len(ours), len(theirs))
+
+    def _count_batch(self, batch: Batch) -> Floats | None:
+        if not batch.is_compiled:
+            return None
+        tokens = batch.tokens(WORDS, self.normalize)
+        lengths = tokens.output_lengths, tokens.reference_lengths
+        return self._from_batch_counts(batch, tokens.overlap(1).each[:, 0], *lengths)
+
+    def _explain_texts(self, output: str, reference: str) -> str:
+        return explain.missed_ngrams(WORDS(output), WORDS(reference), [1])

@@ -1,0 +1,1 @@
+"""Showing results: in a terminal, in a notebook, as a page and as a flat table."""

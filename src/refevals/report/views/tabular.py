@@ -1,0 +1,49 @@
+"""Flat columns as CSV and as a data frame."""
+
+import csv
+import io
+import json
+import math
+import re
+from typing import TYPE_CHECKING, Any
+
+from refevals._errors import RefevalsError
+from refevals.report.views.view import printable
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+_FORMULA = re.compile(r"[\t\r\n]|\s*[-+=@－＋＝＠](?![0-9]*\.?[0-9]+\Z)|\s*[=@＝＠]")
+
+
+def to_csv(columns: dict[str, Any]) -> str:
+    stream = io.StringIO()
+    writer = csv.writer(stream)
+    writer.writerow(map(_cell, columns))
+    writer.writerows(map(_cell, row) for row in zip(*columns.values(), strict=True))
+    return stream.getvalue()
+
+
+def _cell(value: Any) -> Any:
+    if isinstance(value, float):
+        return "" if math.isnan(value) else float(value)
+    if isinstance(value, list):
+        value = json.dumps(value, ensure_ascii=False)
+    if not isinstance(value, str):
+        return value
+    # A spreadsheet would run a cell that begins like a formula, unless an apostrophe leads it.
+    return "'" * bool(_FORMULA.match(value)) + printable(value, keep="\t\n")
+
+
+def to_pandas(columns: dict[str, Any]) -> "DataFrame":
+    try:
+        import pandas
+    except ImportError:
+        raise RefevalsError("to_pandas needs pandas. Run: pip install pandas") from None
+    # pandas' own string type refuses lone surrogates.
+    return pandas.DataFrame(
+        {
+            name: pandas.Series(values, dtype=object) if isinstance(values, list) else values
+            for name, values in columns.items()
+        }
+    )

@@ -1,0 +1,1 @@
+"""What a metric is: base classes, options, signatures, formulas and columns of results."""
