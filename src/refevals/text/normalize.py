@@ -2,15 +2,18 @@
 
 import unicodedata
 from collections.abc import Callable
-from functools import partial
+from itertools import groupby
 from typing import Literal
 
 import regex
 
-Normalization = Literal["none", "nfc", "light", "answer"]
+from refevals.text.markdown import without_citations, without_emphasis, without_markdown
 
-nfc = partial(unicodedata.normalize, "NFC")
+__all__ = ["without_citations", "without_emphasis"]
 
+Normalization = Literal["none", "nfc", "light", "answer", "transcript"]
+
+_LONG_RUN_OF_MARKS = regex.compile(r"\p{M}{32,}")
 _WIDTH_VARIANTS = regex.compile(r"[\uff01-\uffee]+")
 _ARTICLE = regex.compile(
     r"""(?<![^ "“‘(\[]|\w['’])(?:an?|the)[ ](?!(?:and|or|is)\b)(?=["'“‘(\[]*[\p{Latin}\d])"""
@@ -22,6 +25,19 @@ _PUNCTUATION = regex.compile(
     r"|[\p{Terminal_Punctuation}\p{Quotation_Mark}\p{Ps}\p{Pe}¡¿…—―]"
 )
 _SPACE_BESIDE_HAN = regex.compile(r"(?<=\p{Han}) | (?=\p{Han})")
+
+
+def nfc(text: str) -> str:
+    if unicodedata.is_normalized("NFC", text):
+        return text
+    return unicodedata.normalize("NFC", _LONG_RUN_OF_MARKS.sub(_in_canonical_order, text))
+
+
+def _in_canonical_order(run: "regex.Match[str]") -> str:
+    """Python puts combining marks in order in quadratic time, unless they are in order already."""
+    marks = "".join(unicodedata.normalize("NFD", mark) for mark in run[0])
+    stretches = groupby(marks, lambda mark: unicodedata.combining(mark) > 0)
+    return "".join("".join(sorted(each, key=unicodedata.combining)) for _, each in stretches)
 
 
 def fold_width(text: str) -> str:
@@ -38,10 +54,18 @@ def light(text: str) -> str:
 
 
 def answer(text: str) -> str:
-    folded = light(fold_width(text))
-    text = _INSIDE_WORD.sub("", _ARTICLE.sub("", folded))
-    text = _PUNCTUATION.sub(lambda mark: mark["meaningful"] or " ", text)
-    return _SPACE_BESIDE_HAN.sub("", " ".join(text.split())) or folded
+    folded = light(fold_width(without_markdown(text)))
+    return _words(_ARTICLE.sub("", folded)) or folded
+
+
+def transcript(text: str) -> str:
+    folded = light(fold_width(without_markdown(text)))
+    return _words(folded) or folded
+
+
+def _words(text: str) -> str:
+    text = _PUNCTUATION.sub(lambda mark: mark["meaningful"] or " ", _INSIDE_WORD.sub("", text))
+    return _SPACE_BESIDE_HAN.sub("", " ".join(text.split()))
 
 
 NORMALIZERS: dict[Normalization, Callable[[str], str]] = {
@@ -49,4 +73,5 @@ NORMALIZERS: dict[Normalization, Callable[[str], str]] = {
     "nfc": nfc,
     "light": light,
     "answer": answer,
+    "transcript": transcript,
 }

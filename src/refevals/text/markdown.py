@@ -1,0 +1,106 @@
+"""Removing Markdown and citation marks, while leaving code and arithmetic as they are."""
+
+import re
+from collections.abc import Sequence
+
+# The lines that open and close a block of code: "```python" and "```".
+_FENCE = re.compile(r"^[ \t]{0,8}```+[\w+#-]{0,20}[ \t\r]*$", re.MULTILINE)
+# `git stash`
+_CODE = re.compile(r"(?<!`)(`{1,3})(?=[^\s`])([^`]*)(?<=\S)\1(?!`)")
+# **Oslo**, but not the powers in x**2+y**2 or the path a/**/b/**/c.
+_BOLD_STARS = re.compile(
+    r"(?:(?<![A-Za-z0-9)\]}/\\])|(?=\*\*[\u3000-\u9fff]))"
+    r"\*\*(?=\S)((?:[^*]|\*(?!\*))+)(?<=\S)\*\*"
+)
+# *Oslo*, but not the products 2*3*4 and 长*宽*高, or "COUNT(*), SUM(*)".
+_ITALIC_STARS = re.compile(
+    r"(?<![A-Za-z0-9)\]}/\\*])\*(?![\s)\],;/])([^*\n]+)(?<![\s(/\\])\*(?![\w*(])"
+)
+# __Oslo__, but not a special name of Python, such as __init__.
+_BOLD_UNDERSCORES = re.compile(
+    r"(?<![A-Za-z0-9.}\\])__(?!(?:init|main|name|all|file|doc|str|repr|call|new|del|eq|len|iter"
+    r"|next|enter|exit|[gs]et(?:item|attr)|dict|class|slots|hash|add|future|proto|version)__)"
+    r"(?=_?[^\s_])((?:[^_\n]|_(?!_))+)(?<=\S)__(?![A-Za-z0-9(])"
+)
+# _Oslo_, but not snake_case_name or the subscripts in "(a)_i+b_(j)".
+_ITALIC_UNDERSCORES = re.compile(r"(?<![\w)\]}\\.])_(?![\s{])([^_\n]+)(?<=\S)_(?![\w{(])")
+# The "## " before a heading.
+_HEADING = re.compile(r"^ {0,3}#{1,6}[ \t]+(?=\S)", re.MULTILINE)
+# The address of a link: (https://example.org/a_(b)), (/docs), (#top) or (notes.md).
+_ADDRESS = (
+    r"\((?:https?://|mailto:|www\.|\.{0,2}/|\#|[\w/-]{1,200}\.(?:md|html?|pdf|png|jpg|com|org)\b)"
+    r"(?:[^()\n]|\([^()\n]*\))*\)"
+)
+# [Oslo](https://example.org), or an image, which has a "!" in front.
+_LINK = re.compile(rf"!?\[([^\[\]\n]+)\]{_ADDRESS}")
+# <https://example.org>
+_BARE_LINK = re.compile(r"<(https?://[^\s<>]+)>")
+
+# "1", "1, 2" or "1-3". Sources are counted from 1, so [0, 1] cites nothing.
+_SOURCES = r"[1-9]\d{0,2}(?:[ ]?[-–,，、][ ]?[1-9]\d{0,2}){0,20}"
+_CITATION = re.compile(
+    rf"""
+      【 [^【】†\n]{{0,40}} † [^【】\n]{{0,200}} 】                              # 【4:0†source】
+    | \[ (?: \^[\w-]{{1,20}}\^?                                                # [^1]
+           | (?:source|doc|ref|cite|citation|来源) [:： ]{{0,2}} {_SOURCES} ) \] # [Source 1]
+    | \[\[? {_SOURCES} \]\]? {_ADDRESS}                                        # [1](https://...)
+    | (?P<bare> \[{_SOURCES}\] | \[\[\d{{1,3}}\]\] | 【{_SOURCES}】 )            # [1], [[1]], 【1】
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+# What parts two citations: nothing in "[1][2]", and a comma in "[1], [2]".
+_BETWEEN_CITATIONS = re.compile(",? ?")
+# What comes before brackets that hold a value or an index, and so are no citation.
+_BEFORE_A_VALUE = re.compile(
+    r"""
+    (?: \A | [=:：∈∪∩\[({,+`是为為]                               # x = [1, 2]
+      | \b(?:is|are|be|to|of|and|or|returns?|prints?|gives?|list|array|interval|range|index)
+    ) [\s*$]* \Z
+    | (?: \b(?:[a-z_]\w*|[A-Z]) | \] ) \Z                         # items[1], A[1], grid[0][1]
+    """,
+    re.VERBOSE | re.ASCII,
+)
+
+
+def without_emphasis(text: str) -> str:
+    """The text without the marks of bold, italics and inline code."""
+    if "`" in text:
+        text = _CODE.sub(r"\2", text)
+    if "*" in text:
+        text = _ITALIC_STARS.sub(r"\1", _BOLD_STARS.sub(r"\1", text))
+    if "_" in text:
+        text = _ITALIC_UNDERSCORES.sub(r"\1", _BOLD_UNDERSCORES.sub(r"\1", text))
+    return text
+
+
+def without_markdown(text: str) -> str:
+    """The text without its emphasis, code marks, heading marks and links' addresses."""
+    if "```" in text:
+        text = _FENCE.sub("", text)
+    if "](" in text:
+        text = _LINK.sub(r"\1", text)
+    if "<" in text:
+        text = _BARE_LINK.sub(r"\1", text)
+    if "#" in text:
+        text = _HEADING.sub("", text)
+    return without_emphasis(text)
+
+
+def without_citations(output: str, references: Sequence[str]) -> str:
+    """The output without those marks, such as [1] or 【1†source】, that no reference has."""
+    if "[" not in output and "【" not in output:
+        return output
+    expected = {mark[0] for reference in references for mark in _CITATION.finditer(reference)}
+    kept, end = [], 0
+    for mark in _CITATION.finditer(output):
+        follows_a_citation = end > 0 and _BETWEEN_CITATIONS.fullmatch(output, end, mark.start())
+        if mark[0] not in expected and (follows_a_citation or not _holds_a_value(mark)):
+            kept.append(output[end : mark.start()].rstrip(" "))
+            end = mark.end()
+    rest = "".join(kept) + output[end:]
+    return rest if rest.strip() else output
+
+
+def _holds_a_value(mark: re.Match[str]) -> bool:
+    before = mark.string[max(mark.start() - 30, 0) : mark.start()]
+    return bool(mark["bare"] and _BEFORE_A_VALUE.search(before))
