@@ -1,5 +1,6 @@
 """A stand-in for LangSmith's API, with as much as the real SDK needs to run experiments."""
 
+from datetime import datetime, timezone
 from uuid import UUID, uuid4
 
 from langsmith import Client
@@ -15,17 +16,37 @@ class LangSmithServer(Server):
         super().__init__()
         self.dataset = str(uuid4())
         self.examples, self.sessions, self.runs = [], {}, {}
+        self.annotations = []
+        self.history = []
+        """The examples before each change, and the time of the change."""
+        self.missing_routes = set()
 
     def client(self):
         return Client(api_url=self.url, api_key="test", auto_batch_tracing=False)
 
-    def add_examples(self, references):
+    def add_examples(self, references, metadata=lambda row: None):
         """Example n has the input {"row": n}."""
+        common = {"dataset_id": UUID(self.dataset), "modified_at": datetime.now(timezone.utc)}
         self.examples = [
-            Example(id=uuid4(), dataset_id=UUID(self.dataset), inputs={"row": row}, outputs=outputs)
-            for row, outputs in enumerate(references)
+            Example(id=uuid4(), inputs={"row": n}, outputs=outputs, metadata=metadata(n), **common)
+            for n, outputs in enumerate(references)
         ]
         return self.examples
+
+    def change_examples(self, examples):
+        """Make a new version of the dataset."""
+        self.history.append((self.examples, now := datetime.now(timezone.utc)))
+        self.examples = [
+            each if each in self.examples else each.model_copy(update={"modified_at": now})
+            for each in examples
+        ]
+
+    def annotate(self, run_id, key, person="first", source="app", **fields):
+        """Feedback as an annotation queue leaves it."""
+        now = datetime.now(timezone.utc).isoformat()
+        feedback = {"id": str(uuid4()), "run_id": str(run_id), "trace_id": str(run_id), "key": key}
+        feedback |= {"feedback_source": {"type": source, "user_id": person}, "modified_at": now}
+        self.annotations.append(feedback | fields)
 
     def feedback(self, count):
         """The SDK can return before it has sent everything."""
@@ -46,13 +67,20 @@ class LangSmithServer(Server):
 
     def reply(self, request):
         body, query = request.body, request.query
+        if request.path.endswith(tuple(self.missing_routes)):
+            return 404, {"detail": "Not Found"}
         match request.method, request.path.strip("/").split("/"):
             case "POST", ["sessions"]:
                 session = {"id": str(uuid4()), "tenant_id": str(uuid4()), "start_time": _THEN}
                 session |= {"reference_dataset_id": self.dataset} | body
                 self.sessions[session["id"]] = session
                 return 200, session
-            case _, ["sessions", id]:
+            case _, ["sessions", id] if id not in self.sessions:
+                return 404, {"detail": "Not Found"}
+            case "PATCH", ["sessions", id]:
+                self.sessions[id] |= {key: value for key, value in body.items() if value}
+                return 200, self.sessions[id]
+            case "GET", ["sessions", id]:
                 return 200, self.sessions[id]
             case "GET", ["sessions"]:
                 return 200, [s for s in self.sessions.values() if [s["name"]] == query.get("name")]
@@ -61,14 +89,17 @@ class LangSmithServer(Server):
             case "PATCH", ["runs", id]:
                 self.runs[id] |= {key: value for key, value in body.items() if value}
             case "POST", ["runs", "query"]:
-                names = [self.sessions[id]["name"] for id in body["session"]]
-                runs = [run for run in self.runs.values() if run.get("session_name") in names]
-                return 200, {"runs": runs, "cursors": {}}
+                runs, cursor = _after(body.get("cursor"), self._runs_in(body["session"]), 100)
+                return 200, {"runs": runs, "cursors": {"next": cursor}}
+            case "POST", ["api", "v2", "datasets", _, "experiment-runs"]:
+                return self._experiment_runs(body)
             case "GET", ["examples"]:
-                examples = [
-                    e.model_dump(mode="json", exclude={"attachments"}) for e in self.examples
-                ]
-                return 200, examples[int(query.get("offset", [0])[0]) :]
+                examples = _page(query, self._examples_as_of(query.get("as_of", [None])[0]))
+                return 200, [e.model_dump(mode="json", exclude={"attachments"}) for e in examples]
+            case "GET", ["feedback"]:
+                return 200, _page(
+                    query, [a for a in self.annotations if a["run_id"] in query["run"]]
+                )
             case "GET", ["datasets"]:
                 times = {"created_at": _THEN, "modified_at": _THEN}
                 return 200, [{"id": self.dataset, "name": query["name"][0], **times}]
@@ -79,3 +110,38 @@ class LangSmithServer(Server):
                 times = {"created_at": _THEN, "modified_at": _THEN}
                 return 200, body | times | {"tenant_id": str(uuid4())}
         return 200, {}
+
+    def _runs_in(self, session_ids):
+        names = [self.sessions[id]["name"] for id in session_ids]
+        runs = [run for run in self.runs.values() if run.get("session_name") in names]
+        return [run for run in runs if not run.get("parent_run_id")]
+
+    def _experiment_runs(self, body):
+        """A page of examples, each with the selected fields of its runs."""
+        if body.get("page_size", 20) > 100:
+            return 422, {"detail": "page_size is at most 100"}
+        fields, items = [each.lower() for each in body.get("selects", ["ID"])], {}
+        for run in self._runs_in(body["experiment_ids"]):
+            run = run | {"run_type": run["run_type"].upper()}
+            example = run.get("reference_example_id")
+            item = items.setdefault(example, {"id": example, "runs": []})
+            item["runs"].append({field: run[field] for field in fields if field in run})
+        page, cursor = _after(body.get("cursor"), list(items.values()), body.get("page_size", 20))
+        return 200, {"items": page, "next_cursor": cursor}
+
+    def _examples_as_of(self, time):
+        for examples, until in self.history if time else ():
+            if datetime.fromisoformat(time) < until:
+                return examples
+        return self.examples
+
+
+def _page(query, items):
+    start = int(query.get("offset", [0])[0])
+    return items[start : start + min(int(query.get("limit", [100])[0]), 100)]
+
+
+def _after(cursor, items, size):
+    """A page, and the cursor of the next."""
+    start = int(cursor or 0)
+    return items[start : start + size], str(start + size) if start + size < len(items) else None

@@ -1,0 +1,115 @@
+"""A score as a function of summed rows, and its 95% interval.
+
+Repeats of an example tend to agree, so examples are resampled, each with all of its rows.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from refevals.report.proportions import Interval, change_interval, share_interval
+from refevals.scoring.formulas import Floats
+
+Ints = NDArray[np.int64]
+Score = Callable[[Floats], Floats]
+
+SEED = 2022
+SLAB = 250
+"""How many random draws are held in memory at once."""
+_SAMPLES = 2_000
+_MOST_UNITS = 5_000
+
+
+@dataclass(frozen=True, eq=False)
+class Estimate:
+    statistics: Floats
+    """A line for each row."""
+    examples: Ints
+    """Each row's example. They are numbered from 0, without gaps."""
+    score: Score
+    """From lines of summed statistics to a score for each line."""
+    tallies: Floats | None = None
+    """For a yes/no score: each row's passes and attempts."""
+
+    @classmethod
+    def of_share(cls, passed: NDArray[np.bool_], examples: Ints) -> "Estimate":
+        tallies = np.column_stack([passed, np.ones(len(passed))])
+        return cls(tallies, examples, lambda totals: totals[:, 0] / totals[:, 1], tallies)
+
+    @cached_property
+    def repeats(self) -> Ints:
+        return np.bincount(self.examples)
+
+    @cached_property
+    def means(self) -> Floats:
+        """Each example's statistics, averaged over its repeats."""
+        return sums_by(self.examples, self.statistics) / self.repeats[:, None]
+
+    def score_means(self, totals: Floats) -> Floats:
+        """The score of summed `means`. BLEU smooths whole counts, so they are scaled back up."""
+        return self.score(totals * self.repeats.mean())
+
+    @property
+    def balanced_value(self) -> float:
+        """The score when each example counts once, however many repeats it has."""
+        return float(self.score_means(self.means.sum(axis=0, keepdims=True))[0])
+
+    def interval(self) -> Interval:
+        """Around the score of all rows."""
+        if self.tallies is None:
+            return _bootstrap(sums_by(self.examples, self.statistics), self.score)
+        share = float(self.score(self.statistics.sum(axis=0, keepdims=True))[0])
+        return share_interval(share, *sums_by(self.examples, self.tallies).T)
+
+    def balanced_interval(self) -> Interval:
+        """Around `balanced_value`."""
+        if self.tallies is None:
+            return _bootstrap(self.means, self.score_means)
+        shares = _shares(self.examples, self.tallies)
+        return share_interval(self.balanced_value, shares, np.ones(len(shares)))
+
+    def interval_of_change(self, baseline: "Estimate") -> Interval:
+        """Around the difference of two balanced values, on the same examples."""
+        if self.tallies is not None and baseline.tallies is not None:
+            after = _shares(self.examples, self.tallies)
+            return change_interval(after - _shares(baseline.examples, baseline.tallies))
+
+        def change(totals: Floats) -> Floats:
+            ours, theirs = np.split(totals, [self.means.shape[1]], axis=1)
+            return self.score_means(ours) - baseline.score_means(theirs)
+
+        return _bootstrap(np.hstack([self.means, baseline.means]), change)
+
+
+def sums_by(groups: Ints, lines: Floats) -> Floats:
+    """A line for each group."""
+    return np.column_stack([np.bincount(groups, column) for column in lines.T])
+
+
+def few_enough(lines: Floats, random: np.random.Generator) -> Floats:
+    """Very many lines are summed in random blocks, whose totals vary just as the lines' do."""
+    if len(lines) <= _MOST_UNITS:
+        return lines
+    return sums_by(random.permutation(len(lines)) % _MOST_UNITS, lines)
+
+
+def _shares(examples: Ints, tallies: Floats) -> Floats:
+    sums = sums_by(examples, tallies)
+    return sums[:, 0] / sums[:, 1]
+
+
+def _bootstrap(lines: Floats, score: Score) -> Interval:
+    """The middle 95% of the scores of samples of the lines."""
+    random = np.random.default_rng(SEED)
+    units = few_enough(lines, random)
+    count, totals = len(units), []
+    for _ in range(_SAMPLES // SLAB):
+        # Each sample's draws get a range of their own, so that one call counts them all.
+        draws = random.integers(count, size=(SLAB, count)) + np.arange(SLAB)[:, None] * count
+        times_drawn = np.bincount(draws.ravel(), minlength=SLAB * count)
+        totals.append(times_drawn.reshape(SLAB, count).astype(float) @ units)
+    low, high = np.nanpercentile(score(np.concatenate(totals)), [2.5, 97.5])
+    return float(low), float(high)
