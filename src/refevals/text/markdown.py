@@ -3,6 +3,9 @@
 import re
 from collections.abc import Sequence
 
+MARKDOWN_CLUES = "*_`#]<"
+"""Text with none of these characters has no Markdown to remove."""
+
 # The lines that open and close a block of code: "```python" and "```".
 _FENCE = re.compile(r"^[ \t]{0,8}```+[\w+#-]{0,20}[ \t\r]*$", re.MULTILINE)
 # `git stash`

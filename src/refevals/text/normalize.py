@@ -1,5 +1,6 @@
 """What the `normalize` option does."""
 
+import re
 import unicodedata
 from collections.abc import Callable
 from itertools import groupby
@@ -7,24 +8,30 @@ from typing import Literal
 
 import regex
 
+from refevals.text.chinese import simplified
 from refevals.text.markdown import without_citations, without_emphasis, without_markdown
 
 __all__ = ["without_citations", "without_emphasis"]
 
 Normalization = Literal["none", "nfc", "light", "answer", "transcript"]
 
+PUNCTUATION = r"[\p{Terminal_Punctuation}\p{Quotation_Mark}\p{Ps}\p{Pe}¡¿…—―]"
+"""Sentence punctuation, quotes and brackets. Hyphens, signs and symbols are not among them."""
+
 _LONG_RUN_OF_MARKS = regex.compile(r"\p{M}{32,}")
-_WIDTH_VARIANTS = regex.compile(r"[\uff01-\uffee]+")
+# Full-width and half-width forms, such as Ａ, ， and ｶ.
+_WIDTH_VARIANTS = re.compile(r"[\uff01-\uffee]+")
+# "the " in "the cat", "an " in 'an "owl"', but not the letter in "a or b".
 _ARTICLE = regex.compile(
     r"""(?<![^ "“‘(\[]|\w['’])(?:an?|the)[ ](?!(?:and|or|is)\b)(?=["'“‘(\[]*[\p{Latin}\d])"""
 )
 # An apostrophe, or the point in "u.s.a", joins its neighbours instead of parting them.
-_INSIDE_WORD = regex.compile(r"(?<=\p{L})['’](?=\p{L})|(?<=\b\p{Latin})\.(?=\p{Latin}\b)")
-_PUNCTUATION = regex.compile(
-    r"(?P<meaningful>(?<=\d)[.,:\u066b\u066c](?=\d)|(?<![\w.])\.(?=\d)|!(?==)|(?<!\w)—(?=\d))"
-    r"|[\p{Terminal_Punctuation}\p{Quotation_Mark}\p{Ps}\p{Pe}¡¿…—―]"
+_INSIDE_WORD = regex.compile(r"['’](?<=\p{L}.)(?=\p{L})|\.(?<=\b\p{Latin}\.)(?=\p{Latin}\b)")
+# Punctuation, unless it has a meaning, as in "1,000", "7:30", ".5", "!=" and "—5".
+_IDLE_PUNCTUATION = regex.compile(
+    rf"{PUNCTUATION}(?!(?<=\d[.,:\u066b\u066c]|(?<![\w.])\.|(?<!\w)—)\d|(?<=!)=)"
 )
-_SPACE_BESIDE_HAN = regex.compile(r"(?<=\p{Han}) | (?=\p{Han})")
+_SPACE_BESIDE_HAN = regex.compile(r" (?:(?<=\p{Han} )|(?=\p{Han}))")
 
 
 def nfc(text: str) -> str:
@@ -53,19 +60,27 @@ def light(text: str) -> str:
     return " ".join(text.split())
 
 
+def folded(text: str) -> str:
+    """As `light`, with one form for a character's widths and for both Chinese scripts."""
+    return light(text if text.isascii() else simplified(fold_width(text)))
+
+
 def answer(text: str) -> str:
-    folded = light(fold_width(without_markdown(text)))
-    return _words(_ARTICLE.sub("", folded)) or folded
+    text = folded(without_markdown(text))
+    has_article = "a " in text or "the " in text or "an " in text
+    return _without_punctuation(_ARTICLE.sub("", text) if has_article else text) or text
 
 
 def transcript(text: str) -> str:
-    folded = light(fold_width(without_markdown(text)))
-    return _words(folded) or folded
+    text = folded(without_markdown(text))
+    return _without_punctuation(text) or text
 
 
-def _words(text: str) -> str:
-    text = _PUNCTUATION.sub(lambda mark: mark["meaningful"] or " ", _INSIDE_WORD.sub("", text))
-    return _SPACE_BESIDE_HAN.sub("", " ".join(text.split()))
+def _without_punctuation(text: str) -> str:
+    if text.isalnum():
+        return text
+    text = " ".join(_IDLE_PUNCTUATION.sub(" ", _INSIDE_WORD.sub("", text)).split())
+    return text if text.isascii() else _SPACE_BESIDE_HAN.sub("", text)
 
 
 NORMALIZERS: dict[Normalization, Callable[[str], str]] = {
