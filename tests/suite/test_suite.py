@@ -73,7 +73,7 @@ async def test_iterables_and_pandas_columns():
     suite = MetricSuite([exact_match, refevals.chrf_async])
     report = suite.evaluate(frame["out"], frame["ref"])
     assert [row.scores["exact_match"] for row in report.rows] == [True, False, None]
-    assert await suite.aevaluate(iter(["a", None, "c"]), ("a", "b", None)) == report
+    assert await suite.aevaluate(iter(["a", None, "c"]), ("a", "b", None), ids=[7, 3, 5]) == report
 
 
 @pytest.mark.parametrize(

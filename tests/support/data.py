@@ -1,6 +1,7 @@
 """Public data sets, which are not in the repository. docs/contributing.md has their sources."""
 
 import csv
+import gzip
 import json
 import os
 from pathlib import Path
@@ -45,3 +46,14 @@ def nq301():
     rows = list(map(json.loads, lines(DATA / "nq301" / "answers.jsonl")))
     keys = "prediction", "references", "question", "human_correct"
     return [[row[key] for row in rows] for key in keys]
+
+
+def labelled_answers(name):
+    """Rows with question, references, prediction, correct and group."""
+    with gzip.open(DATA / "answers" / f"{name}.jsonl.gz", "rt", encoding="utf-8") as file:
+        return list(map(json.loads, file))
+
+
+def cases(name):
+    """Small inputs with the right score, from tests/fixtures."""
+    return list(map(json.loads, lines(FIXTURES / f"{name}.jsonl")))

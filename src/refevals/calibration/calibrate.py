@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from refevals._errors import require
-from refevals.calibration.calibration import Calibration, Disagreement, Member
+from refevals.calibration.calibration import Calibration, Disagreement, StoredMember
 from refevals.calibration.classifier import Classifier, Labels, wordiness
-from refevals.data.table import as_list
-from refevals.report.report import Report
+from refevals.data.lists import as_list
+from refevals.report.report import Report, contents, members_behind
 from refevals.report.resample import Estimate
 from refevals.scoring.formulas import Floats
 
@@ -29,11 +29,11 @@ def calibrate(
     same question form a group. Rows with errors are left out.
     """
     require(isinstance(report, Report), "calibrate takes a report, from suite.evaluate.")
-    columns, texts = report._results.columns, report._results.texts
+    texts, columns = contents(report)
     rows = np.flatnonzero(np.all([column.scored for column in columns.values()], axis=0))
     truth = _read_labels(_per_row(labels, "labels", report))[rows]
     if groups is None:
-        groups = [question or row for row, question in enumerate(texts.questions)]
+        groups = [question or row for row, question in enumerate(texts.inputs)]
     group_numbers = _number(_per_row(groups, "groups", report))[rows]
     splits = _split(truth, group_numbers, left_out=report.sample_count - len(rows))
 
@@ -58,15 +58,15 @@ def calibrate(
                 row,
                 bool(truth[at]),
                 float(probabilities[at]),
-                texts.predictions[row],
+                texts.outputs[row],
                 texts.references[row],
             )
             for at, row in zip(surest_first, rows[surest_first].tolist(), strict=True)
             if not agrees[at]
         ],
-        _members={name: Member.of(column.spec) for name, column in columns.items()},
+        _members={name: StoredMember.of(column.spec) for name, column in columns.items()},
         _classifier=Classifier.fit(values, truth),
-        _scorers=report._scorers,
+        _live_members=members_behind(report),
     )
 
 

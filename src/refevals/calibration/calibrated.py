@@ -3,50 +3,55 @@
 import asyncio
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Any
 
 import numpy as np
 
 from refevals.calibration.classifier import Classifier, wordiness
-from refevals.data.extract import NO_OUTPUT
-from refevals.data.table import Rows
-from refevals.report.texts import Texts
+from refevals.data.case import Case, State
+from refevals.data.reading import Reading
+from refevals.data.table import Table
+from refevals.data.transcript import transcribe
 from refevals.scoring.column import Spec
-from refevals.scoring.options import sign, without_version
-from refevals.scoring.scorer import Result, Scorer
+from refevals.scoring.member import Member, Result, shown_reading
+from refevals.scoring.signature import sign, without_version
 
 
-@dataclass(frozen=True)
-class CalibratedScorer:
+@dataclass(eq=False)
+class CalibratedMember(Member):
     key: str
-    members: Mapping[str, Scorer]
+    members: Mapping[str, Member]
+    parts: Mapping[str, Sequence[str]]
+    """The values that each member gave beside its score when the calibration was fitted."""
     classifier: Classifier
 
-    @cached_property
-    def spec(self) -> Spec:
+    @property
+    def reading(self) -> Reading:
+        return shown_reading(self.members.values())
+
+    @property
+    def needs_a_loop(self) -> bool:
+        return any(member.needs_a_loop for member in self.members.values())
+
+    def describe(self) -> Spec:
         members = [without_version(member.spec.signature) for member in self.members.values()]
         return Spec(signature=sign("calibration", {"members": members, **vars(self.classifier)}))
 
-    def score(self, outputs: Any, reference_outputs: Any, inputs: Any) -> Result:
-        values = outputs, reference_outputs, inputs
-        results = [member.score(*values) for member in self.members.values()]
-        return self._combine(results, Rows([outputs], [reference_outputs], [inputs]))
+    def score(self, case: Case) -> Result:
+        return self._combine([member.score(case) for member in self.members.values()], case)
 
-    async def ascore(self, outputs: Any, reference_outputs: Any, inputs: Any) -> Result:
-        values = outputs, reference_outputs, inputs
-        results = await asyncio.gather(*(m.ascore(*values) for m in self.members.values()))
-        return self._combine(results, Rows([outputs], [reference_outputs], [inputs]))
+    async def ascore(self, case: Case) -> Result:
+        results = await asyncio.gather(*(member.ascore(case) for member in self.members.values()))
+        return self._combine(results, case)
 
-    def _combine(self, results: Sequence[Result], row: Rows) -> Result:
-        values, texts = [], Texts()
-        for member, result in zip(self.members.values(), results, strict=True):
-            metadata = result.metadata or {}
-            values += [result.score, *(metadata[part] for part in member.spec.formula.parts)]
-        texts.extend(row, self.members.values())
-        values += wordiness(texts)[0].tolist()
+    def _combine(self, results: Sequence[Result], case: Case) -> Result:
+        values = []
+        for parts, result in zip(self.parts.values(), results, strict=True):
+            values += [result.score, *((result.metadata or {})[part] for part in parts)]
+        row = Table([case.outputs], [case.reference_outputs], [None])
+        values += wordiness(transcribe(row, self.reading))[0].tolist()
         comments = dict.fromkeys(result.comment for result in results if result.comment)
         probability = self.classifier.probabilities(np.array([values], float)).item()
-        score, threshold = 0.0 if NO_OUTPUT in comments else probability, self.classifier.threshold
+        fault = next((r.state for r in results if r.state not in (None, State.READ_AS_JSON)), None)
+        score, threshold = 0.0 if fault else probability, self.classifier.threshold
         verdict = {"passed": score >= threshold, "threshold": threshold}
-        return Result(score, " ".join(comments) or None, verdict)
+        return Result(score, " ".join(comments) or None, verdict, fault)

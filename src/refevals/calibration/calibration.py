@@ -7,16 +7,22 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from refevals._version import __version__
-from refevals.calibration.calibrated import CalibratedScorer
+from refevals.calibration.calibrated import CalibratedMember
 from refevals.calibration.classifier import Classifier, feature_names
-from refevals.evaluators.builtin import from_recipe
-from refevals.evaluators.row import AsyncEvaluator, Evaluator, async_evaluator, sync_evaluator
+from refevals.evaluators.catalogue import from_recipe
+from refevals.evaluators.row import (
+    AsyncEvaluator,
+    Evaluator,
+    async_evaluator,
+    picklable,
+    sync_evaluator,
+)
 from refevals.report import files
 from refevals.report.pairing import require_same_metrics
-from refevals.report.views.view import Table
+from refevals.report.views.view import Grid
 from refevals.scoring.column import Spec
-from refevals.scoring.scorer import Scorer
-from refevals.suite.suite import MetricSuite
+from refevals.scoring.member import Member
+from refevals.suite.suite import MetricSuite, members_of
 
 FORMAT_VERSION = 1
 _DOC = "The probability that the output is right. The metadata says whether that passes."
@@ -30,13 +36,13 @@ class Disagreement(NamedTuple):
     reference: str | list[str] | None
 
 
-class Member(NamedTuple):
+class StoredMember(NamedTuple):
     signature: str
     parts: tuple[str, ...]
     recipe: dict[str, Any] | None
 
     @classmethod
-    def of(cls, spec: Spec) -> "Member":
+    def of(cls, spec: Spec) -> "StoredMember":
         return cls(spec.signature, spec.formula.parts, spec.recipe)
 
 
@@ -57,9 +63,9 @@ class Calibration:
     error_count: int
     disagreements: list[Disagreement] = field(repr=False)
     """The surest mistakes first. Some will be mistakes in the labels."""
-    _members: dict[str, Member] = field(repr=False)
+    _members: dict[str, StoredMember] = field(repr=False)
     _classifier: Classifier = field(repr=False)
-    _scorers: Mapping[str, Scorer] | None = field(default=None, repr=False, compare=False)
+    _live_members: Mapping[str, Member] | None = field(default=None, repr=False, compare=False)
 
     @property
     def threshold(self) -> float:
@@ -79,13 +85,13 @@ class Calibration:
 
         Pass the suite if a member cannot be made again from a file, as a function of yours cannot.
         """
-        return sync_evaluator(CalibratedScorer(key, self._bind(suite), self._classifier), _DOC)
+        return picklable(sync_evaluator, self._as_member(suite, key), _DOC)
 
     def as_async_evaluator(
         self, suite: MetricSuite | None = None, *, key: str = "calibrated"
     ) -> AsyncEvaluator:
         """As `as_evaluator`, to be awaited."""
-        return async_evaluator(CalibratedScorer(key, self._bind(suite), self._classifier), _DOC)
+        return picklable(async_evaluator, self._as_member(suite, key), _DOC)
 
     def save(self, path: files.PathLike) -> None:
         """Write versioned JSON, which includes the texts of the disagreements."""
@@ -110,24 +116,30 @@ class Calibration:
                 **figures,
                 disagreements=[Disagreement(**each) for each in stored["disagreements"]],
                 _members={
-                    name: Member(each["signature"], tuple(each["parts"]), each["recipe"])
+                    name: StoredMember(each["signature"], tuple(each["parts"]), each["recipe"])
                     for name, each in stored["members"].items()
                 },
                 _classifier=Classifier(**stored["classifier"]),
             )
             if not np.isfinite([*loaded.weights.values(), loaded._classifier.intercept]).all():
                 raise ValueError("a weight is not finite")
-        return loaded if suite is None else replace(loaded, _scorers=loaded._bind(suite))
+        return loaded if suite is None else replace(loaded, _live_members=loaded._bind(suite))
 
-    def _bind(self, suite: MetricSuite | None) -> dict[str, Scorer]:
-        scorers = (suite._scorers if suite else self._scorers) or self._rebuild()._scorers
+    def _as_member(self, suite: MetricSuite | None, key: str) -> CalibratedMember:
+        parts = {name: member.parts for name, member in self._members.items()}
+        return CalibratedMember(key, self._bind(suite), parts, self._classifier)
+
+    def _bind(self, suite: MetricSuite | None) -> dict[str, Member]:
+        members = (members_of(suite) if suite else self._live_members) or members_of(
+            self._rebuild()
+        )
         require_same_metrics(
             {name: member.signature for name, member in self._members.items()},
-            {name: scorer.spec.signature for name, scorer in scorers.items()},
+            {name: member.spec.signature for name, member in members.items()},
             "calibration",
             "suite",
         )
-        return {name: scorers[name] for name in self._members}
+        return {name: members[name] for name in self._members}
 
     def _rebuild(self) -> MetricSuite:
         suite = MetricSuite()
@@ -146,13 +158,13 @@ class Calibration:
         ]
         return terminal.draw(
             f"Cross-validated agreement with {self.sample_count:,} labels",
-            Table(["judge", "agreement"], [[name, f"{value:.1%}"] for name, value in ranked]),
+            Grid(["judge", "agreement"], [[name, f"{value:.1%}"] for name, value in ranked]),
             f"95% interval: {self.interval[0]:.1%} to {self.interval[1]:.1%}. Precision "
             f"{self.precision:.1%}, recall {self.recall:.1%}. Pass threshold {self.threshold:g}.",
             *[f"Rows left out because of errors: {self.error_count:,}."] * bool(self.error_count),
             "",
             f"The surest {len(mistakes)} of {len(self.disagreements):,} disagreements",
-            Table(
+            Grid(
                 ["row", "output", "reference", "label", "probability"], mistakes, texts=range(1, 3)
             ),
         )

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from refevals.report.texts import Texts
+from refevals.data.table import Table
 from refevals.scoring.formulas import Floats
 
 Labels = NDArray[np.bool_]
@@ -73,12 +73,12 @@ def _features(values: Floats) -> Floats:
     return np.hstack([values, np.log((bounded + _SOFTENING) / (1 - bounded + _SOFTENING))])
 
 
-def wordiness(texts: Texts) -> Floats:
+def wordiness(texts: Table) -> Floats:
     """Each output's length beside its references' and beside a short answer's, from 0 to 1.
 
     The same overlap means more in a terse output than in a wordy one.
     """
-    ours = np.array([len(text or "") + 1 for text in texts.predictions])
+    ours = np.array([len(text or "") + 1 for text in texts.outputs])
     lists = (each if isinstance(each, list) else [each or ""] for each in texts.references)
     theirs = np.array([sum(map(len, each)) / len(each) + 1 for each in lists])
     return np.column_stack([ours / (ours + theirs), ours / (ours + _SHORT_ANSWER)])

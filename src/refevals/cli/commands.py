@@ -16,9 +16,9 @@ from refevals.data.files.columns import Keys
 from refevals.data.files.dataset import Dataset, read_aligned, read_table
 from refevals.data.files.decode import read_text
 from refevals.report.compare import compare
-from refevals.report.report import Report
+from refevals.report.report import Report, contents
 from refevals.scoring.column import failed_rows
-from refevals.suite.suite import MetricSuite
+from refevals.suite.suite import MetricSuite, members_of
 
 _REPORT_MARK = re.compile(r'(?<!\\)"format"\s*:\s*"refevals-report"')
 _LABELS = {
@@ -56,7 +56,7 @@ def run_score(arguments: Namespace) -> Exit:
         else _open(arguments.file, arguments)
     )
     suite = _suite_for([source], arguments)
-    names = list(source.scores if isinstance(source, Report) else suite._weights)
+    names = list(source.scores if isinstance(source, Report) else members_of(suite))
     under = gates.parse_limits(arguments.fail_under, "--fail-under", names)
     over = gates.parse_limits(arguments.fail_over, "--fail-over", names)
     report = _report(source, suite)
@@ -69,12 +69,17 @@ def run_compare(arguments: Namespace) -> Exit:
     _protect(arguments.out, *paths)
     sources = [_open(path, arguments) for path in paths]
     suite = _suite_for(sources, arguments)
-    names = list(sources[0].scores if isinstance(sources[0], Report) else suite._weights)
+    names = list(sources[0].scores if isinstance(sources[0], Report) else members_of(suite))
     limits = gates.parse_limits(arguments.max_drop, "--max-drop", names)
     reports = [_report(source, suite) for source in sources]
     comparison = compare(*reports)
     emit(comparison, arguments.format, arguments.out)
-    return _finish(list(gates.drops(comparison, limits, arguments.fail_on_regression)), reports)
+    return _finish(
+        list(
+            gates.drops(comparison, contents(reports[1])[1], limits, arguments.fail_on_regression)
+        ),
+        reports,
+    )
 
 
 def run_calibrate(arguments: Namespace) -> Exit:
@@ -118,7 +123,7 @@ def _report(source: Dataset | Report, suite: MetricSuite) -> Report:
     if isinstance(source, Report):
         return source
     report = suite.evaluate(source.outputs, source.references, source.inputs)
-    if failed := [min(c.errors.items()) for c in report._results.columns.values() if c.errors]:
+    if failed := [min(c.errors.items()) for c in contents(report)[1].values() if c.errors]:
         row, message = min(failed)
         warn(f"{source.places[row]}: {message}")
     return report
@@ -137,7 +142,7 @@ def _protect(out: Path | None, *inputs: Path | None) -> None:
 
 
 def _finish(failures: list[str], reports: list[Report]) -> Exit:
-    errors = {row for report in reports for row in failed_rows(report._results.columns)}
+    errors = {row for report in reports for row in failed_rows(contents(report)[1])}
     if errors:
         warn(f"Rows with errors, which are left out of the scores: {len(errors):,}.")
     for failure in failures:

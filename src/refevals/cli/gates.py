@@ -5,8 +5,10 @@ from collections.abc import Collection, Iterator
 from refevals._errors import require
 from refevals.cli.suites import parse_number
 from refevals.report.compare import Comparison
-from refevals.report.report import Report
-from refevals.scoring.column import WEIGHTED_AVERAGE
+from refevals.report.report import Report, contents
+from refevals.scoring import average
+from refevals.scoring.average import WEIGHTED_AVERAGE
+from refevals.scoring.column import Columns
 
 _SIGNIFICANCE = 0.05
 _ROUNDING = 1e-12  # A mean of exactly 0.3 may come out a little under it.
@@ -32,7 +34,7 @@ def beyond(report: Report, limits: list[tuple[str, float]], direction: int) -> I
     scores = report.corpus_scores | {WEIGHTED_AVERAGE: report.weighted_average}
     for name, limit in limits:
         require(
-            report._results.direction(name) == direction,
+            average.direction(contents(report)[1], name) == direction,
             f"--fail-{side} would reject good scores of {name}. Use --fail-{other}.",
         )
         if (score := scores[name]) is not None and (limit - score) * direction > _ROUNDING:
@@ -40,11 +42,9 @@ def beyond(report: Report, limits: list[tuple[str, float]], direction: int) -> I
 
 
 def drops(
-    comparison: Comparison, limits: list[tuple[str, float]], significant: bool
+    comparison: Comparison, columns: Columns, limits: list[tuple[str, float]], significant: bool
 ) -> Iterator[str]:
-    lost = {
-        name: -d.delta * comparison._candidate.direction(name) for name, d in comparison.items()
-    }
+    lost = {name: -d.delta * average.direction(columns, name) for name, d in comparison.items()}
     for name, limit in limits:
         require(name in lost, "The reports' weights differ, so --max-drop needs a metric's name.")
         require(limit >= 0, "--max-drop takes the size of a drop, which is not negative.")

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from refevals.report import files, storage
 from refevals.report.compare import Comparison
-from refevals.report.report import Report
+from refevals.report.report import Report, contents
 from refevals.report.views.view import printable
 
 FORMATS = "table", "json", "csv", "html"
@@ -49,7 +49,9 @@ def emit(result: Report | Comparison, form: str | None, path: Path | None) -> No
     suffix = path.suffix.lower()[1:] if path else ""
     form = form or (suffix if suffix in FORMATS else "table")
     if form == "json":
-        document = storage.dump(result._results) if isinstance(result, Report) else result.to_dict()
+        document = (
+            storage.dump(*contents(result)) if isinstance(result, Report) else result.to_dict()
+        )
         text = "".join(files.json_pieces(document))
     elif form == "csv":
         text = result.to_csv()

@@ -3,16 +3,15 @@
 import json
 import math
 from collections.abc import Callable
-from typing import Any, get_args
+from dataclasses import replace
+from typing import Any
 
 from refevals._errors import InputError, require
-from refevals.evaluators.builtin import FACTORIES, from_recipe
-from refevals.metrics.rouge import RougeVariant
-from refevals.report.report import Report
-from refevals.report.results import Results
+from refevals.evaluators.catalogue import factories_by_key, from_recipe
+from refevals.report.report import Report, contents
 from refevals.suite.suite import MetricSuite
 
-METRICS = [*(name for name in FACTORIES if name != "rouge"), *get_args(RougeVariant)]
+METRICS = factories_by_key()
 DEFAULT_METRICS = "exact_match,contains_match,rouge_l"
 
 
@@ -32,23 +31,21 @@ def build_suite(metrics: str, settings: list[str]) -> MetricSuite:
 
 
 def suite_of(report: Report) -> MetricSuite:
-    suite, results = MetricSuite(), report._results
-    for name, column in results.columns.items():
+    suite = MetricSuite()
+    for name, column in contents(report)[1].items():
         evaluator = from_recipe(name, column.spec.recipe, "Give --metrics, or two saved reports.")
-        suite.register(name, evaluator, results.weights[name])
+        suite.register(name, evaluator, column.weight)
     return suite
 
 
 def narrowed(report: Report, metrics: str) -> Report:
     """A saved report with only these metrics, and with their weights where those are given."""
-    results, asked = report._results, _weights(metrics)
+    (table, columns), asked = contents(report), _weights(metrics)
     for name in asked:
-        require(
-            name in results.columns, f"The report has no {name!r}, only {list(results.columns)}."
-        )
-    weights = {name: results.weights[name] if w is None else w for name, w in asked.items()}
+        require(name in columns, f"The report has no {name!r}, only {list(columns)}.")
+    weights = {name: columns[name].weight if w is None else w for name, w in asked.items()}
     require(any(weights.values()), "All weights are 0. Give a metric a weight above 0.")
-    return Report(Results(results.texts, {name: results.columns[name] for name in asked}, weights))
+    return Report(table, {name: replace(columns[name], weight=weights[name]) for name in asked})
 
 
 def parse_number(text: str, what: str) -> float:
@@ -72,11 +69,8 @@ def _weights(metrics: str) -> dict[str, float | None]:
 
 def _evaluator(name: str, options: dict[str, Any]) -> Callable[..., Any]:
     require(name in METRICS, f"There is no metric {name!r}. Choose from: {', '.join(METRICS)}.")
-    create, fixed = (
-        (FACTORIES[name], {}) if name in FACTORIES else (FACTORIES["rouge"], {"variant": name})
-    )
     try:
-        evaluator: Callable[..., Any] = create(**fixed, **options)
+        evaluator: Callable[..., Any] = METRICS[name](**options)
     except TypeError as error:
         raise InputError(str(error)) from None
     return evaluator

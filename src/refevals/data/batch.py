@@ -1,59 +1,65 @@
-"""Many rows' texts in flat lists, with the work on them that metrics can share."""
+"""A table as one reading sees it, in flat lists, with the work that metrics can share."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from refevals.data.extract import NO_OUTPUT, Pair
+from refevals.data.case import Pair, State
+from refevals.data.reading import Reading
 from refevals.text import compiled
 from refevals.text.normalize import NORMALIZERS, Normalization
 from refevals.text.tokenize import Split
 
+if TYPE_CHECKING:
+    from refevals.data.table import Table
+
 
 @dataclass
 class Batch:
-    outputs: list[str]
-    references: list[str]
+    table: "Table"
+    outputs: list[Any]
+    references: list[Any]
     bounds: NDArray[np.int64]
     """Row i owns references[bounds[i]:bounds[i + 1]]."""
-    questions: Sequence[str | None]
-    comments: dict[int, str] = field(default_factory=dict)
-    errors: dict[int, Exception] = field(default_factory=dict)
-    """Rows that could not be read. They stand in the lists as crashes, which cost nothing."""
+    pairs: dict[int, Pair[Any]]
+    """The rows that had to be read. All others are plain text, and are scored as they are."""
+    errors: dict[int, Exception]
+    """Rows that could not be read. They stand in the lists as empty texts, which cost nothing."""
     _tokens: dict[tuple[Normalization, Split], compiled.Tokens] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, pairs: Sequence[Pair]) -> "Batch":
-        return cls(
-            [pair.output for pair in pairs],
-            [reference for pair in pairs for reference in pair.references],
-            np.cumsum([0, *(len(pair.references) for pair in pairs)]),
-            [pair.question for pair in pairs],
-            {row: pair.comment for row, pair in enumerate(pairs) if pair.comment},
-        )
+    def of(cls, table: "Table", reading: Reading) -> "Batch":
+        rows = reading.rows_to_read(table.outputs, table.references) if table.is_text else None
+        pairs, errors = {}, {}
+        for row in range(len(table)) if rows is None else sorted(rows):
+            case = table.case(row)
+            try:
+                pairs[row] = reading(case)
+            except Exception as error:  # A user's selector can raise anything.
+                pairs[row], errors[row] = Pair("", [""], case, state=State.NO_ANSWER), error
+        if rows is None:
+            outputs = [pair.output for pair in pairs.values()]
+            references = [each for pair in pairs.values() for each in pair.references]
+            bounds = np.cumsum([0, *(len(pair.references) for pair in pairs.values())])
+        else:
+            outputs, references = list(table.outputs), list(table.references)
+            bounds = np.arange(len(table) + 1)
+            for row, pair in pairs.items():
+                outputs[row], [references[row]] = pair.output, pair.references
+        return cls(table, outputs, references, bounds, pairs, errors)
 
     def __len__(self) -> int:
         return len(self.outputs)
 
-    def __iter__(self) -> Iterator[Pair]:
-        return map(self.pair, range(len(self)))
-
-    def pair(self, row: int) -> Pair:
-        references = self.references[self._bounds[row] : self._bounds[row + 1]]
-        return Pair(self.outputs[row], references, self.questions[row], self.comments.get(row))
-
-    @cached_property
-    def _bounds(self) -> list[int]:
-        return list(self.bounds.tolist())
-
-    @cached_property
-    def crashes(self) -> list[int]:
-        return [row for row, comment in self.comments.items() if comment == NO_OUTPUT]
+    def pair(self, row: int) -> Pair[Any]:
+        if row in self.pairs:
+            return self.pairs[row]
+        return Pair(self.outputs[row], [self.references[row]], self.table.case(row))
 
     @cached_property
     def rows(self) -> NDArray[np.int64]:

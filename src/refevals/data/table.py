@@ -1,118 +1,116 @@
-"""Columns of values as users give them, checked and cut into chunks."""
+"""The rows to score. Lists, files and experiments all become a Table."""
 
-from collections.abc import Iterable, Iterator, Mapping, Set
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
+from operator import itemgetter
 from typing import Any
 
-import numpy as np
-
-from refevals._errors import InputError, require
 from refevals.data.batch import Batch
-from refevals.data.extract import NO_OUTPUT, Pair, Selector, extract
+from refevals.data.case import Case
+from refevals.data.reading import Reading
 from refevals.data.serialise import MAX_CHARACTERS
 
 # Long texts make for chunks of fewer rows, so that a chunk's memory stays bounded.
 _CHARACTERS_PER_ROW = 1_000
 
 
-def as_list(values: Any, name: str) -> list[Any]:
-    is_table = hasattr(values, "columns")
-    if (
-        is_table
-        or isinstance(values, str | bytes | Mapping | Set)
-        or not isinstance(values, Iterable)
-    ):
-        raise InputError(
-            f"{name} must be a list, a column or another ordered iterable with an item for each "
-            f"row, not {type(values).__name__}. For one row, put it in a list."
-        )
-    return list(values)
+@dataclass(eq=False)
+class Table:
+    """Lists with an item for each row.
 
-
-@dataclass
-class Rows:
-    """Each way of selecting the values' texts is worked out once."""
+    Before scoring, the first three hold the values as they were given. In a report they hold the
+    texts that were read from those values, and the questions.
+    """
 
     outputs: list[Any]
     references: list[Any]
     inputs: list[Any]
-    _batches: list[tuple[tuple[Selector, Selector], Batch]] = field(default_factory=list)
+    ids: list[str] | None = None
+    """Rows with the same id are repeats of one example."""
+    attributes: dict[str, list[Any]] = field(default_factory=dict)
+    """Further columns, as plain JSON values."""
+    index: Any = None
+    """The pandas index that the rows came with."""
+    places: list[str] | None = None
+    """Where each row is in its file, as in "Line 7"."""
+    runs: list[Any] | None = None
+    examples: list[Any] | None = None
+    row_keys: list[str] | None = None
+    whole_outputs: list[str | None] | None = None
+    """In a report: the whole text, for an output of which only a part was read."""
+    fingerprints: list[str | None] | None = None
+    """In a report: of each reference as it was given, or None where that is the text itself."""
 
-    @classmethod
-    def of(cls, predictions: Any, references: Any, inputs: Any) -> "Rows":
-        outputs = as_list(predictions, "predictions")
-        rows = cls(
-            outputs,
-            as_list(references, "references"),
-            [None] * len(outputs) if inputs is None else as_list(inputs, "inputs"),
-        )
-        for name, column in ("references", rows.references), ("inputs", rows.inputs):
-            require(
-                len(column) == len(outputs),
-                f"predictions and {name} differ in length: {len(outputs):,} and {len(column):,}. "
-                "Give one for each row; alternative references go in a list within their row.",
-            )
-        require(outputs, "There are no rows to score: predictions and references are empty.")
-        return rows
+    def __post_init__(self) -> None:
+        self._batches: list[tuple[Reading, Batch]] = []
 
     def __len__(self) -> int:
         return len(self.outputs)
 
-    def __iter__(self) -> Iterator[tuple[Any, Any, Any]]:
-        return zip(self.outputs, self.references, self.inputs, strict=True)
+    def __iter__(self) -> Iterator[Case]:
+        return map(self.case, range(len(self)))
 
-    def chunks(self, size: int) -> Iterator["Rows"]:
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Pickle the rows alone, without what has been worked out from them."""
+        return Table, tuple(getattr(self, each.name) for each in fields(self))
+
+    def case(self, row: int) -> Case:
+        if not (self.ids or self.attributes or self.runs or self.row_keys):
+            return Case(self.outputs[row], self.references[row], self.inputs[row])
+        return Case(
+            self.outputs[row],
+            self.references[row],
+            self.inputs[row],
+            self.ids[row] if self.ids else None,
+            {name: values[row] for name, values in self.attributes.items()},
+            self.runs[row] if self.runs else None,
+            self.examples[row] if self.examples else None,
+            self.row_keys[row] if self.row_keys else None,
+        )
+
+    def read(self, reading: Reading) -> Batch:
+        """Each reading is worked out once, however many members ask for it."""
+        for known, batch in self._batches:  # Not a dict, since a selector need not be hashable.
+            if known == reading:
+                return batch
+        # The batch gets a copy: a reference back to this table would keep its tokens in memory.
+        self._batches.append((reading, batch := Batch.of(replace(self), reading)))
+        return batch
+
+    def take(self, rows: Sequence[int]) -> "Table":
+        return self._cut(lambda values: [values[row] for row in rows], list(rows))
+
+    def chunks(self, size: int) -> Iterator["Table"]:
+        """The rows in order, at most `size` at a time, and fewer where their texts are long."""
         if len(self) > size:
-            for start in range(0, len(self), size):
-                yield from self._slice(slice(start, start + size)).chunks(size)
+            spans = [slice(start, start + size) for start in range(0, len(self), size)]
         elif len(self) > 1 and self._characters > size * _CHARACTERS_PER_ROW:
-            for half in slice(len(self) // 2), slice(len(self) // 2, None):
-                yield from self._slice(half).chunks(size)
+            spans = [slice(len(self) // 2), slice(len(self) // 2, None)]
         else:
             yield self
+            return
+        for span in spans:
+            yield from self._cut(itemgetter(span), span).chunks(size)
 
-    def _slice(self, span: slice) -> "Rows":
-        return Rows(self.outputs[span], self.references[span], self.inputs[span])
+    def _cut(self, cut: Callable[[list[Any]], list[Any]], positions: Any) -> "Table":
+        columns = {each.name: getattr(self, each.name) for each in fields(self)}
+        return replace(
+            self,
+            **{name: cut(values) for name, values in columns.items() if isinstance(values, list)},
+            attributes={name: cut(values) for name, values in self.attributes.items()},
+            index=None if self.index is None else self.index[positions],
+        )
 
     @cached_property
-    def _are_texts(self) -> bool:
-        return {*map(type, self.outputs), *map(type, self.references)} == {str}
+    def is_text(self) -> bool:
+        """Whether every output and every reference is a string within the size limit."""
+        values = self.outputs + self.references
+        return set(map(type, values)) == {str} and max(map(len, values)) <= MAX_CHARACTERS
 
     @cached_property
     def _characters(self) -> int:
-        return sum(map(len if self._are_texts else _rough_length, self.outputs + self.references))
-
-    def batch(self, output_key: Selector = None, reference_key: Selector = None) -> Batch:
-        keys = output_key, reference_key
-        for known_keys, batch in self._batches:
-            if known_keys == keys:
-                return batch
-        if keys == (None, None) and self._need_no_extraction():
-            batch = Batch(self.outputs, self.references, np.arange(len(self) + 1), self.inputs)
-        else:
-            batch = self._extract(*keys)
-        self._batches.append((keys, batch))
-        return batch
-
-    def _need_no_extraction(self) -> bool:
-        return (
-            self._are_texts
-            and set(map(type, self.inputs)) <= {str, type(None)}
-            and max(map(len, self.outputs + self.references)) <= MAX_CHARACTERS
-        )
-
-    def _extract(self, output_key: Selector, reference_key: Selector) -> Batch:
-        pairs, errors = [], {}
-        for row, values in enumerate(self):
-            try:
-                pairs.append(extract(*values, output_key, reference_key))
-            except Exception as error:  # A user's selector can raise anything.
-                pairs.append(Pair("", [""], comment=NO_OUTPUT))
-                errors[row] = error
-        batch = Batch.of(pairs)
-        batch.errors = errors
-        return batch
+        return sum(map(len if self.is_text else _rough_length, self.outputs + self.references))
 
 
 def _rough_length(value: Any, depth: int = 2) -> int:

@@ -13,8 +13,10 @@ from refevals.evaluators.row import (
     named,
     sync_evaluator,
 )
-from refevals.scoring.metric import Metric
-from refevals.scoring.scorer import MetricScorer, Scorer
+from refevals.scoring.custom import CustomMetric, PairMetric
+from refevals.scoring.member import Member
+from refevals.scoring.metric_member import MetricMember
+from refevals.scoring.options import Options
 
 _Options = ParamSpec("_Options")
 _Made = TypeVar("_Made")
@@ -24,28 +26,30 @@ Options of every metric:
     key: The result's key, instead of the metric's name.
     output_key, reference_key: A dotted path or a function that selects the text to score.
     explain: Say in the comment why the score is what it is.
+    read: "reply" leaves reasoning out, "final" scores the last marked answer, and "raw" all text.
+    output_pattern: A regular expression. Its last match, or that match's first group, is scored.
 """
 
 
-def evaluator_factory(metric: Callable[_Options, Metric]) -> Callable[_Options, Evaluator]:
+def evaluator_factory(metric: Callable[_Options, Options]) -> Callable[_Options, Evaluator]:
     """Make `create_X_evaluator` for a PairMetric subclass. Its fields become the parameters."""
     return _factory(metric, sync_evaluator, "create_{}_evaluator", Evaluator)
 
 
 def async_evaluator_factory(
-    metric: Callable[_Options, Metric],
+    metric: Callable[_Options, Options],
 ) -> Callable[_Options, AsyncEvaluator]:
     """Make `create_async_X_evaluator` for a PairMetric subclass."""
     return _factory(metric, async_evaluator, "create_async_{}_evaluator", AsyncEvaluator)
 
 
 def _factory(
-    metric: Any, adapt: Callable[[Scorer, str], _Made], template: str, returns: type
+    metric: Any, adapt: Callable[[Member, str], _Made], template: str, returns: type
 ) -> Callable[..., _Made]:
-    if not (isinstance(metric, type) and issubclass(metric, Metric) and hasattr(metric, "name")):
+    if not (isinstance(metric, type) and issubclass(metric, Options) and hasattr(metric, "name")):
         raise TypeError("Pass a subclass of PairMetric that sets `name`.")
     name, doc = template.format(metric.name), inspect.getdoc(metric) or ""
-    common = {option.name for option in fields(Metric)}
+    common = {option.name for option in fields(Options)}
     parameters = sorted(
         inspect.signature(metric).parameters.values(), key=lambda p: p.name in common
     )
@@ -57,7 +61,9 @@ def _factory(
             raise TypeError(
                 f"{name}() has no option {option!r}.{guess} It has: {', '.join(known)}."
             )
-        return adapt(MetricScorer(metric(**options)), doc.partition("\n\nOptions:")[0])
+        made: Any = metric(**options)
+        member = MetricMember(CustomMetric.around(made) if isinstance(made, PairMetric) else made)
+        return adapt(member, doc.partition("\n\nOptions:")[0])
 
     create.__dict__["__signature__"] = inspect.Signature(parameters, return_annotation=returns)
     return named(create, name, f"{doc}\n{_COMMON_OPTIONS}")

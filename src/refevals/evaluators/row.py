@@ -1,13 +1,16 @@
 """Evaluators of one row. LangSmith fills their parameters by name, and awaits only functions."""
 
-import asyncio
-from collections.abc import Callable, Coroutine
-from types import FunctionType
+from collections.abc import Callable, Coroutine, Mapping
+from contextvars import ContextVar
+from functools import partial, update_wrapper
+from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar, cast
-from weakref import WeakKeyDictionary
 
 from refevals._errors import InputError, describe
-from refevals.scoring.scorer import Result, Scorer
+from refevals.data.case import Case, State
+from refevals.evaluators.feedback_keys import declare_keys
+from refevals.scoring.member import Member, Result, aattempt, attempt
+from refevals.scoring.registry import register
 
 if TYPE_CHECKING:
     from openevals.types import EvaluatorResult as EvaluatorResult
@@ -15,7 +18,11 @@ else:  # Importing openevals takes over a second.
     EvaluatorResult = dict
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
-_scorers: WeakKeyDictionary[Callable[..., Any], Scorer] = WeakKeyDictionary()
+
+stand_ins: ContextVar[Mapping[Member, Member]] = ContextVar(
+    "stand_ins", default=MappingProxyType({})
+)
+"""Members that score in place of others, while a suite calls a user's wrapper of an evaluator."""
 
 
 class Evaluator(Protocol):
@@ -30,7 +37,7 @@ class AsyncEvaluator(Protocol):
     ) -> Coroutine[Any, Any, EvaluatorResult]: ...
 
 
-def sync_evaluator(scorer: Scorer, doc: str | None) -> Evaluator:
+def sync_evaluator(member: Member, doc: str | None) -> Evaluator:
     def evaluator(
         *,
         outputs: Any,
@@ -39,16 +46,16 @@ def sync_evaluator(scorer: Scorer, doc: str | None) -> Evaluator:
         run: Any = None,
         **kwargs: Any,
     ) -> EvaluatorResult:
+        case = Case(outputs, reference_outputs, inputs, run=run)
         if run is not None:
-            return feedback(scorer.key, scorer, attempt(scorer, outputs, reference_outputs, inputs))
+            return feedback(member.key, member, attempt(member, case))
         require_outputs(outputs)
-        return direct_result(scorer.key, scorer.score(outputs, reference_outputs, inputs))
+        return direct_result(member.key, stand_ins.get().get(member, member).score(case))
 
-    _scorers[evaluator] = scorer
-    return named(evaluator, scorer.key, doc)
+    return _finished(evaluator, member, doc)
 
 
-def async_evaluator(scorer: Scorer, doc: str | None) -> AsyncEvaluator:
+def async_evaluator(member: Member, doc: str | None) -> AsyncEvaluator:
     async def evaluator(
         *,
         outputs: Any,
@@ -57,19 +64,39 @@ def async_evaluator(scorer: Scorer, doc: str | None) -> AsyncEvaluator:
         run: Any = None,
         **kwargs: Any,
     ) -> EvaluatorResult:
+        case = Case(outputs, reference_outputs, inputs, run=run)
         if run is not None:
-            outcome = await aattempt(scorer, outputs, reference_outputs, inputs)
-            return feedback(scorer.key, scorer, outcome)
+            return feedback(member.key, member, await aattempt(member, case))
         require_outputs(outputs)
-        return direct_result(scorer.key, await scorer.ascore(outputs, reference_outputs, inputs))
+        return direct_result(member.key, await stand_ins.get().get(member, member).ascore(case))
 
-    _scorers[evaluator] = scorer
-    return named(evaluator, scorer.key, doc)
+    return _finished(evaluator, member, doc)
 
 
-def scorer_of(evaluator: Any) -> Scorer | None:
-    """The scorer behind one of our evaluators. An attribute would be copied by functools.wraps."""
-    return _scorers.get(evaluator) if isinstance(evaluator, FunctionType) else None
+def _finished(evaluator: _Function, member: Member, doc: str | None) -> _Function:
+    register(evaluator, member)
+    declare_keys(evaluator, [member.key])
+    return named(evaluator, member.key, doc)
+
+
+class _Picklable(partial[Any]):
+    """Pickle refuses a function that was made at run time. LangSmith takes a partial for one."""
+
+    recipe: tuple[Any, ...]
+
+    def __reduce__(self) -> Any:
+        return picklable, self.recipe
+
+
+def picklable(
+    adapt: Callable[[Member, str | None], _Function], member: Member, doc: str | None
+) -> _Function:
+    """What `sync_evaluator` or `async_evaluator` gives, in a form that can be pickled."""
+    function = adapt(member, doc)
+    evaluator = _Picklable(function)
+    evaluator.recipe = adapt, member, doc
+    register(update_wrapper(evaluator, function), member)
+    return cast(_Function, evaluator)
 
 
 def named(function: _Function, name: str, doc: str | None) -> _Function:
@@ -83,37 +110,34 @@ def require_outputs(outputs: Any) -> None:
         raise InputError('outputs is None. Pass the output, or {"output": None} for a crash.')
 
 
-def feedback(key: str, scorer: Scorer, outcome: Result | Exception) -> EvaluatorResult:
+def direct_result(key: str, outcome: Result | Exception) -> EvaluatorResult:
+    """A result for a direct call, which raises where an experiment would go on."""
+    if isinstance(outcome, Exception):
+        raise outcome
+    if outcome.state is State.MISSING_KEY:
+        raise InputError(outcome.comment)
+    return _as_dict(key, outcome)
+
+
+def feedback(key: str, member: Member, outcome: Result | Exception) -> EvaluatorResult:
     """A result for an experiment, where evaluator_info is uploaded and metadata is not."""
     if isinstance(outcome, Exception):
         return error_feedback(key, describe(outcome))
-    info = {**(outcome.metadata or {}), "signature": scorer.spec.signature}
-    return cast(EvaluatorResult, {**direct_result(key, outcome), "evaluator_info": info})
-
-
-def attempt(scorer: Scorer, *values: Any) -> Result | Exception:
-    """LangSmith would file an exception under a key that it guesses from our source text."""
-    try:
-        return scorer.score(*values)
-    except Exception as error:
-        return error
-
-
-async def aattempt(scorer: Scorer, *values: Any) -> Result | Exception:
-    try:
-        result = await scorer.ascore(*values)
-        await asyncio.to_thread(lambda: scorer.spec)  # A signature can need the model loaded.
-    except Exception as error:
-        return error
-    return result
-
-
-def direct_result(key: str, result: Result) -> EvaluatorResult:
-    """OpenEvals' type also lists source_run_id, but None there would cut the link to the trace."""
-    score, comment, metadata = result
-    return {"key": key, "score": score, "comment": comment, "metadata": metadata}  # type: ignore[typeddict-item]
+    info = {**(outcome.metadata or {}), "signature": member.spec.signature}
+    return cast(EvaluatorResult, {**_as_dict(key, outcome), "evaluator_info": info})
 
 
 def error_feedback(key: str, message: str) -> EvaluatorResult:
+    """LangSmith would file an exception under a key that it guesses, or not at all."""
     result = {"key": key, "score": None, "comment": message, "extra": {"error": True}}
     return cast(EvaluatorResult, result)
+
+
+def _as_dict(key: str, result: Result) -> EvaluatorResult:
+    """OpenEvals' type also lists source_run_id, but None there would cut the link to the trace."""
+    return {  # type: ignore[typeddict-item]
+        "key": key,
+        "score": result.score,
+        "comment": result.comment,
+        "metadata": result.metadata,
+    }

@@ -1,37 +1,39 @@
-"""Adapters for several scorers at once, which give each one's feedback and their average."""
+"""Evaluators of several members at once, which give each one's feedback and their average."""
 
 import asyncio
 from collections.abc import Callable, Coroutine, Mapping
-from typing import Any
+from typing import Any, TypeVar
 
-from refevals.data.table import Rows
-from refevals.evaluators.experiment import summary_feedback
+from refevals.evaluators.experiment import summary_feedback, summary_keys
+from refevals.evaluators.experiment_table import case_of, table_of_summary
+from refevals.evaluators.feedback_keys import declare_keys
 from refevals.evaluators.row import (
     EvaluatorResult,
-    aattempt,
-    attempt,
     direct_result,
     error_feedback,
     feedback,
     named,
     require_outputs,
 )
-from refevals.scoring.column import (
-    WEIGHTED_AVERAGE,
-    Column,
-    failed_rows,
-    weighted,
-    weighted_average,
+from refevals.scoring.average import WEIGHTED_AVERAGE, weighted_average
+from refevals.scoring.column import Column, failed_rows
+from refevals.scoring.member import (
+    Member,
+    Result,
+    aattempt,
+    attempt,
+    blame_a_key_that_no_output_has,
+    score_in_chunks,
 )
-from refevals.scoring.scorer import Result, RowsScorer, score_column
 
+_Function = TypeVar("_Function", bound=Callable[..., Any])
 _NAME = "metric_suite"
 _DOC = "Each member's result, and their weighted average."
 
 
-class Group:
-    def __init__(self, scorers: Mapping[str, RowsScorer], weights: Mapping[str, float]) -> None:
-        self._scorers, self._weights = dict(scorers), dict(weights)
+class SuiteAdapters:
+    def __init__(self, members: Mapping[str, Member], weights: Mapping[str, float]) -> None:
+        self._members, self._weights = dict(members), dict(weights)
 
     def evaluator(self) -> Callable[..., list[EvaluatorResult]]:
         def evaluate(
@@ -40,13 +42,14 @@ class Group:
             reference_outputs: Any = None,
             inputs: Any = None,
             run: Any = None,
+            example: Any = None,
             **kwargs: Any,
         ) -> list[EvaluatorResult]:
             require_outputs(outputs)
-            values = outputs, reference_outputs, inputs
-            return self._results([attempt(s, *values) for s in self._scorers.values()], run)
+            case = case_of(outputs, reference_outputs, inputs, run, example)
+            return self._results([attempt(member, case) for member in self._members.values()], run)
 
-        return named(evaluate, _NAME, _DOC)
+        return self._of_rows(evaluate)
 
     def async_evaluator(self) -> Callable[..., Coroutine[Any, Any, list[EvaluatorResult]]]:
         async def evaluate(
@@ -55,40 +58,54 @@ class Group:
             reference_outputs: Any = None,
             inputs: Any = None,
             run: Any = None,
+            example: Any = None,
             **kwargs: Any,
         ) -> list[EvaluatorResult]:
             require_outputs(outputs)
-            values = outputs, reference_outputs, inputs
-            outcomes = await asyncio.gather(*(aattempt(s, *values) for s in self._scorers.values()))
+            case = case_of(outputs, reference_outputs, inputs, run, example)
+            outcomes = await asyncio.gather(*(aattempt(m, case) for m in self._members.values()))
             return self._results(outcomes, run)
 
-        return named(evaluate, _NAME, _DOC)
+        return self._of_rows(evaluate)
 
     def summary_evaluator(self) -> Callable[..., list[EvaluatorResult]]:
-        def summarise(*, outputs: Any, reference_outputs: Any, inputs: Any = None) -> list[Any]:
-            rows = Rows.of(outputs, reference_outputs, inputs)
-            columns = {name: score_column(scorer, rows) for name, scorer in self._scorers.items()}
-            results = [summary_feedback(f"corpus_{name}", c) for name, c in columns.items()]
+        def summarise(
+            *,
+            outputs: Any,
+            reference_outputs: Any,
+            inputs: Any = None,
+            runs: Any = None,
+            examples: Any = None,
+        ) -> list[Any]:
+            table = table_of_summary(outputs, reference_outputs, inputs, runs, examples)
+            results, columns = [], {}
+            for name, member in self._members.items():
+                columns[name] = blame_a_key_that_no_output_has(score_in_chunks(member, table))
+                results += summary_feedback(f"corpus_{name}", member, columns[name])
             return [*results, self._corpus_average(columns)]
 
+        keys = [key for n, m in self._members.items() for key in summary_keys(f"corpus_{n}", m)]
+        declare_keys(summarise, [*keys, f"corpus_{WEIGHTED_AVERAGE}"])
         return named(summarise, f"corpus_{_NAME}", _DOC)
+
+    def _of_rows(self, evaluate: _Function) -> _Function:
+        declare_keys(evaluate, [*self._members, WEIGHTED_AVERAGE])
+        return named(evaluate, _NAME, _DOC)
 
     def _results(self, outcomes: list[Result | Exception], run: Any) -> list[Any]:
         results, goodness = [], {}
-        for (name, scorer), outcome in zip(self._scorers.items(), outcomes, strict=True):
+        for (name, member), outcome in zip(self._members.items(), outcomes, strict=True):
             if isinstance(outcome, Result):
-                goodness[name] = scorer.spec.goodness(outcome.score)
-            if run is not None:
-                results.append(feedback(name, scorer, outcome))
-            elif isinstance(outcome, Exception):
-                raise outcome
-            else:
-                results.append(direct_result(name, outcome))
+                goodness[name] = member.spec.goodness(outcome.score)
+            is_direct = run is None
+            results.append(
+                direct_result(name, outcome) if is_direct else feedback(name, member, outcome)
+            )
         return [*results, self._average(WEIGHTED_AVERAGE, goodness, None)]
 
     def _corpus_average(self, columns: dict[str, Column]) -> Any:
         goodness = {name: c.mean_goodness for name, c in columns.items() if c.scored.any()}
-        failed = failed_rows(weighted(columns, self._weights))
+        failed = failed_rows({name: c for name, c in columns.items() if self._weights[name]})
         comment = f"Errors in {len(failed):,} rows are left out." if failed else None
         return self._average(f"corpus_{WEIGHTED_AVERAGE}", goodness, comment)
 

@@ -14,9 +14,8 @@ from refevals.models.local import Dtype, load_once
 from refevals.models.token_encoder import TokenEncoder, TokenVectors, best_similarities
 from refevals.scoring import explain
 from refevals.scoring.formulas import Floats
-from refevals.scoring.metric import Measurement
+from refevals.scoring.metric import Measurement, Outcomes
 from refevals.scoring.model_metric import (
-    Answers,
     ModelMetric,
     Question,
     distinct_texts,
@@ -44,7 +43,7 @@ class BertScore(ModelMetric):
     """
 
     name = "bertscore"
-    _parts = ("precision", "recall")
+    parts = ("precision", "recall")
 
     model: str | None = None
     lang: str | None = None
@@ -106,20 +105,20 @@ class BertScore(ModelMetric):
         documents = self._encoder.ids_of(list(map(model_text, self.idf or ())))
         return Counter(token for ids in documents for token in set(ids))
 
-    def _options(self) -> dict[str, Any]:
+    def settings(self) -> dict[str, Any]:
         lang = self._language if self.rescale else None
-        return super()._options() | {"model": self._hub_name, "layer": self._layer, "lang": lang}
+        return super().settings() | {"model": self._hub_name, "layer": self._layer, "lang": lang}
 
-    def _revision(self) -> str:
+    def revision(self) -> str:
         return self._encoder.revision
 
-    def _uniform(self, score: float) -> Measurement:
+    def without_asking(self, score: float) -> Measurement:
         return Measurement(self._rescaled([score] * 3))
 
     def _rescaled(self, values: list[float]) -> list[float]:
         return list(((np.array(values) - self._baseline) / (1 - self._baseline)).tolist())
 
-    def _ask(self, questions: list[Question]) -> Answers:
+    def ask(self, questions: list[Question]) -> Outcomes:
         texts = distinct_texts(questions)
         encoded = self._encoder.encode(texts, keep={question[1] for question in questions})
         return [

@@ -9,7 +9,7 @@ import numpy as np
 
 from refevals._errors import require
 from refevals.data.batch import Batch
-from refevals.data.extract import Pair
+from refevals.data.case import Pair
 from refevals.scoring import explain
 from refevals.scoring.formulas import BleuFormula, Floats
 from refevals.scoring.metric import Measurement, Metric
@@ -43,18 +43,18 @@ class Bleu(Metric):
         require(1 <= self.max_order <= MAX_ORDER, f"max_order must be from 1 to {MAX_ORDER}.")
 
     @cached_property
-    def _formula(self) -> BleuFormula:
+    def formula(self) -> BleuFormula:
         return BleuFormula(
             max_order=int(self.max_order),
             smooth=self.smoothing == "exp",
             effective_order=self.effective_order,
         )
 
-    def _tokens(self, pair: Pair) -> list[list[str]]:
+    def _tokens(self, pair: Pair[str]) -> list[list[str]]:
         tokenize, normalize = resolve(self.tokenizer, BLEU_AUTO), NORMALIZERS[self.normalize]
         return [tokenize(normalize(text)) for text in (pair.output, *pair.references)]
 
-    def _measure(self, pair: Pair) -> Measurement:
+    def measure_pair(self, pair: Pair[str]) -> Measurement:
         output, *references = texts = self._tokens(pair)
         length = len(output)
         closest = min(map(len, references), key=lambda other: (abs(other - length), other))
@@ -62,10 +62,13 @@ class Bleu(Metric):
         matches = [shared(ours, reduce(or_, theirs)) for ours, *theirs in orders]
         totals = [max(length - order, 0) for order in range(self.max_order)]
         imitates = self.tokenizer != "auto" and not callable(self.tokenizer)
-        both_empty = not (length or closest or pair.crashed or imitates)
+        both_empty = pair.answered and not (length or closest or imitates)
         return Measurement((both_empty, length, closest, *matches, *totals))
 
-    def _count_batch(self, batch: Batch) -> Floats | None:
+    def measure_unanswered(self, pair: Pair[str]) -> Measurement:
+        return self.measure_pair(pair)
+
+    def measure_batch(self, batch: Batch) -> Floats | None:
         if callable(self.tokenizer) or not batch.is_compiled:
             return None
         tokens = batch.tokens(resolve(self.tokenizer, BLEU_AUTO), self.normalize)
@@ -81,9 +84,9 @@ class Bleu(Metric):
             ]
         )
 
-    def _explain(self, pair: Pair) -> str:
+    def explanation(self, pair: Pair[str]) -> str:
         output, *references = self._tokens(pair)
-        counts = [int(count) for count in self._measure(pair).statistics[3:]]
+        counts = [int(count) for count in self.measure_pair(pair).statistics[3:]]
         ratios = ", ".join(map("{}/{}".format, counts[: self.max_order], counts[self.max_order :]))
         closest = max(references, key=lambda tokens: len(set(tokens) & set(output)))
         missed = explain.missed_ngrams(output, closest, range(1, self.max_order + 1))

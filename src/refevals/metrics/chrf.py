@@ -8,7 +8,7 @@ import numpy as np
 
 from refevals._errors import require
 from refevals.data.batch import Batch
-from refevals.data.extract import Pair
+from refevals.data.case import Pair
 from refevals.scoring import explain
 from refevals.scoring.formulas import ChrfFormula, Floats
 from refevals.scoring.metric import Measurement, Metric
@@ -41,7 +41,7 @@ class Chrf(Metric):
         require(0 <= self.beta <= 1000, "beta must be from 0 to 1000.")
 
     @cached_property
-    def _formula(self) -> ChrfFormula:
+    def formula(self) -> ChrfFormula:
         return ChrfFormula(orders=int(self.char_order + self.word_order), beta=float(self.beta))
 
     def _characters(self, text: str) -> str:
@@ -52,13 +52,13 @@ class Chrf(Metric):
         characters = self._characters(text)
         return [*ngrams_up_to(characters, self.char_order), *ngrams_up_to(words, self.word_order)]
 
-    def _closest(self, pair: Pair) -> tuple[Sequence[float], str]:
+    def _closest(self, pair: Pair[str]) -> tuple[Sequence[float], str]:
         """The statistics against the best reference, and that reference."""
         ours, candidates = self._ngrams(pair.output), []
         for reference in pair.references:
             theirs = self._ngrams(reference)
             statistics = (
-                not (ours[0] or theirs[0] or pair.crashed),
+                pair.answered and not (ours[0] or theirs[0]),
                 *(own.total() if other else 0 for own, other in zip(ours, theirs, strict=True)),
                 *(other.total() for other in theirs),
                 *map(shared, ours, theirs),
@@ -66,16 +66,20 @@ class Chrf(Metric):
             candidates.append((statistics, reference))
         if len(candidates) == 1:
             return candidates[0]
-        return max(candidates, key=lambda candidate: self._formula.of_row(candidate[0])[0])
+        return max(candidates, key=lambda candidate: self.formula.of_row(candidate[0])[0])
 
-    def _measure(self, pair: Pair) -> Measurement:
+    def measure_pair(self, pair: Pair[str]) -> Measurement:
         return Measurement(self._closest(pair)[0])
 
-    def _count_batch(self, batch: Batch) -> Floats | None:
+    def measure_unanswered(self, pair: Pair[str]) -> Measurement:
+        return self.measure_pair(pair)
+
+    def measure_batch(self, batch: Batch) -> Floats | None:
         if not batch.is_compiled:
             return None
         families: list[tuple[Split, int]] = [(CHARACTERS, self.char_order)]
-        families += [(chrf_words, self.word_order)] * bool(self.word_order)
+        if self.word_order:
+            families.append((chrf_words, self.word_order))
         ours, theirs, matches = [], [], []
         for tokenize, order in families:
             tokens = batch.tokens(tokenize, self.normalize)
@@ -86,9 +90,9 @@ class Chrf(Metric):
         statistics = np.column_stack([both_empty, *ours, *theirs, *matches]).astype(float)
         if len(statistics) == len(batch):
             return statistics
-        return statistics[batch.best(self._formula(statistics, 1)[0])]
+        return statistics[batch.best(self.formula(statistics, 1)[0])]
 
-    def _explain(self, pair: Pair) -> str:
+    def explanation(self, pair: Pair[str]) -> str:
         output, reference = map(self._characters, (pair.output, self._closest(pair)[1]))
         order = max(1, min(self.char_order, len(reference)))
         return explain.missed_ngrams(output, reference, [order])

@@ -1,6 +1,7 @@
 """Similarity of whole-text embeddings."""
 
 import os
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from typing import Any, Literal, Protocol
@@ -8,19 +9,17 @@ from typing import Any, Literal, Protocol
 import numpy as np
 
 from refevals._errors import ModelError, require
-from refevals.data.batch import Batch
-from refevals.data.extract import Pair
-from refevals.models.embedder import Embedder, Outcomes
+from refevals.data.case import Pair
+from refevals.models.embedder import Embedder
+from refevals.models.embedder import Outcomes as Vectors
 from refevals.models.provider import Connection
 from refevals.models.source import Source
 from refevals.models.vector_file import Embedding, VectorFile
-from refevals.scoring.metric import Measurement, Measurements
+from refevals.scoring.metric import Measurement, Outcomes
 from refevals.scoring.model_metric import (
-    Answers,
     ModelMetric,
     Question,
     distinct_texts,
-    only_row,
     split_comment,
 )
 from refevals.scoring.options import UNSIGNED
@@ -52,7 +51,7 @@ class EmbeddingSimilarity(ModelMetric):
     """
 
     name = "embedding_similarity"
-    _chunk_rows = 4_096
+    chunk_rows = 4_096
 
     model: str | Embeddings = "openai:text-embedding-3-small"
     algorithm: Literal["cosine", "dot_product"] = "cosine"
@@ -103,8 +102,8 @@ class EmbeddingSimilarity(ModelMetric):
         )
         return Source(given, make_embedder)
 
-    def _options(self) -> dict[str, Any]:
-        options = super()._options()
+    def settings(self) -> dict[str, Any]:
+        options = super().settings()
         if self.base_url:
             options["base_url"] = self._source.embedder().provider.connection.address
         if not isinstance(self.model, str):
@@ -113,21 +112,18 @@ class EmbeddingSimilarity(ModelMetric):
             options["model"] = f"{type(self.model).__name__}({names})"
         return options
 
-    def _revision(self) -> str | None:
+    def revision(self) -> str | None:
         return self._source.embedder().provider.revision()
 
-    def _ask(self, questions: list[Question]) -> Answers:
+    def ask(self, questions: list[Question]) -> Outcomes:
         return self._answer(questions, self._source.embedder().embed(distinct_texts(questions)))
 
-    async def _ameasure(self, pair: Pair) -> Measurement:
-        return only_row(await self._ameasure_batch(Batch.of([pair])))
-
-    async def _ameasure_batch(self, batch: Batch) -> Measurements:
-        questions, settle = self._pose(batch)
+    async def ameasure_pairs(self, pairs: Sequence[Pair[str]]) -> Outcomes:
+        questions, to_rows = self._pose(pairs)
         outcomes = await self._source.embedder().aembed(distinct_texts(questions))
-        return settle(self._answer(questions, outcomes))
+        return to_rows(self._answer(questions, outcomes))
 
-    def _answer(self, questions: list[Question], outcomes: Outcomes) -> Answers:
+    def _answer(self, questions: list[Question], outcomes: Vectors) -> Outcomes:
         return [self._compare(outcomes[ours], outcomes[theirs]) for ours, theirs, _ in questions]
 
     def _compare(
@@ -150,5 +146,5 @@ class EmbeddingSimilarity(ModelMetric):
         comment = split_comment(output.pieces, reference.pieces, "pieces, which were pooled")
         return Measurement((score,), comment)
 
-    def _explain(self, pair: Pair) -> str:
-        return f"The {self.algorithm.replace('_', ' ')} of vectors from {self._options()['model']}."
+    def explanation(self, pair: Pair[str]) -> str:
+        return f"The {self.algorithm.replace('_', ' ')} of vectors from {self.settings()['model']}."

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass, field
 
-from refevals.data.extract import Pair
+from refevals.data.case import Pair
 from refevals.models.entailment_model import Claim, InferenceModel, Verdict
 from refevals.models.local import Dtype, load_once
-from refevals.scoring.metric import Measurement
-from refevals.scoring.model_metric import Answers, ModelMetric, Question, model_text
+from refevals.scoring.metric import Measurement, Outcomes
+from refevals.scoring.model_metric import ModelMetric, Question, model_text
 from refevals.scoring.options import UNSIGNED
 
 
@@ -24,7 +24,7 @@ class Entailment(ModelMetric):
     """
 
     name = "entailment"
-    _parts = ("contradiction",)
+    parts = ("contradiction",)
 
     model: str = "MoritzLaurer/mDeBERTa-v3-base-mnli-xnli"
     device: str | None = field(default=None, metadata=UNSIGNED)
@@ -34,17 +34,17 @@ class Entailment(ModelMetric):
     def _model(self) -> InferenceModel:
         return load_once(InferenceModel, self.model, self.device, self.dtype)
 
-    def _revision(self) -> str:
+    def revision(self) -> str:
         return self._model.revision
 
-    def _uniform(self, score: float) -> Measurement:
+    def without_asking(self, score: float) -> Measurement:
         return Measurement((score, 0.0))
 
-    def _questions(self, pair: Pair) -> list[Question]:
+    def _questions(self, pair: Pair[str]) -> list[Question]:
         question = model_text(pair.question or "").strip()
         return [(output, reference, question) for output, reference, _ in super()._questions(pair)]
 
-    def _ask(self, questions: list[Question]) -> Answers:
+    def ask(self, questions: list[Question]) -> Outcomes:
         verdicts = self._model.judge([Claim(*question) for question in questions])
         return [self._report(each) if isinstance(each, Verdict) else each for each in verdicts]
 

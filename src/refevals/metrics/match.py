@@ -1,123 +1,170 @@
-"""Metrics that say yes or no."""
+"""Metrics that say whether the output is, holds or fits the reference's text."""
 
-from dataclasses import dataclass
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from operator import eq
 
+import numpy as np
 import regex
 
 from refevals._errors import require
-from refevals.data.extract import Pair
+from refevals.data.batch import Batch
+from refevals.data.case import Pair
+from refevals.data.reading import PatternReading
 from refevals.scoring import explain
-from refevals.scoring.metric import Measurement, PairMetric
-from refevals.text.normalize import NORMALIZERS, Normalization, light
-from refevals.text.numbers import last_number
+from refevals.scoring.best_reference import BestReferenceMetric
+from refevals.scoring.formulas import Floats
+from refevals.scoring.metric import Measurement, Metric
+from refevals.text.normalize import NORMALIZERS, Normalization, light, without_emphasis
+from refevals.text.patterns import compile_pattern, find
 from refevals.text.scripts import ALPHANUMERIC, NOT_SPACE, STANDS_ALONE
 
 _WORD_CHARACTER = f"[{ALPHANUMERIC}--{STANDS_ALONE}]"
-# A number keeps its sign and its separators, so that 7 is not found in -7 or 7.5.
+# A word, a number with its sign and separators, or any other character:
+# "at -7.5!" is "at", "-7.5" and "!", so 7 is not found in it.
 _WHOLE_UNIT = regex.compile(
     rf"(?:(?<!{_WORD_CHARACTER})(?:[-−]\.?|(?<!\.)\.)(?=\d))?"
     rf"(?:{_WORD_CHARACTER}|(?<=\d)[.,/](?=\d))++|{NOT_SPACE}\p{{M}}*",
     regex.V1,
 )
+# A text that is one number and nothing else: "35", "-0.50", "1,200" or "1e-07".
+_ONE_NUMBER = re.compile(
+    r"[-+]?(?:(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?|\.\d+)(?:[eE][-+]?\d{1,9})?"
+)
 
 
 @dataclass(frozen=True, kw_only=True)
-class _Match(PairMetric):
-    best = True
-    worst = False
-
-
-@dataclass(frozen=True, kw_only=True)
-class ExactMatch(_Match):
+class ExactMatch(BestReferenceMetric):
     """Whether the output equals the reference after normalisation.
 
+    A reference that is a number, and not text, is compared by value.
+
     Options:
-        normalize: "light" ignores case and spacing; "answer" also forgives punctuation, articles
-            and full-width forms; "nfc" and "none" are strict.
+        normalize: "light" ignores case and spacing; "answer" also forgives punctuation, articles,
+            Markdown and full-width forms; "nfc" and "none" are strict.
     """
 
     name = "exact_match"
+    best, worst = True, False
     normalize: Normalization = "light"
 
-    def compare(self, output: str, reference: str) -> bool:
-        return output == reference
-
-    def _prepare(self, text: str) -> str:
+    def prepare(self, text: str) -> str:
         return NORMALIZERS[self.normalize](text)
 
-    def _explain_texts(self, output: str, reference: str) -> str:
-        return explain.edits(output, reference)
+    def compare(self, output: str, reference: str) -> Sequence[bool]:
+        return (output == reference,)
+
+    def measure_pair(self, pair: Pair[str]) -> Measurement:
+        output = self.prepare(pair.output)
+        if pair.reference_value is not None and _ONE_NUMBER.fullmatch(output):
+            return Measurement((Decimal(output.replace(",", "")) == Decimal(pair.references[0]),))
+        return Measurement((output in map(self.prepare, pair.references),))
+
+    def measure_batch(self, batch: Batch) -> Floats | None:
+        if not batch.table.is_text:
+            return None
+        outputs, references = map(self.prepare, batch.outputs), map(self.prepare, batch.references)
+        return np.fromiter(map(eq, outputs, references), float)[:, None]
+
+    def explanation(self, pair: Pair[str]) -> str:
+        if pair.reference_value is not None and self.measure_pair(pair).statistics[0]:
+            return "The numbers are equal."
+        return explain.edits(*self.closest(pair)[1:])
 
 
 @dataclass(frozen=True, kw_only=True)
-class ContainsMatch(_Match):
+class ContainsMatch(Metric):
     """Whether the normalised reference is a substring of the normalised output.
 
     Options:
-        normalize: "light", "answer", "nfc" or "none".
+        normalize: "light", "answer", "transcript", "nfc" or "none".
         whole_words: Do not match inside a word or a number, as 7 is inside 70 and 7.5.
     """
 
     name = "contains_match"
+    best, worst = True, False
     normalize: Normalization = "light"
     whole_words: bool = False
 
-    def compare(self, output: str, reference: str) -> bool:
-        normalize = NORMALIZERS[self.normalize]
-        if self._contains(normalize(output), normalize(reference)):
-            return True
+    def measure_pair(self, pair: Pair[str]) -> Measurement:
+        inside_a_word = None
+        for output, reference in self._forms(pair):
+            if reference in output or self.whole_words:
+                if _stands_whole(reference, output):
+                    return Measurement((True,))
+                inside_a_word = reference
+        if inside_a_word is None or self.whole_words:
+            return Measurement((False,))
+        return Measurement(
+            (True,),
+            f"{explain.quote(inside_a_word)} matched only inside a word or a number. "
+            "Pass whole_words=True to refuse that.",
+        )
+
+    def explanation(self, pair: Pair[str]) -> str:
+        for reference in pair.references:
+            if self.measure_pair(replace(pair, references=[reference])).statistics[0]:
+                return f"The output contains {explain.quote(reference)}."
+        return (
+            f"The output does not contain {explain.listing(map(explain.quote, pair.references))}."
+        )
+
+    def _forms(self, pair: Pair[str]) -> Iterator[tuple[str, str]]:
+        """The output and a reference, in each form in which the one may contain the other."""
+        normalizers = [NORMALIZERS[self.normalize]]
         # What "answer" removes depends on its neighbours, and it must never be the stricter one.
-        return self.normalize == "answer" and self._contains(light(output), light(reference))
+        if self.normalize in ("answer", "transcript"):
+            normalizers.append(light)
+        if self.normalize not in ("nfc", "none"):
+            normalizers.append(lambda text: light(without_emphasis(text)))
+        for normalize in normalizers:
+            output = normalize(pair.output)
+            for reference in map(normalize, pair.references):
+                if reference.strip():
+                    yield output, reference
+                elif not output.strip():  # Only an empty output contains an empty reference.
+                    yield "", ""
 
-    def _contains(self, output: str, reference: str) -> bool:
-        if not reference.strip():
-            return not output.strip()
-        if self.whole_words:
-            output, reference = (
-                f" {' '.join(_WHOLE_UNIT.findall(t))} " for t in (output, reference)
-            )
-        return reference in output
 
-    def _prepare(self, text: str) -> str:
-        return text if text.strip() else ""
+def _stands_whole(reference: str, output: str) -> bool:
+    # Spaces on both sides are the usual case, and settle it without splitting the output.
+    return f" {reference} " in f" {output} " or _as_units(reference) in _as_units(output)
 
-    def _explain_texts(self, output: str, reference: str) -> str:
-        verb = "contains" if self._values(output, reference)[0] else "does not contain"
-        return f"The output {verb} {explain.quote(reference)}."
+
+def _as_units(text: str) -> str:
+    return f" {' '.join(_WHOLE_UNIT.findall(text))} "
 
 
 @dataclass(frozen=True, kw_only=True)
-class NumericMatch(_Match):
-    """Whether the last number in the output equals the last number in the reference.
+class RegexMatch(Metric):
+    """Whether the reference, which is a regular expression, is found in the output.
 
     Options:
-        rel_tol: The difference allowed, as a fraction of the reference.
-        abs_tol: The difference allowed. With both at 0 the comparison is exact.
+        full: The pattern must match the whole output, apart from whitespace at its ends.
+        ignore_case: Upper and lower case are alike.
     """
 
-    name = "numeric_match"
-    rel_tol: float = 0
-    abs_tol: float = 0
+    name = "regex_match"
+    best, worst = True, False
+    reads = PatternReading
+    is_quick = False  # A pattern may take up to its time limit.
+    full: bool = False
+    ignore_case: bool = False
 
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        require(min(self.rel_tol, self.abs_tol) >= 0, "rel_tol and abs_tol must not be negative.")
+    def measure_pair(self, pair: Pair[str]) -> Measurement:
+        match = self._first_match(pair)
+        return Measurement((match is not None,), answer=match)
 
-    def compare(self, output: str, reference: str) -> bool:
-        ours, theirs = last_number(output), last_number(reference)
-        if ours is None or theirs is None:
-            return output == reference
-        return ours.is_close(theirs, self.rel_tol, self.abs_tol)
+    def explanation(self, pair: Pair[str]) -> str:
+        if (match := self._first_match(pair)) is not None:
+            return f"The pattern matches {explain.quote(match)}."
+        return f"No match for {explain.listing(map(explain.quote, pair.references))}."
 
-    def _measure(self, pair: Pair) -> Measurement:
-        measurement = super()._measure(pair)
-        if measurement.statistics[0] or pair.crashed or any(map(last_number, pair.references)):
-            return measurement
-        return measurement._replace(comment="The reference holds no number written in digits.")
-
-    def _explain_texts(self, output: str, reference: str) -> str:
-        ours, theirs = (
-            explain.quote(number.written) if number else "none"
-            for number in map(last_number, (output, reference))
-        )
-        return f"The output's last number is {ours}; the reference's is {theirs}."
+    def _first_match(self, pair: Pair[str]) -> str | None:
+        require(all(pair.references), "The pattern is empty, and would match anything. Give one.")
+        patterns = [compile_pattern(each, self.ignore_case) for each in pair.references]
+        outputs = dict.fromkeys([pair.output, pair.output.strip()]) if self.full else [pair.output]
+        matches = (find(pattern, text, full=self.full) for pattern in patterns for text in outputs)
+        return next((match for match in matches if match is not None), None)

@@ -1,24 +1,21 @@
-"""ROUGE and token F1: precision and recall of the tokens that two texts share."""
+"""ROUGE, as rouge-score defines it, for any script."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
 
 from refevals.data.batch import Batch
+from refevals.metrics.shared_tokens import SharedTokens
 from refevals.scoring import explain
-from refevals.scoring.formulas import Floats, f_measure
-from refevals.scoring.metric import PairMetric
+from refevals.scoring.formulas import Floats
 from refevals.text.align import lcs_length, number_tokens
 from refevals.text.ngrams import ngrams, shared
-from refevals.text.normalize import NORMALIZERS, Normalization
 from refevals.text.tokenize import (
     ROUGE_AUTO,
-    WORDS,
     Split,
     Stemmed,
     Tokenize,
@@ -32,24 +29,7 @@ RougeVariant = Literal["rouge_1", "rouge_2", "rouge_l", "rouge_lsum"]
 
 
 @dataclass(frozen=True, kw_only=True)
-class _Overlap(PairMetric):
-    _parts = ("precision", "recall")
-    measure: Literal["f1", "precision", "recall"] = "f1"
-
-    def _from_counts(self, matches: Any, output_count: Any, reference_count: Any) -> list[Any]:
-        values = f_measure(matches, output_count, reference_count)
-        return [values[self.measure], values["precision"], values["recall"]]
-
-    def _from_batch_counts(self, batch: Batch, matches: Any, ours: Any, theirs: Any) -> Floats:
-        ours = ours[batch.rows]
-        values = np.column_stack(self._from_counts(matches, ours, theirs))
-        best = values[batch.best(values[:, 0])]
-        best[batch.rows[(ours <= 0) & (theirs <= 0)]] = np.nan
-        return best
-
-
-@dataclass(frozen=True, kw_only=True)
-class Rouge(_Overlap):
+class Rouge(SharedTokens):
     """ROUGE from 0 to 1, with precision and recall in the metadata.
 
     Options:
@@ -67,7 +47,7 @@ class Rouge(_Overlap):
     stem: bool = False
 
     @property
-    def _default_key(self) -> str:
+    def default_key(self) -> str:
         return self.variant
 
     @property
@@ -79,7 +59,7 @@ class Rouge(_Overlap):
         tokenize = resolve(self.tokenizer, ROUGE_AUTO)
         return Stemmed(tokenize) if self.stem else tokenize
 
-    def _values(self, output: str, reference: str) -> Sequence[float]:
+    def compare(self, output: str, reference: str) -> Sequence[float]:
         if self.variant == "rouge_lsum":
             split = [self._sentences(text) for text in (output, reference)]
             ours, theirs = (list(chain.from_iterable(text)) for text in split)
@@ -92,7 +72,7 @@ class Rouge(_Overlap):
             return self._from_counts(matches, *counts)
         # There is nothing to count, yet identical texts must score 1, however short.
         identical = ours == theirs if ours or theirs else output.split() == reference.split()
-        return self._uniform(float(identical))
+        return (float(identical),) * 3
 
     def _matches(self, ours: list[str], theirs: list[str]) -> int:
         if self.variant == "rouge_l":
@@ -103,7 +83,7 @@ class Rouge(_Overlap):
         lines = text.split("\n") if self.tokenizer == "ascii" else sentences(text)
         return list(filter(None, map(self._tokenize, lines)))
 
-    def _count_batch(self, batch: Batch) -> Floats | None:
+    def measure_batch(self, batch: Batch) -> Floats | None:
         if self.variant == "rouge_lsum" or callable(self.tokenizer) or not batch.is_compiled:
             return None
         tokens = batch.tokens(self._tokenize)
@@ -114,40 +94,8 @@ class Rouge(_Overlap):
         counts = np.maximum(tokens.lengths - self._order + 1, 0)
         return self._from_batch_counts(batch, matches, *np.split(counts, [len(batch)]))
 
-    def _explain_texts(self, output: str, reference: str) -> str:
+    def explain_texts(self, output: str, reference: str) -> str:
         ours, theirs = self._tokenize(output), self._tokenize(reference)
         if self.variant in ("rouge_1", "rouge_2"):
             return explain.missed_ngrams(ours, theirs, [self._order])
         return explain.edits(" ".join(ours), " ".join(theirs))
-
-
-@dataclass(frozen=True, kw_only=True)
-class TokenF1(_Overlap):
-    """F1 of the words that the texts share, as in question answering benchmarks: 0 to 1.
-
-    Options:
-        normalize: "answer" forgives case, punctuation and articles; or "light", "nfc", "none".
-        measure: Which of "f1", "precision" and "recall" is the score.
-    """
-
-    name = "token_f1"
-    normalize: Normalization = "answer"
-
-    def _prepare(self, text: str) -> str:
-        return NORMALIZERS[self.normalize](text)
-
-    def _values(self, output: str, reference: str) -> Sequence[float]:
-        ours, theirs = WORDS(output), WORDS(reference)
-        if not ours and not theirs:
-            return self._uniform(self.best)
-        return self._from_counts(shared(Counter(ours), Counter(theirs)), len(ours), len(theirs))
-
-    def _count_batch(self, batch: Batch) -> Floats | None:
-        if not batch.is_compiled:
-            return None
-        tokens = batch.tokens(WORDS, self.normalize)
-        lengths = tokens.output_lengths, tokens.reference_lengths
-        return self._from_batch_counts(batch, tokens.overlap(1).each[:, 0], *lengths)
-
-    def _explain_texts(self, output: str, reference: str) -> str:
-        return explain.missed_ngrams(WORDS(output), WORDS(reference), [1])

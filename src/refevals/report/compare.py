@@ -7,14 +7,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from refevals._errors import require
-from refevals.report.pairing import pair_up, version_notes
-from refevals.report.report import Report
-from refevals.report.results import Results
+from refevals.report.pairing import pair_up, signature_notes
+from refevals.report.report import Report, contents, take
+from refevals.report.resample import Estimate
 from refevals.report.row import Row
 from refevals.report.views import describe
-from refevals.report.views.exports import Shown
-from refevals.report.views.view import Table, View, number, span
-from refevals.scoring.column import WEIGHTED_AVERAGE
+from refevals.report.views.exports import Viewable
+from refevals.report.views.view import Grid, View, number, span
+from refevals.scoring.average import WEIGHTED_AVERAGE, direction, row_scores, weights_of
 from refevals.scoring.formulas import Floats
 
 _MOST_REGRESSIONS = 10
@@ -55,20 +55,22 @@ def compare(baseline: Report, candidate: Report) -> "Comparison":
         isinstance(baseline, Report) and isinstance(candidate, Report),
         "compare takes two reports. Open a saved one with Report.load(path).",
     )
-    return Comparison(*pair_up(baseline._results, candidate._results))
+    return Comparison(*pair_up(baseline, candidate))
 
 
-class Comparison(Shown, Mapping[str, Difference]):
+class Comparison(Viewable, Mapping[str, Difference]):
     """What `compare` gives: the difference for each metric, and for "weighted_average"."""
 
-    def __init__(self, _baseline: Results, _candidate: Results) -> None:
+    def __init__(self, _baseline: Report, _candidate: Report) -> None:
         self._baseline, self._candidate = _baseline, _candidate
-        self._notes = version_notes(_baseline, _candidate)
-        names = _candidate.names
-        if _baseline.weights != _candidate.weights:
-            names.remove(WEIGHTED_AVERAGE)
+        self._notes = signature_notes(_baseline, _candidate)
+        before, after = contents(_baseline)[1], contents(_candidate)[1]
+        self._columns, names = after, list(after)
+        if weights_of(before) == weights_of(after):
+            names.append(WEIGHTED_AVERAGE)
+        else:
             self._notes.append("The weights differ, so the weighted averages are not compared.")
-        self._changes = {n: _candidate.row_scores(n) - _baseline.row_scores(n) for n in names}
+        self._changes = {n: row_scores(after, n) - row_scores(before, n) for n in names}
         self._differences = {name: self._measure(name, self._changes[name]) for name in names}
 
     def __getitem__(self, name: str) -> Difference:
@@ -101,10 +103,12 @@ class Comparison(Shown, Mapping[str, Difference]):
         both = np.flatnonzero(~np.isnan(changes))
         require(len(both), f"No row has a score for {name!r} in both reports. See their errors.")
         before, after = (
-            (side if len(both) == len(side) else side.take(both)).estimate(name)
+            Estimate.of(
+                contents(side if len(both) == len(changes) else take(side, both.tolist()))[1], name
+            )
             for side in (self._baseline, self._candidate)
         )
-        gains = changes * self._candidate.direction(name)
+        gains = changes * direction(self._columns, name)
         wins, losses = int((gains > _TIE).sum()), int((gains < -_TIE).sum())
         fallen = np.argsort(gains, kind="stable")[: min(losses, _MOST_REGRESSIONS)].tolist()
         return Difference(
@@ -121,14 +125,14 @@ class Comparison(Shown, Mapping[str, Difference]):
         )
 
     def _rows(self, index: int) -> tuple[Row, Row]:
-        return self._baseline.row(index), self._candidate.row(index)
+        return self._baseline.rows[index], self._candidate.rows[index]
 
     def _view(self) -> View:
-        results = self._candidate
+        columns = self._columns
         headers = ["metric", "baseline", "candidate", "delta", "95% interval", "p", "win/tie/loss"]
         cells = [
             [
-                describe.label(results, name),
+                describe.label(columns, name),
                 number(each.baseline),
                 number(each.candidate),
                 number(each.delta, signed=True),
@@ -144,15 +148,15 @@ class Comparison(Shown, Mapping[str, Difference]):
             if each.errors
         ]
         return View(
-            title=f"Candidate against baseline on {describe.count(len(results))}",
-            summary=Table(headers, cells),
-            notes=[*describe.legend(results), *left_out, *self._notes],
+            title=f"Candidate against baseline on {describe.count(self._candidate.sample_count)}",
+            summary=Grid(headers, cells),
+            notes=[*describe.legend(columns), *left_out, *self._notes],
             output_headers=["baseline", "candidate"],
             values=self._changes,
             line=lambda index: describe.line_of(*self._rows(index)),
-            directions={name: results.direction(name) for name in self},
+            directions={name: direction(columns, name) for name in self},
             signed=True,
-            signatures=results.signatures,
+            signatures=self._candidate.signatures,
         )
 
     def _flat_columns(self) -> dict[str, Any]:

@@ -4,29 +4,40 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping
 
 from refevals._errors import InputError, require
-from refevals.report.results import Results
-from refevals.scoring.options import without_version
+from refevals.report.report import Report, contents, take
+from refevals.scoring.signature import code_of, version_of, without_version
 
 
-def pair_up(baseline: Results, candidate: Results) -> tuple[Results, Results]:
+def pair_up(baseline: Report, candidate: Report) -> tuple[Report, Report]:
     require_same_metrics(baseline.signatures, candidate.signatures, "baseline", "candidate")
     require(
-        len(baseline) == len(candidate),
-        f"The references differ: the baseline has {len(baseline):,} rows and the candidate "
-        f"{len(candidate):,}. Score both on the same rows.",
+        baseline.sample_count == candidate.sample_count,
+        f"The references differ: the baseline has {baseline.sample_count:,} rows and the candidate "
+        f"{candidate.sample_count:,}. Score both on the same rows.",
     )
-    candidate = _in_order_of(baseline.texts.example_ids, candidate)
-    ours, theirs = baseline.texts, candidate.texts
+    ours = contents(baseline)[0]
+    candidate = _in_order_of(ours.ids, candidate)
+    theirs = contents(candidate)[0]
     for row, (before, after) in enumerate(zip(ours.references, theirs.references, strict=True)):
         # Which part of a structured reference is scored depends on the output, if there is one.
         structured = any(str(text).startswith(("{", "[")) for text in (before, after))
-        crashed = None in (ours.predictions[row], theirs.predictions[row])
+        crashed = None in (ours.outputs[row], theirs.outputs[row])
         if _as_set(before) != _as_set(after) and not (crashed and structured):
             raise InputError(
                 f"The references differ, first in row {row}: {before!r:.80} in the baseline and "
                 f"{after!r:.80} in the candidate. Score both on the same rows, in the same order."
             )
-    return baseline, candidate
+    return _with_one_formula(baseline, candidate)
+
+
+def _with_one_formula(baseline: Report, candidate: Report) -> tuple[Report, Report]:
+    """Where only one side has the counts behind a metric's scores, both are compared as means."""
+    (ours, before), (theirs, after) = contents(baseline), contents(candidate)
+    differ = [name for name in before if before[name].spec.formula != after[name].spec.formula]
+    return (
+        Report(ours, {**before, **{name: before[name].as_mean() for name in differ}}),
+        Report(theirs, {**after, **{name: after[name].as_mean() for name in differ}}),
+    )
 
 
 def require_same_metrics(
@@ -50,21 +61,30 @@ def require_same_metrics(
         )
 
 
-def version_notes(baseline: Results, candidate: Results) -> list[str]:
-    """Refusing these would void every stored baseline at each upgrade."""
-    note = "The reports come from different releases of refevals. A correction can move a score."
-    return [note] * (baseline.signatures != candidate.signatures)
+def signature_notes(baseline: Report, candidate: Report) -> list[str]:
+    """Refusing these would void every stored baseline at each upgrade, or each tidied function."""
+    pairs = {name: (each, candidate.signatures[name]) for name, each in baseline.signatures.items()}
+    notes = [
+        f"The function behind {name} has changed between the reports, which can move its score."
+        for name, (ours, theirs) in pairs.items()
+        if code_of(ours) and code_of(theirs) and code_of(ours) != code_of(theirs)
+    ]
+    if any(version_of(ours) != version_of(theirs) for ours, theirs in pairs.values()):
+        notes.append(
+            "The reports come from different releases of refevals. A correction can move a score."
+        )
+    return notes
 
 
-def _in_order_of(ids: list[str] | None, results: Results) -> Results:
+def _in_order_of(ids: list[str] | None, report: Report) -> Report:
     """Concurrent experiments finish their rows in any order."""
-    own = results.texts.example_ids
+    own = contents(report)[0].ids
     if not ids or not own or Counter(ids) != Counter(own):
-        return results
+        return report
     positions = defaultdict(list)
     for row, example in enumerate(own):
         positions[example].append(row)
-    return results.take([positions[example].pop(0) for example in ids])
+    return take(report, [positions[example].pop(0) for example in ids])
 
 
 def _as_set(reference: str | list[str] | None) -> set[str | None]:

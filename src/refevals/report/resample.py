@@ -1,11 +1,12 @@
 """Bootstrap intervals and randomisation tests, by summing rows' statistics in other ways."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
-from refevals.scoring.column import Column, weighted, weighted_average
+from refevals.scoring.average import WEIGHTED_AVERAGE, weighted, weighted_average, weights_of
+from refevals.scoring.column import Column, Columns
 from refevals.scoring.formulas import Floats
 
 _SEED = 2022
@@ -23,14 +24,18 @@ class Estimate(NamedTuple):
     score: Callable[[Floats], Floats]
 
     @classmethod
+    def of(cls, columns: Columns, name: str) -> "Estimate":
+        return cls.of_average(columns) if name == WEIGHTED_AVERAGE else cls.of_corpus(columns[name])
+
+    @classmethod
     def of_corpus(cls, column: Column) -> "Estimate":
         scored = column.statistics[column.scored]
         statistics = np.column_stack([scored, np.ones(len(scored))])
         return cls(statistics, lambda totals: column.spec.formula(totals[:, :-1], totals[:, -1])[0])
 
     @classmethod
-    def of_average(cls, columns: Mapping[str, Column], weights: Mapping[str, float]) -> "Estimate":
-        members = weighted(columns, weights)
+    def of_average(cls, columns: Columns) -> "Estimate":
+        members, weights = weighted(columns), weights_of(columns)
         goodness = [np.nan_to_num(each.spec.goodness(each.scores)) for each in members.values()]
 
         def score(totals: Floats) -> Floats:

@@ -7,41 +7,50 @@ from typing import Any
 import numpy as np
 
 from refevals._version import __version__
-from refevals.report.results import Results
-from refevals.report.texts import Texts
-from refevals.scoring.column import Column, Spec
+from refevals.data.case import State
+from refevals.data.table import Table
+from refevals.report.row import build_row, of_row
+from refevals.scoring.average import average_of_means
+from refevals.scoring.column import Column, Columns, Spec
 from refevals.scoring.formulas import FORMULAS
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+_CRASH_IN_VERSION_1 = "The target gave no output"
 
 
-def dump(results: Results) -> dict[str, Any]:
+def dump(table: Table, columns: Columns) -> dict[str, Any]:
     """The rows are an iterator, so that a large report is written without being held twice."""
-    columns = results.columns
     return {
         "format": "refevals-report",
         "format_version": FORMAT_VERSION,
         "refevals_version": __version__,
-        "sample_count": len(results),
+        "sample_count": len(table),
         "scores": {name: column.mean for name, column in columns.items()},
         "corpus_scores": {name: column.corpus_score for name, column in columns.items()},
-        "weighted_average": results.weighted_average,
+        "weighted_average": average_of_means(columns),
         "error_counts": {name: len(column.errors) for name, column in columns.items()},
         "metrics": {
-            name: {"weight": results.weights[name], **dump_spec(column.spec)}
+            name: {"weight": column.weight, **dump_spec(column.spec)}
             for name, column in columns.items()
         },
-        "rows": _dump_rows(results),
+        "has_fingerprints": table.fingerprints is not None,
+        "rows": _dump_rows(table, columns),
     }
 
 
-def _dump_rows(results: Results) -> Iterator[dict[str, Any]]:
-    for index in range(len(results)):
+def _dump_rows(table: Table, columns: Columns) -> Iterator[dict[str, Any]]:
+    for index in range(len(table)):
         statistics = {
             name: [int(n) if n.is_integer() else n for n in column.statistics[index].tolist()]
-            for name, column in results.columns.items()
+            for name, column in columns.items()
         }
-        yield vars(results.row(index)) | {"statistics": statistics}
+        rare = {
+            "states": {name: each.value for name, each in of_row(columns, "states", index).items()},
+            "details": of_row(columns, "details", index),
+            "fingerprint": table.fingerprints and table.fingerprints[index],
+        }
+        row = vars(build_row(table, columns, index)) | {"statistics": statistics}
+        yield row | {key: value for key, value in rare.items() if value}
 
 
 def dump_spec(spec: Spec) -> dict[str, Any]:
@@ -60,30 +69,49 @@ def parse_spec(stored: dict[str, Any]) -> Spec:
     )
 
 
-def parse(document: dict[str, Any]) -> Results:
+def parse(document: dict[str, Any]) -> tuple[Table, Columns]:
+    if document["format_version"] == 1:
+        document = _from_version_1(document)
     rows = document["rows"]
     if not rows or len(rows) != document["sample_count"]:
         raise ValueError(f"it has {len(rows)} rows, not {document['sample_count']}")
-    texts = Texts(
+    table = Table(
         [row["prediction"] for row in rows],
         [row["reference"] for row in rows],
         [row["question"] for row in rows],
-        [row["example_id"] for row in rows] if rows[0]["example_id"] else None,
+        ids=[row["example_id"] for row in rows] if rows[0]["example_id"] else None,
+        attributes={n: [row["attributes"][n] for row in rows] for n in rows[0]["attributes"]},
+        whole_outputs=[row["whole_output"] for row in rows],
     )
-    metrics = document["metrics"]
-    return Results(
-        texts,
-        {name: _parse_column(name, parse_spec(stored), rows) for name, stored in metrics.items()},
-        {name: float(stored["weight"]) for name, stored in metrics.items()},
-    )
+    if document["has_fingerprints"]:
+        table.fingerprints = [row.get("fingerprint") for row in rows]
+    return table, {n: _parse_column(n, stored, rows) for n, stored in document["metrics"].items()}
 
 
-def _parse_column(name: str, spec: Spec, rows: list[dict[str, Any]]) -> Column:
+def _parse_column(name: str, stored: dict[str, Any], rows: list[dict[str, Any]]) -> Column:
+    def by_row(kind: str) -> dict[int, Any]:
+        return {at: row[kind][name] for at, row in enumerate(rows) if name in row.get(kind, ())}
+
+    spec = parse_spec(stored)
     statistics = np.array([row["statistics"][name] for row in rows], float)
     if statistics.shape != (len(rows), spec.formula.width) or not np.isfinite(statistics).all():
         raise ValueError(f"the statistics of {name} do not fit its formula")
-    comments, errors = (
-        {index: row[kind][name] for index, row in enumerate(rows) if name in row[kind]}
-        for kind in ("comments", "errors")
+    return Column(
+        spec,
+        statistics,
+        comments=by_row("comments"),
+        errors=by_row("errors"),
+        states={row: State(value) for row, value in by_row("states").items()},
+        answers=by_row("answers"),
+        details=by_row("details"),
+        weight=float(stored["weight"]),
     )
-    return Column(spec, statistics, comments, errors)
+
+
+def _from_version_1(document: dict[str, Any]) -> dict[str, Any]:
+    """Version 1 had no attributes or fingerprints, and only a comment told of a crash."""
+    for row in document["rows"]:
+        crashed = [n for n, text in row["comments"].items() if _CRASH_IN_VERSION_1 in text]
+        states = dict.fromkeys(crashed if row["prediction"] is None else (), State.CRASHED.value)
+        row.update(attributes={}, whole_output=None, states=states)
+    return document | {"has_fingerprints": False}

@@ -1,4 +1,4 @@
-"""One metric's results for many rows."""
+"""One member's results for many rows."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -9,15 +9,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from refevals.data.case import State
 from refevals.scoring.formulas import Floats, Formula, Mean
 
-WEIGHTED_AVERAGE = "weighted_average"
-
-
-def weighted_average(goodness: Mapping[str, Any], weights: Mapping[str, float]) -> Any:
-    """Of numbers or of arrays. A member of weight 0 need not have a score."""
-    total = sum(weight * goodness[name] for name, weight in weights.items() if weight)
-    return total / sum(weights.values())
+_BY_ROW = "comments", "errors", "states", "answers", "details"
+_BLOCK_ROWS = 8_192
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,6 +23,7 @@ class Spec:
     signature: str
     formula: Formula = field(default_factory=Mean)
     best: float = 1.0
+    """True for a metric that says yes or no."""
     worst: float = 0.0
     recipe: dict[str, Any] | None = None
     """The name and options that make the metric again, where that is possible and safe."""
@@ -40,14 +37,24 @@ class Spec:
         scaled = (scores - self.worst) / (self.best - self.worst)
         return np.maximum(scaled, 0) if self.lower_is_better else scaled
 
+    def as_mean(self) -> "Spec":
+        """For a column that has each row's score, without the counts behind it."""
+        return replace(self, formula=Mean(), best=float(self.best), worst=float(self.worst))
+
 
 @dataclass(frozen=True, eq=False)
 class Column:
+    """Each dict holds something for the rows that have it, by row number."""
+
     spec: Spec
     statistics: Floats
     """A line for each row: zeros where it failed, so that sums leave it out."""
-    comments: dict[int, str]
-    errors: dict[int, str]
+    comments: dict[int, str] = field(default_factory=dict)
+    errors: dict[int, str] = field(default_factory=dict)
+    states: dict[int, State] = field(default_factory=dict)
+    answers: dict[int, str] = field(default_factory=dict)
+    details: dict[int, Any] = field(default_factory=dict)
+    weight: float = 1.0
 
     def __post_init__(self) -> None:
         self.statistics[list(self.errors)] = 0
@@ -57,26 +64,40 @@ class Column:
 
     @classmethod
     def join(cls, columns: Sequence["Column"]) -> "Column":
+        """One column of consecutive chunks."""
         if len(columns) == 1:
             return columns[0]
-        offsets = list(zip(accumulate(map(len, columns), initial=0), columns, strict=False))
-        return cls(
-            # A shard whose model did not load does not know the model's revision.
-            max(columns, key=lambda column: len(column) > len(column.errors)).spec,
-            np.concatenate([column.statistics for column in columns]),
-            {start + row: text for start, each in offsets for row, text in each.comments.items()},
-            {start + row: text for start, each in offsets for row, text in each.errors.items()},
-        )
+        if len({column.spec.formula for column in columns}) > 1:
+            columns = [column.as_mean() for column in columns]
+        starts = list(zip(accumulate(map(len, columns), initial=0), columns, strict=False))
+        by_row: dict[str, Any] = {
+            name: {
+                start + row: value
+                for start, column in starts
+                for row, value in getattr(column, name).items()
+            }
+            for name in _BY_ROW
+        }
+        # A chunk whose model did not load does not know the model's revision.
+        informed = next((column for column in columns if column.scored.any()), columns[0])
+        statistics = np.concatenate([column.statistics for column in columns])
+        return replace(informed, statistics=statistics, **by_row)
 
     def take(self, rows: Sequence[int]) -> "Column":
-        return replace(
-            self,
-            statistics=self.statistics[list(rows)],
-            comments={
-                at: self.comments[row] for at, row in enumerate(rows) if row in self.comments
-            },
-            errors={at: self.errors[row] for at, row in enumerate(rows) if row in self.errors},
-        )
+        held = {name: getattr(self, name) for name in _BY_ROW}
+        by_row: dict[str, Any] = {
+            name: {at: values[row] for at, row in enumerate(rows) if row in values}
+            for name, values in held.items()
+            if values
+        }
+        return replace(self, statistics=self.statistics[list(rows)], **by_row)
+
+    def as_mean(self) -> "Column":
+        """The same scores without the counts behind them, so that the corpus score is a mean."""
+        return replace(self, spec=self.spec.as_mean(), statistics=self.values[:, :1].copy())
+
+    def rows_in(self, state: State) -> list[int]:
+        return [row for row, found in self.states.items() if found is state]
 
     @cached_property
     def scored(self) -> NDArray[np.bool_]:
@@ -87,7 +108,8 @@ class Column:
     @cached_property
     def values(self) -> Floats:
         """Each row's score and then its parts; NaN where it failed."""
-        blocks = np.array_split(self.statistics, len(self) // 8192 + 1)  # Small temporaries.
+        # A formula makes many temporary arrays, which blocks keep small.
+        blocks = np.array_split(self.statistics, len(self) // _BLOCK_ROWS + 1)
         values = np.concatenate([np.column_stack(self.spec.formula(block, 1)) for block in blocks])
         values[~self.scored] = np.nan
         return values
@@ -112,10 +134,12 @@ class Column:
         return float(self.spec.formula(totals, int(self.scored.sum()))[0][0])
 
 
-def weighted(columns: Mapping[str, Column], weights: Mapping[str, float]) -> dict[str, Column]:
-    """The columns that enter the weighted average."""
-    return {name: column for name, column in columns.items() if weights[name]}
+Columns = Mapping[str, Column]
 
 
-def failed_rows(columns: Mapping[str, Column]) -> set[int]:
+def failed_rows(columns: Columns) -> set[int]:
     return {row for column in columns.values() for row in column.errors}
+
+
+def crashed_rows(columns: Columns) -> set[int]:
+    return {row for column in columns.values() for row in column.rows_in(State.CRASHED)}

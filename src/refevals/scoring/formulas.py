@@ -118,6 +118,24 @@ class ChrfFormula(Formula):
         return [score + empty, precision + empty, recall + empty]
 
 
+@dataclass(frozen=True, kw_only=True)
+class PooledF1(Formula):
+    """Statistics: both empty, matches, the output's items, the reference's items."""
+
+    kind = "pooled_f1"
+    parts: tuple[str, ...] = ("precision", "recall")
+    measure: str = "f1"
+
+    @property
+    def width(self) -> int:
+        return 4
+
+    def __call__(self, totals: Floats, rows: Floats | int) -> list[Floats]:
+        values = f_measure(*totals.T[1:])
+        all_empty = totals[:, 0] == rows  # There was nothing to find, and nothing was made up.
+        return [np.where(all_empty, 1.0, values[name]) for name in (self.measure, *self.parts)]
+
+
 def _sum(values: NDArray[Any]) -> Any:
     """Add along the first axis in order. np.sum's order, and so its rounding, varies by shape."""
     return values.cumsum(0)[-1]
@@ -132,5 +150,5 @@ def f_measure(matches: Any, output_count: Any, reference_count: Any) -> dict[str
 
 
 FORMULAS: dict[str, type[Formula]] = {
-    formula.kind: formula for formula in (Mean, Rate, BleuFormula, ChrfFormula)
+    formula.kind: formula for formula in (Mean, Rate, BleuFormula, ChrfFormula, PooledF1)
 }

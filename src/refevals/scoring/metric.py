@@ -1,176 +1,100 @@
-"""What every metric is: options, a range, and a way from pairs to additive statistics."""
+"""The base of every metric: a way from a pair of answers to additive statistics."""
 
 import asyncio
-from collections.abc import Sequence
-from dataclasses import dataclass, field, fields
-from functools import cached_property, partial
-from numbers import Real
-from typing import Any, ClassVar, NamedTuple
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
-import numpy as np
-
-from refevals._errors import InputError, require
 from refevals.data.batch import Batch
-from refevals.data.extract import Pair, Selector
+from refevals.data.case import Pair
+from refevals.data.reading import Reading, TextReading
 from refevals.scoring.formulas import Floats, Formula, Mean
-from refevals.scoring.options import UNSIGNED, check, sign
+from refevals.scoring.options import Options, signed_options
 
-# Below this many characters, scoring costs about as much as the hop to a thread.
-_INLINE_CHARACTERS = 2_000
-_ROUNDING = 1e-9
+if TYPE_CHECKING:
+    from refevals.scoring.column import Column
 
 
 class Measurement(NamedTuple):
+    """What a metric finds in one row."""
+
     statistics: Sequence[float]
+    """Numbers that add up over rows. The metric's formula makes a score of any such sum."""
     comment: str | None = None
+    answer: str | None = None
+    """What the metric took for the output's answer, such as a letter or a number."""
+    details: Any = None
+    """A small JSON value that reports store and add up, such as which fields were wrong."""
 
 
-@dataclass
-class Measurements:
-    statistics: Floats
-    comments: dict[int, str] = field(default_factory=dict)
-    errors: dict[int, Exception] = field(default_factory=dict)
-
-    def record(self, row: int, outcome: Measurement | Exception) -> None:
-        if isinstance(outcome, Exception):
-            self.errors[row] = outcome
-            return
-        self.statistics[row] = outcome.statistics
-        if outcome.comment:
-            self.comments[row] = outcome.comment
+Outcomes = Sequence[Measurement | Exception]
 
 
 @dataclass(frozen=True, kw_only=True)
-class Metric:
-    name: ClassVar[str]
-    best: ClassVar[float] = 1.0
-    worst: ClassVar[float] = 0.0
-    _parts: ClassVar[tuple[str, ...]] = ()
-    _chunk_rows: ClassVar[int] = 16_384
+class Metric(Options):
+    """A subclass must write `measure_pair`. Everything else has a default."""
 
-    key: str | None = field(default=None, metadata=UNSIGNED)
-    output_key: Selector = None
-    reference_key: Selector = None
-    explain: bool = field(default=False, metadata=UNSIGNED)
-
-    def __post_init__(self) -> None:
-        for option in fields(self):
-            check(option.name, getattr(self, option.name), option.type)
-        require(self.key != "", "key must not be empty. Leave it out to use the metric's name.")
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        """Pickle the options alone, never a client, a model or a cache."""
-        options = {option.name: getattr(self, option.name) for option in fields(self)}
-        return partial(type(self), **options), ()
+    reads: ClassVar[type[Reading]] = TextReading
+    parts: ClassVar[tuple[str, ...]] = ()
+    """Names of the values that follow the score, such as "precision"."""
+    chunk_rows: ClassVar[int] = 16_384
+    is_quick: ClassVar[bool] = True
+    """Whether a short pair takes so little time that async code need not move to a thread."""
 
     @property
-    def _default_key(self) -> str:
+    def default_key(self) -> str:
         return self.name
 
+    @property
+    def needs_a_loop(self) -> bool:
+        """Whether it can only be awaited, as with an async judge."""
+        return False
+
     @cached_property
-    def _formula(self) -> Formula:
-        return Mean(parts=self._parts)
+    def formula(self) -> Formula:
+        return Mean(parts=self.parts)
 
-    def _options(self) -> dict[str, Any]:
-        """The options that can change a score."""
-        options = {f.name: getattr(self, f.name) for f in fields(self) if f.metadata != UNSIGNED}
-        selectors = {name: options.pop(name) for name in ("output_key", "reference_key")}
-        return options | {name: value for name, value in selectors.items() if value is not None}
+    def settings(self) -> dict[str, Any]:
+        """What the signature names: everything that can change a score."""
+        return signed_options(self)
 
-    def _signature(self) -> str:
-        return sign(self.name, self._options())
-
-    def _measure(self, pair: Pair) -> Measurement:
+    def measure_pair(self, pair: Pair[Any]) -> Measurement:
         raise NotImplementedError
 
-    def _count_batch(self, batch: Batch) -> Floats | None:
-        """All rows' statistics at once, if there is a faster way. NaN leaves a row to _measure."""
+    def measure_unanswered(self, pair: Pair[Any]) -> Measurement:
+        """A row with no answer. A metric that pools counts must still count its reference."""
+        return Measurement((self.worst,) * self.formula.width)
+
+    def measure_batch(self, batch: Batch) -> Floats | None:
+        """All rows' statistics at once, if there is a faster way. NaN leaves a row to the above."""
         return None
 
-    def _explain(self, pair: Pair) -> str | None:
-        return None
-
-    def _measure_batch(self, batch: Batch) -> Measurements:
-        statistics = self._count_batch(batch)
-        if statistics is None:
-            statistics = np.full((len(batch), self._formula.width), np.nan)
-        statistics[batch.crashes, 0] = np.nan
-        measurements = Measurements(statistics)
-        for row in np.flatnonzero(np.isnan(statistics[:, 0])).tolist():
+    def measure_pairs(self, pairs: Sequence[Pair[Any]]) -> Outcomes:
+        """For a metric that gains from seeing many pairs together, as a model does."""
+        outcomes: list[Measurement | Exception] = []
+        for pair in pairs:
             try:
-                measurements.record(row, self._measure(batch.pair(row)))
+                outcomes.append(self.measure_pair(pair))
             except Exception as error:  # A user's tokenizer or metric can raise anything.
-                measurements.record(row, error)
-        return measurements
+                outcomes.append(error)
+        return outcomes
 
-    def _is_cheap(self, pair: Pair) -> bool:
-        return pair.characters < _INLINE_CHARACTERS
+    async def ameasure_pairs(self, pairs: Sequence[Pair[Any]]) -> Outcomes:
+        return await asyncio.to_thread(self.measure_pairs, pairs)
 
-    async def _ameasure(self, pair: Pair) -> Measurement:
-        if self._is_cheap(pair):
-            return self._measure(pair)
-        return await asyncio.to_thread(self._measure, pair)
-
-    async def _ameasure_batch(self, batch: Batch) -> Measurements:
-        return await asyncio.to_thread(self._measure_batch, batch)
-
-
-@dataclass(frozen=True, kw_only=True)
-class PairMetric(Metric):
-    """Base of a metric that compares one output with one reference.
-
-    Subclass it as a frozen, keyword-only dataclass whose fields are the options. Set `name` and
-    write `compare`. Set `best` and `worst` if the range is not 1 to 0. Empty texts, crashed
-    targets and alternative references are dealt with for you.
-    """
-
-    def compare(self, output: str, reference: str) -> float:
-        """Score two texts, neither of which is empty."""
-        raise NotImplementedError
-
-    def _prepare(self, text: str) -> str:
-        return text
-
-    def _values(self, output: str, reference: str) -> Sequence[float]:
-        """The score and its parts."""
-        if not (output and reference):
-            return self._uniform(self.best if output == reference else self.worst)
-        score: Any = self.compare(output, reference)
-        if type(score) not in (bool, float):
-            score = score.item() if isinstance(score, np.generic) else score
-            require(isinstance(score, Real), f"{self.name} must give a number, not {score!r:.80}.")
-        low, high = self._range
-        if not low <= score <= high:
-            raise InputError(
-                f"{self.name} gave {score}, outside its range of {self.worst} to {self.best}. "
-                "Correct its compare method, or declare the range as `worst` and `best`."
-            )
-        return (score,)
-
-    @cached_property
-    def _range(self) -> tuple[float, float]:
-        return min(self.worst, self.best) - _ROUNDING, max(self.worst, self.best) + _ROUNDING
-
-    def _uniform(self, score: float) -> Sequence[float]:
-        return (score,) * self._formula.width
-
-    def _measure(self, pair: Pair) -> Measurement:
-        if pair.crashed:
-            return Measurement(self._uniform(self.worst))
-        return Measurement(self._closest(pair)[0])
-
-    def _closest(self, pair: Pair) -> tuple[Sequence[float], str, str]:
-        """The values for the best reference, and the two texts as they were compared."""
-        output, closest = self._prepare(pair.output), None
-        for reference in map(self._prepare, pair.references):
-            values = self._values(output, reference)
-            if closest is None or (values[0] - closest[0][0]) * (self.best - self.worst) > 0:
-                closest = values, output, reference
-        assert closest is not None
-        return closest
-
-    def _explain(self, pair: Pair) -> str | None:
-        return self._explain_texts(*self._closest(pair)[1:])
-
-    def _explain_texts(self, output: str, reference: str) -> str | None:
+    def explanation(self, pair: Pair[Any]) -> str | None:
+        """What `explain=True` adds to the comment."""
         return None
+
+    def summaries(self) -> dict[str, Callable[["Column"], float]]:
+        """Further scores of a whole experiment, by the ending that their keys get."""
+        return {}
+
+
+def only(outcomes: Outcomes) -> Measurement:
+    """The measurement of a single pair, or its error."""
+    [outcome] = outcomes
+    if isinstance(outcome, Exception):
+        raise outcome
+    return outcome

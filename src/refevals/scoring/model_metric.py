@@ -6,72 +6,73 @@ from typing import Any
 
 import numpy as np
 
-from refevals._errors import ModelError, RefevalsError
-from refevals.data.batch import Batch
-from refevals.data.extract import Pair
+from refevals._errors import ModelError
+from refevals.data.case import Pair
 from refevals.models import encodable
-from refevals.scoring.metric import Measurement, Measurements, Metric
-from refevals.scoring.options import sign
+from refevals.scoring.metric import Measurement, Metric, Outcomes, only
 from refevals.text.normalize import nfc
 
 Question = tuple[str, str, str]
 """An output, one reference, and the question that they answer."""
-Answers = Sequence[Measurement | RefevalsError]
 
 
 @dataclass(frozen=True, kw_only=True)
 class ModelMetric(Metric):
-    """Decides crashes and empty texts itself, and asks the model about each other pair once."""
+    """Decides empty texts itself, and asks the model about each other distinct pair once."""
 
-    _chunk_rows = 256
+    chunk_rows = 256
+    is_quick = False
 
-    def _ask(self, questions: list[Question]) -> Answers:
+    def ask(self, questions: list[Question]) -> Outcomes:
         raise NotImplementedError
 
-    def _revision(self) -> str | None:
+    def revision(self) -> str | None:
+        """Which version of the model this is, if that can be known."""
         raise NotImplementedError
 
-    def _uniform(self, score: float) -> Measurement:
-        return Measurement((score,) * self._formula.width)
+    def without_asking(self, score: float) -> Measurement:
+        """The measurement of a row that plainly has the best or the worst score."""
+        return Measurement((score,) * self.formula.width)
 
-    def _is_cheap(self, pair: Pair) -> bool:
-        return False
-
-    def _signature(self) -> str:
+    def settings(self) -> dict[str, Any]:
         try:
-            revision = self._revision()
+            revision = self.revision()
         except ModelError:
             revision = "unknown"
-        return sign(self.name, self._options() | ({"revision": revision} if revision else {}))
+        return super().settings() | ({"revision": revision} if revision else {})
 
-    def _measure(self, pair: Pair) -> Measurement:
-        return only_row(self._measure_batch(Batch.of([pair])))
+    def measure_pair(self, pair: Pair[str]) -> Measurement:
+        return only(self.measure_pairs([pair]))
 
-    def _measure_batch(self, batch: Batch) -> Measurements:
-        questions, settle = self._pose(batch)
-        return settle(self._ask(questions) if questions else [])
+    def measure_unanswered(self, pair: Pair[str]) -> Measurement:
+        return self.without_asking(self.worst)
 
-    def _pose(self, batch: Batch) -> tuple[list[Question], Callable[[Answers], Measurements]]:
+    def measure_pairs(self, pairs: Sequence[Pair[str]]) -> Outcomes:
+        questions, to_rows = self._pose(pairs)
+        return to_rows(self.ask(questions) if questions else [])
+
+    def _pose(
+        self, pairs: Sequence[Pair[str]]
+    ) -> tuple[list[Question], Callable[[Outcomes], Outcomes]]:
         """What to ask the model, and the function that turns its answers into rows."""
-        rows = [[] if pair.crashed else self._questions(pair) for pair in batch]
+        rows = list(map(self._questions, pairs))
         questions = list(dict.fromkeys(each for row in rows for each in row if all(each[:2])))
 
-        def settle(answers: Answers) -> Measurements:
+        def to_rows(answers: Outcomes) -> Outcomes:
             answered = dict(zip(questions, answers, strict=True))
-            measurements = Measurements(np.zeros((len(batch), self._formula.width)))
-            for index, row in enumerate(rows):
-                outcomes = [answered.get(each) or self._of_empty(*each[:2]) for each in row]
-                measurements.record(index, max(outcomes or [self._uniform(self.worst)], key=_merit))
-            return measurements
+            return [
+                max((answered.get(each) or self._of_empty(*each[:2]) for each in row), key=_merit)
+                for row in rows
+            ]
 
-        return questions, settle
+        return questions, to_rows
 
-    def _questions(self, pair: Pair) -> list[Question]:
+    def _questions(self, pair: Pair[str]) -> list[Question]:
         output = model_text(pair.output)
         return [(output, model_text(reference), "") for reference in pair.references]
 
     def _of_empty(self, output: str, reference: str) -> Measurement:
-        return self._uniform(self.best if output == reference else self.worst)
+        return self.without_asking(self.best if output == reference else self.worst)
 
 
 def model_text(text: str) -> str:
@@ -82,15 +83,9 @@ def distinct_texts(questions: list[Question]) -> list[str]:
     return list(dict.fromkeys(text for question in questions for text in question[:2]))
 
 
-def _merit(outcome: Any) -> float:
+def _merit(outcome: Measurement | Exception) -> float:
     """An error outranks any score, because the reference that failed may have been the best."""
     return np.inf if isinstance(outcome, Exception) else float(outcome.statistics[0])
-
-
-def only_row(measurements: Measurements) -> Measurement:
-    if measurements.errors:
-        raise measurements.errors[0]
-    return Measurement(measurements.statistics[0].tolist(), measurements.comments.get(0))
 
 
 def split_comment(output_pieces: int, reference_pieces: int, how: str) -> str | None:

@@ -2,109 +2,139 @@
 
 import asyncio
 import math
-from collections.abc import Callable, Coroutine, Iterable
+from collections.abc import Callable, Coroutine, Iterable, Mapping
 from concurrent.futures import Executor
+from dataclasses import replace
 from numbers import Real
 from typing import Any
 
 from refevals._errors import require
-from refevals.data.table import Rows, as_list
-from refevals.evaluators.row import EvaluatorResult, scorer_of
-from refevals.evaluators.suite_adapters import Group
+from refevals.data.lists import as_list, table_of
+from refevals.data.reading import Read
+from refevals.data.selection import Selector
+from refevals.data.table import Table
+from refevals.evaluators.row import EvaluatorResult
+from refevals.evaluators.suite_adapters import SuiteAdapters
+from refevals.evaluators.wrapped import our_member
 from refevals.report.report import Report
-from refevals.report.results import Results
-from refevals.scoring.column import WEIGHTED_AVERAGE
-from refevals.scoring.scorer import MetricScorer, RowsScorer
-from refevals.suite.foreign import ForeignScorer
+from refevals.scoring.average import WEIGHTED_AVERAGE
+from refevals.scoring.judge import async_member_error
+from refevals.scoring.member import Member
+from refevals.scoring.options import Options
+from refevals.suite.foreign import foreign_member
 from refevals.suite.run import Columns, Run
 
 
 class MetricSuite:
     """Metrics that are run together, on lists or in an experiment, and averaged by weight."""
 
-    def __init__(self, evaluators: Iterable[Callable[..., Any]] = ()) -> None:
-        """Register each evaluator under its own key, with a weight of 1."""
-        self._scorers: dict[str, RowsScorer] = {}
+    def __init__(
+        self,
+        evaluators: Iterable[Callable[..., Any]] = (),
+        *,
+        output_key: Selector = None,
+        reference_key: Selector = None,
+        read: Read | None = None,
+    ) -> None:
+        """Register each evaluator under its own key, with a weight of 1.
+
+        `output_key`, `reference_key` and `read` apply to the members that set none of their own.
+        """
+        given = {"output_key": output_key, "reference_key": reference_key, "read": read}
+        self._defaults: dict[str, Any] = {n: v for n, v in given.items() if v is not None}
+        Options(**self._defaults)  # It checks them.
+        self._members: dict[str, Member] = {}
         self._weights: dict[str, float] = {}
         for evaluator in as_list(evaluators, "evaluators"):
             own_name = getattr(evaluator, "__name__", type(evaluator).__name__)
-            self.register(getattr(scorer_of(evaluator), "key", own_name), evaluator)
+            self.register(getattr(our_member(evaluator), "key", own_name), evaluator)
 
     def register(
         self, name: str, evaluator: Callable[..., Any], weight: float = 1.0
     ) -> "MetricSuite":
-        """Add one of our evaluators, an OpenEvals one, or a function of (prediction, reference).
+        """Add an evaluator (ours, OpenEvals' or LangSmith's), or a function of two texts.
 
         A member of weight 0 is reported but stays out of the weighted average.
         """
         require(isinstance(name, str) and name, "The first argument must be the member's name.")
         require(
-            name not in (*self._scorers, WEIGHTED_AVERAGE),
+            name not in (*self._members, WEIGHTED_AVERAGE),
             f"The name {name!r} is already in use. Register this member under another.",
         )
-        require(callable(evaluator), f"{name!r} must be an evaluator or a function.")
         require(
             isinstance(weight, Real) and 0 <= weight < math.inf,
             f"The weight of {name!r} must be a finite number that is not negative, not {weight!r}.",
         )
-        scorer = scorer_of(evaluator)
-
-        self._scorers[name] = (
-            scorer if isinstance(scorer, MetricScorer) else ForeignScorer(name, evaluator)
-        )
+        member = our_member(evaluator) or foreign_member(name, evaluator, is_weighted=weight > 0)
+        self._members[name] = member.with_defaults(self._defaults)
         self._weights[name] = float(weight)
         return self
 
     def evaluate(
         self,
         predictions: Iterable[Any],
-        references: Iterable[Any],
+        references: Iterable[Any] | None,
         inputs: Iterable[Any] | None = None,
         executor: Executor | None = None,
+        *,
+        ids: Iterable[Any] | None = None,
+        attributes: Mapping[str, Iterable[Any]] | None = None,
     ) -> Report:
-        """Score each prediction against its reference, in shards if an executor is given."""
+        """Score each prediction against its reference, in shards if an executor is given.
+
+        Rows with the same id are repeats of one example. `attributes` are further columns, such as
+        {"topic": topics}, which the report keeps.
+        """
         self._check(is_sync=True)
-        run = Run(self._scorers, Rows.of(predictions, references, inputs))
-        return self._report(run, run.score() if executor is None else run.score_on(executor))
+        run = Run(self._members, table_of(predictions, references, inputs, ids, attributes))
+        return self._report(*(run.score() if executor is None else run.score_on(executor)))
 
     async def aevaluate(
         self,
         predictions: Iterable[Any],
-        references: Iterable[Any],
+        references: Iterable[Any] | None,
         inputs: Iterable[Any] | None = None,
         executor: Executor | None = None,
+        *,
+        ids: Iterable[Any] | None = None,
+        attributes: Mapping[str, Iterable[Any]] | None = None,
     ) -> Report:
         """As `evaluate`, with concurrent requests and without holding up the event loop."""
-        if executor is not None:
-            return await asyncio.to_thread(self.evaluate, predictions, references, inputs, executor)
-        self._check(is_sync=False)
-        run = Run(self._scorers, Rows.of(predictions, references, inputs))
-        return self._report(run, await run.ascore())
+        self._check(is_sync=executor is not None)
+        run = Run(self._members, table_of(predictions, references, inputs, ids, attributes))
+        scoring = run.ascore() if executor is None else asyncio.to_thread(run.score_on, executor)
+        return self._report(*await scoring)
 
     def as_evaluator(self) -> Callable[..., list[EvaluatorResult]]:
         """One LangSmith evaluator that gives each member's feedback and `weighted_average`."""
         self._check(is_sync=True)
-        return Group(self._scorers, self._weights).evaluator()
+        return SuiteAdapters(self._members, self._weights).evaluator()
 
     def as_async_evaluator(self) -> Callable[..., Coroutine[Any, Any, list[EvaluatorResult]]]:
         """As `as_evaluator`, for `aevaluate`. A row's members run concurrently."""
         self._check(is_sync=False)
-        return Group(self._scorers, self._weights).async_evaluator()
+        return SuiteAdapters(self._members, self._weights).async_evaluator()
 
     def as_summary_evaluator(self) -> Callable[..., list[EvaluatorResult]]:
         """For `summary_evaluators=`: scores all rows, and gives keys such as `corpus_bleu`."""
         self._check(is_sync=True)
-        return Group(self._scorers, self._weights).summary_evaluator()
+        return SuiteAdapters(self._members, self._weights).summary_evaluator()
 
     def __repr__(self) -> str:
         return f"MetricSuite({self._weights})"
 
     def _check(self, *, is_sync: bool) -> None:
-        require(self._scorers, "The suite is empty. Register a metric first.")
+        require(self._members, "The suite is empty. Register a metric first.")
         require(any(self._weights.values()), "All weights are 0. Give a member a weight above 0.")
-        for scorer in self._scorers.values():
-            if is_sync and isinstance(scorer, ForeignScorer) and scorer.is_async:
-                raise scorer.needs_a_loop()
+        for name, member in self._members.items():
+            if is_sync and member.needs_a_loop:
+                raise async_member_error(name)
 
-    def _report(self, run: Run, columns: Columns) -> Report:
-        return Report(Results(run.texts, columns, dict(self._weights)), dict(self._scorers))
+    def _report(self, texts: Table, columns: Columns) -> Report:
+        weighted = {name: replace(c, weight=self._weights[name]) for name, c in columns.items()}
+        return Report(texts, weighted, dict(self._members))
+
+
+def members_of(suite: MetricSuite) -> dict[str, Member]:
+    """For the package's own use. As a method, it would be public."""
+    return dict(suite._members)  # noqa: SLF001

@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from refevals._errors import InputError, require, warn
-from refevals.data.extract import select
 from refevals.data.files.columns import Field, Keys
 from refevals.data.files.decode import read_text
 from refevals.data.files.delimited import read_delimited
 from refevals.data.files.json_rows import read_json
+from refevals.data.selection import select
 from refevals.data.serialise import serialise
 
 _LINES = ".jsonl", ".ndjson"

@@ -1,71 +1,79 @@
-"""A suite's results as a view and as a flat table."""
+"""A report's table and columns as a view, and as flat columns."""
 
+from collections.abc import Callable
 from typing import Any
 
-from refevals.report.results import Results
-from refevals.report.row import Row
-from refevals.report.views.view import Line, Table, View, number, span
-from refevals.scoring.column import WEIGHTED_AVERAGE, failed_rows, weighted
+from refevals.data.case import State
+from refevals.data.table import Table
+from refevals.report.row import Row, build_row, of_row
+from refevals.report.views.view import Grid, Line, View, number, span
+from refevals.scoring.average import (
+    WEIGHTED_AVERAGE,
+    average_of_means,
+    direction,
+    row_scores,
+    weighted,
+)
+from refevals.scoring.column import Columns, failed_rows
 
 
-def view_of(results: Results) -> View:
-    def interval(name: str) -> str:
-        return span(results.interval(name) if results.has_score(name) else None)
-
+def view_of(table: Table, columns: Columns, interval: Callable[[str], tuple[float, float]]) -> View:
     cells = [
         [
-            label(results, name),
-            f"{results.weights[name]:g}",
+            label(columns, name),
+            f"{column.weight:g}",
             number(column.mean),
             number(column.corpus_score),
-            interval(name),
+            span(None if column.mean is None else interval(name)),
             f"{len(column.errors):,}",
         ]
-        for name, column in results.columns.items()
+        for name, column in columns.items()
     ]
-    failed = failed_rows(weighted(results.columns, results.weights))
-    average = number(results.weighted_average)
-    cells.append(
-        [WEIGHTED_AVERAGE, "", average, "", interval(WEIGHTED_AVERAGE), f"{len(failed):,}"]
-    )
+    average, failed = average_of_means(columns), failed_rows(weighted(columns))
+    around = span(None if average is None else interval(WEIGHTED_AVERAGE))
+    cells.append([WEIGHTED_AVERAGE, "", number(average), "", around, f"{len(failed):,}"])
+    names = [*columns, WEIGHTED_AVERAGE]
     return View(
-        title=f"Scores of {count(len(results))}",
-        summary=Table(["metric", "weight", "mean", "corpus", "95% interval", "errors"], cells),
-        notes=notes_on(results),
+        title=f"Scores of {count(len(table))}",
+        summary=Grid(["metric", "weight", "mean", "corpus", "95% interval", "errors"], cells),
+        notes=notes_on(columns),
         output_headers=["output"],
-        values={name: results.row_scores(name) for name in results.names},
-        line=lambda index: line_of(results.row(index)),
-        directions={name: results.direction(name) for name in results.names},
-        signatures=results.signatures,
+        values={name: row_scores(columns, name) for name in names},
+        line=lambda index: line_of(build_row(table, columns, index)),
+        directions={name: direction(columns, name) for name in names},
+        signatures={name: column.spec.signature for name, column in columns.items()},
     )
 
 
-def label(results: Results, name: str) -> str:
-    return name if results.direction(name) > 0 else f"{name} ↓"
+def label(columns: Columns, name: str) -> str:
+    return name if direction(columns, name) > 0 else f"{name} ↓"
 
 
 def count(rows: int) -> str:
-    return f"{rows:,} row{'s' * (rows != 1)}"
+    return "1 row" if rows == 1 else f"{rows:,} rows"
 
 
-def legend(results: Results) -> list[str]:
-    return ["↓ Lower is better."] * any(results.direction(name) < 0 for name in results.names)
+def legend(columns: Columns) -> list[str]:
+    has_arrow = any(column.spec.lower_is_better for column in columns.values())
+    return ["↓ Lower is better."] if has_arrow else []
 
 
-def notes_on(results: Results) -> list[str]:
-    notes = legend(results)
-    firsts = {
-        name: next(iter(column.errors.values()))
-        for name, column in results.columns.items()
-        if column.errors
-    }
+def notes_on(columns: Columns) -> list[str]:
+    notes = legend(columns)
+    firsts = {name: c.errors[min(c.errors)] for name, c in columns.items() if c.errors}
     notes += (
         f"Rows with errors are left out. The first error in {note}" for note in _grouped(firsts)
     )
-    commented = {name: column.comments for name, column in results.columns.items()}
-    if rows := set().union(*commented.values()):
-        first = next(each[min(rows)] for each in commented.values() if min(rows) in each)
+    if rows := {row for column in columns.values() for row in column.comments}:
+        [first, *_] = of_row(columns, "comments", min(rows)).values()
         notes.append(f"Rows with a comment: {len(rows):,}. The first: {first}")
+    as_json = {name: some for name, c in columns.items() if (some := c.rows_in(State.READ_AS_JSON))}
+    if as_json:
+        notes.append(
+            f"{', '.join(as_json)} scored structures as JSON text on "
+            f"{count(len(set().union(*as_json.values())))}. Use field_f1 to score their fields, "
+            "or output_key to select one."
+        )
     return notes
 
 
@@ -85,24 +93,27 @@ def _grouped(messages: dict[str, str]) -> list[str]:
     ]
 
 
-def flat_columns(results: Results) -> dict[str, Any]:
-    """For CSV and pandas. A metric whose name is taken gets `score.` before it."""
-    texts = results.texts
-    table: dict[str, Any] = {"row": range(len(results))}
-    if texts.example_ids:
-        table["example_id"] = texts.example_ids
-    if any(texts.questions):
-        table["question"] = texts.questions
-    table |= {"prediction": texts.predictions, "reference": texts.references}
+def flat_columns(table: Table, columns: Columns) -> dict[str, Any]:
+    """For CSV and pandas. A name that is taken gets `score.` or `attribute.` before it."""
+    flat: dict[str, Any] = {"row": range(len(table))}
+    if table.ids:
+        flat["example_id"] = table.ids
+    if any(table.inputs):
+        flat["question"] = table.inputs
+    flat |= {"prediction": table.outputs, "reference": table.references}
     messages = {}
     for kind in "comments", "errors":
-        by_metric = {name: getattr(column, kind) for name, column in results.columns.items()}
-        messages[kind] = cells = [""] * len(results)
-        for row in set().union(*by_metric.values()):
-            own = {name: each[row] for name, each in by_metric.items() if row in each}
-            cells[row] = " ".join(_grouped(own))
-    for name, column in results.columns.items():
-        header = f"score.{name}" if name in table or name in messages else name
+        messages[kind] = cells = [""] * len(table)
+        for row in set().union(*(getattr(column, kind) for column in columns.values())):
+            cells[row] = " ".join(_grouped(of_row(columns, kind, row)))
+    answers = {}
+    for name, column in columns.items():
+        header = f"score.{name}" if name in flat or name in messages else name
         headers = [header, *(f"{header}.{part}" for part in column.spec.formula.parts)]
-        table |= zip(headers, column.values.T, strict=True)
-    return table | {WEIGHTED_AVERAGE: results.row_scores(WEIGHTED_AVERAGE)} | messages
+        flat |= zip(headers, column.values.T, strict=True)
+        if column.answers:
+            answers[f"{header}.answer"] = list(map(column.answers.get, range(len(table))))
+    flat |= {WEIGHTED_AVERAGE: row_scores(columns, WEIGHTED_AVERAGE)} | messages | answers
+    for name, values in table.attributes.items():
+        flat[f"attribute.{name}" if name in flat else name] = values
+    return flat

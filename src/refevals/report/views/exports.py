@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
 
-class Shown:
+class Viewable:
     """rich and jinja2 are imported on first use, to keep `import refevals` quick."""
 
     def _view(self) -> View:
@@ -18,6 +18,10 @@ class Shown:
 
     def _flat_columns(self) -> dict[str, Any]:
         raise NotImplementedError
+
+    def _index(self) -> Any:
+        """The pandas index of the flat columns, if they have one."""
+        return None
 
     def __str__(self) -> str:
         from refevals.report.views import terminal
@@ -47,4 +51,9 @@ class Shown:
 
     def to_pandas(self) -> "DataFrame":
         """A report's rows, or a comparison's metrics, as a data frame."""
-        return tabular.to_pandas(self._flat_columns())
+        return tabular.to_pandas(self._flat_columns(), self._index())
+
+
+def flat_columns_of(result: Viewable) -> dict[str, Any]:
+    """For the package's own use. As a method, it would be public."""
+    return result._flat_columns()  # noqa: SLF001

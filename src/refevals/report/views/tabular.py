@@ -27,7 +27,7 @@ def to_csv(columns: dict[str, Any]) -> str:
 def _cell(value: Any) -> Any:
     if isinstance(value, float):
         return "" if math.isnan(value) else float(value)
-    if isinstance(value, list):
+    if isinstance(value, list | dict):
         value = json.dumps(value, ensure_ascii=False)
     if not isinstance(value, str):
         return value
@@ -35,15 +35,16 @@ def _cell(value: Any) -> Any:
     return "'" * bool(_FORMULA.match(value)) + printable(value, keep="\t\n")
 
 
-def to_pandas(columns: dict[str, Any]) -> "DataFrame":
+def to_pandas(columns: dict[str, Any], index: Any) -> "DataFrame":
     try:
         import pandas
     except ImportError:
         raise RefevalsError("to_pandas needs pandas. Run: pip install pandas") from None
     # pandas' own string type refuses lone surrogates.
-    return pandas.DataFrame(
+    frame = pandas.DataFrame(
         {
             name: pandas.Series(values, dtype=object) if isinstance(values, list) else values
             for name, values in columns.items()
         }
     )
+    return frame if index is None else frame.set_axis(index)

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 
 from rich import box
 from rich.console import Console
-from rich.table import Table as RichTable
+from rich.table import Table
 from rich.text import Text
 
-from refevals.report.views.view import Table, View, number, printable, shorten
+from refevals.report.views.view import Grid, View, number, printable, shorten
 
 ROWS = 12
 _LONGEST_TEXT = 100
@@ -22,11 +22,11 @@ def render(view: View) -> str:
     return draw(view.title, view.summary, *notes, "", *_rows(view))
 
 
-def draw(*blocks: str | Table) -> str:
+def draw(*blocks: str | Grid) -> str:
     stream = io.StringIO()
     console = Console(file=stream, width=_width(), color_system=None, force_jupyter=False)
     for block in blocks:
-        console.print(_table(block) if isinstance(block, Table) else _text(block))
+        console.print(_table(block) if isinstance(block, Grid) else _text(block))
     return "\n".join(line.rstrip() for line in stream.getvalue().rstrip().split("\n"))
 
 
@@ -40,7 +40,7 @@ def _width() -> int:
     return max(shutil.get_terminal_size((120, 0)).columns, 80)
 
 
-def _rows(view: View) -> tuple[str, Table]:
+def _rows(view: View) -> tuple[str, Grid]:
     shown = range(len(view)) if len(view) <= ROWS else view.worst_first()[:ROWS]
     caption = "Rows" if len(view) <= ROWS else f"The worst {ROWS} of {len(view):,} rows"
     names = list(view.values)
@@ -55,11 +55,11 @@ def _rows(view: View) -> tuple[str, Table]:
         scores = [number(view.values[name][index], signed=view.signed, digits=2) for name in names]
         cells.append([str(index), *text_cells(line.outputs, line.references), *scores])
     headers = ["row", *view.output_headers, "reference", *names]
-    return caption, Table(headers, cells, texts=range(1, len(view.output_headers) + 2))
+    return caption, Grid(headers, cells, texts=range(1, len(view.output_headers) + 2))
 
 
-def _table(table: Table) -> RichTable:
-    drawn = RichTable(box=box.ASCII2)
+def _table(table: Grid) -> Table:
+    drawn = Table(box=box.ASCII2)
     for position, header in enumerate(table.headers):
         drawn.add_column(
             _text(header), justify="left" if position in table.texts else "right", overflow="fold"

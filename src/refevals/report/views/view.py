@@ -22,7 +22,7 @@ class Line(NamedTuple):
 
 
 @dataclass
-class Table:
+class Grid:
     headers: list[str]
     cells: list[list[str]]
     texts: range = range(1)
@@ -32,7 +32,7 @@ class Table:
 @dataclass
 class View:
     title: str
-    summary: Table
+    summary: Grid
     notes: list[str]
     output_headers: list[str]
     values: dict[str, Floats]

@@ -1,0 +1,27 @@
+"""The base of ROUGE and token F1: precision and recall of the tokens that two texts share."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+
+from refevals.data.batch import Batch
+from refevals.scoring.best_reference import BestReferenceMetric
+from refevals.scoring.formulas import Floats, f_measure
+
+
+@dataclass(frozen=True, kw_only=True)
+class SharedTokens(BestReferenceMetric):
+    parts = ("precision", "recall")
+    measure: Literal["f1", "precision", "recall"] = "f1"
+
+    def _from_counts(self, matches: Any, output_count: Any, reference_count: Any) -> list[Any]:
+        values = f_measure(matches, output_count, reference_count)
+        return [values[self.measure], values["precision"], values["recall"]]
+
+    def _from_batch_counts(self, batch: Batch, matches: Any, ours: Any, theirs: Any) -> Floats:
+        ours = ours[batch.rows]
+        values = np.column_stack(self._from_counts(matches, ours, theirs))
+        best = values[batch.best(values[:, 0])]
+        best[batch.rows[(ours <= 0) & (theirs <= 0)]] = np.nan
+        return best

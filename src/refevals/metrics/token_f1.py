@@ -1,0 +1,47 @@
+"""F1 of the words that two texts share."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from refevals.data.batch import Batch
+from refevals.metrics.shared_tokens import SharedTokens
+from refevals.scoring import explain
+from refevals.scoring.formulas import Floats
+from refevals.text.ngrams import shared
+from refevals.text.normalize import NORMALIZERS, Normalization
+from refevals.text.tokenize import (
+    WORDS,
+)
+
+
+@dataclass(frozen=True, kw_only=True)
+class TokenF1(SharedTokens):
+    """F1 of the words that the texts share, as in question answering benchmarks: 0 to 1.
+
+    Options:
+        normalize: "answer" forgives case, punctuation and articles; or "light", "nfc", "none".
+        measure: Which of "f1", "precision" and "recall" is the score.
+    """
+
+    name = "token_f1"
+    normalize: Normalization = "answer"
+
+    def prepare(self, text: str) -> str:
+        return NORMALIZERS[self.normalize](text)
+
+    def compare(self, output: str, reference: str) -> Sequence[float]:
+        ours, theirs = WORDS(output), WORDS(reference)
+        if not ours and not theirs:
+            return (self.best,) * 3
+        return self._from_counts(shared(Counter(ours), Counter(theirs)), len(ours), len(theirs))
+
+    def measure_batch(self, batch: Batch) -> Floats | None:
+        if not batch.is_compiled:
+            return None
+        tokens = batch.tokens(WORDS, self.normalize)
+        lengths = tokens.output_lengths, tokens.reference_lengths
+        return self._from_batch_counts(batch, tokens.overlap(1).each[:, 0], *lengths)
+
+    def explain_texts(self, output: str, reference: str) -> str:
+        return explain.missed_ngrams(WORDS(output), WORDS(reference), [1])

@@ -1,0 +1,168 @@
+"""Calling an evaluator that is not ours, such as an OpenEvals judge, and reading its reply."""
+
+import asyncio
+import inspect
+import json
+import math
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from inspect import Parameter
+from numbers import Real
+from typing import Any
+
+import numpy as np
+
+from refevals._errors import InputError, require
+from refevals.data.case import NO_REFERENCE, Case, lacks_reference
+from refevals.data.serialise import serialise, simplify
+from refevals.scoring.member import Result
+
+_ROW_VALUES = "outputs", "reference_outputs", "inputs"
+_RUN_VALUES = "run", "root_run", "example"
+_ADDED_BY_TRACEABLE = "config", "langsmith_extra"
+# The first quoted name in "'context'", or in LangChain's "... is missing variables {'context'}".
+_QUOTED_NAME = re.compile(r"(?:^|missing variables \{)'(\w+)'")
+
+
+@dataclass(eq=False)
+class Judge:
+    """As in LangSmith, the function's parameters are filled by name."""
+
+    name: str
+    function: Callable[..., Any]
+    _prompt_variables: set[str] = field(default_factory=set)
+    """What a judge's prompt has turned out to need. Its signature shows only **kwargs."""
+
+    @cached_property
+    def parameters(self) -> Mapping[str, Parameter]:
+        try:
+            return dict(inspect.signature(self.function).parameters)
+        except ValueError:  # Compiled functions may have no signature.
+            return {}
+
+    @property
+    def takes_values(self) -> bool:
+        """If not, it is a plain function of two texts."""
+        return "outputs" in self.parameters or self.takes_a_run
+
+    @property
+    def takes_a_run(self) -> bool:
+        return any(map(self._wants, _RUN_VALUES))
+
+    @property
+    def is_async(self) -> bool:
+        return any(map(inspect.iscoroutinefunction, (self.function, type(self.function).__call__)))
+
+    def ask(self, case: Case) -> Result:
+        arguments = self.arguments(case)
+        while True:
+            try:
+                return self.read(self.function(**arguments))
+            except (KeyError, TypeError) as error:
+                arguments = self._mended(arguments, case, error)
+
+    async def aask(self, case: Case) -> Result:
+        arguments = self.arguments(case)
+        while True:
+            try:
+                return self.read(await self.acall(**arguments))
+            except (KeyError, TypeError) as error:
+                arguments = self._mended(arguments, case, error)
+
+    async def acall(self, *values: Any, **arguments: Any) -> Any:
+        if self.is_async:
+            return await self.function(*values, **arguments)
+        # A sync judge waits for its server, which would stop the loop.
+        reply = await asyncio.to_thread(self.function, *values, **arguments)
+        return await reply if inspect.isawaitable(reply) else reply
+
+    def arguments(self, case: Case) -> dict[str, Any]:
+        """Only names that it asks for: JSON match fails on an `inputs` in its **kwargs."""
+        arguments = {name: _require(name, case, self.name) for name in [*self._prompt_variables]}
+        for name, parameter in self.parameters.items():
+            if parameter.kind in (Parameter.VAR_KEYWORD, Parameter.VAR_POSITIONAL):
+                continue
+            if name == "inputs":  # A row need not have any.
+                arguments[name] = case.inputs
+            elif parameter.default is Parameter.empty:
+                arguments[name] = _require(name, case, self.name)
+            elif self._wants(name) and (value := _look_up(name, case)) is not None:
+                arguments[name] = value
+        return arguments
+
+    def _wants(self, name: str) -> bool:
+        if name not in self.parameters or name in _ADDED_BY_TRACEABLE:
+            return False
+        default = self.parameters[name].default
+        if name in _RUN_VALUES:  # To our own evaluators, a run means "do not raise".
+            return default is Parameter.empty or "outputs" not in self.parameters
+        return name in _ROW_VALUES or default is None
+
+    def _mended(self, arguments: dict[str, Any], case: Case, error: Exception) -> dict[str, Any]:
+        """Better arguments, after a failure that OpenEvals raises before it asks its model."""
+        if isinstance(error, TypeError) and "not JSON serializable" in str(error):
+            # Such as a RAG chain's documents.
+            plain = {name: json.loads(serialise(value)) for name, value in arguments.items()}
+            if repr(plain) != repr(arguments):
+                return plain
+        has_prompt = any(each.kind is Parameter.VAR_KEYWORD for each in self.parameters.values())
+        missing = _QUOTED_NAME.search(str(error)) if isinstance(error, KeyError) else None
+        if has_prompt and missing and arguments.get(missing[1]) is None:
+            value = _require(missing[1], case, self.name)
+            self._prompt_variables.add(missing[1])
+            return arguments | {missing[1]: value}
+        raise error
+
+    def read(self, reply: Any) -> Result:
+        """A number, a result as a dict or an object, or a list of results, whose mean counts."""
+        if inspect.iscoroutine(reply):
+            reply.close()
+            raise async_member_error(self.name)
+        fields = reply if isinstance(reply, Mapping) else getattr(reply, "__dict__", {})
+        if isinstance(several := fields.get("results", reply), list) and several:
+            results = list(map(self.read, several))
+            joined = " ".join(result.comment for result in results if result.comment)
+            return Result(sum(result.score for result in results) / len(results), joined or None)
+        score = fields.get("score", reply)
+        score = score.item() if isinstance(score, np.generic) else score
+        require(
+            isinstance(score, Real) and math.isfinite(score),
+            f"{self.name!r} must give a finite number or a result with such a score, but gave "
+            f"{score if isinstance(score, float | None) else type(score).__name__}.",
+        )
+        comment = fields.get("comment")
+        return Result(score, None if comment is None else str(comment), fields.get("metadata"))
+
+
+def async_member_error(name: str) -> InputError:
+    return InputError(
+        f"{name!r} is async. Use `await suite.aevaluate(...)` or suite.as_async_evaluator(), "
+        "or register its sync form."
+    )
+
+
+def _look_up(name: str, case: Case) -> Any:
+    """The row's value of this name, or None."""
+    if name == "reference_outputs":
+        return None if lacks_reference(case.reference_outputs) else case.reference_outputs
+    if name in (*_ROW_VALUES, *_RUN_VALUES):
+        return getattr(case, name.removeprefix("root_"))
+    if name == "attachments" and case.example:
+        return case.example.attachments or {}
+    holders = map(simplify, (case.attributes, case.outputs, case.inputs))
+    found = (holder.get(name) for holder in holders if isinstance(holder, dict))
+    return next((value for value in found if value is not None), None)
+
+
+def _require(name: str, case: Case, judge: str) -> Any:
+    value = _look_up(name, case)
+    if value is None:
+        raise InputError(
+            NO_REFERENCE
+            if name == "reference_outputs"
+            else f"{judge!r} needs {name!r}, which is not among this row's attributes, outputs "
+            "or inputs. Add it to one of them."
+        )
+    return value

@@ -1,0 +1,159 @@
+"""The one interface of everything that scores: our metrics, judges, functions and calibrations."""
+
+import asyncio
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from refevals._errors import describe
+from refevals.data.case import Case, State
+from refevals.data.reading import Reading, TextReading
+from refevals.data.table import Table
+from refevals.scoring.column import Column, Spec
+from refevals.scoring.metric import Measurement
+
+_CONCURRENT_ROWS = 8
+
+
+class Result(NamedTuple):
+    """A member's verdict on one row."""
+
+    score: float
+    comment: str | None = None
+    metadata: dict[str, Any] | None = None
+    state: State | None = None
+    measurement: Measurement | None = None
+    """The statistics behind the score, if it is more than a number."""
+
+
+class Member:
+    """A subclass writes `describe`, `score` and `ascore`. Tables are then scored row by row."""
+
+    key: str
+    """The name of its feedback, unless a suite gives it another."""
+
+    @property
+    def reading(self) -> Reading | None:
+        """None for a member that takes the values as they are."""
+        return None
+
+    @property
+    def chunk_rows(self) -> int:
+        """How many rows to hand it at once."""
+        return 64
+
+    @property
+    def needs_a_loop(self) -> bool:
+        """Whether it can only be awaited."""
+        return False
+
+    @cached_property
+    def spec(self) -> Spec:
+        return self.describe()
+
+    def describe(self) -> Spec:
+        raise NotImplementedError
+
+    def with_defaults(self, defaults: Mapping[str, Any]) -> "Member":
+        """With a suite's output_key, reference_key and read, where it has none of its own."""
+        return self
+
+    def summaries(self) -> Mapping[str, Callable[[Column], float]]:
+        """Further scores of a whole experiment, by the ending that their keys get."""
+        return {}
+
+    def score(self, case: Case) -> Result:
+        raise NotImplementedError
+
+    async def ascore(self, case: Case) -> Result:
+        raise NotImplementedError
+
+    def score_table(self, table: Table) -> Column:
+        return column_of(self.spec, [attempt(self, case) for case in table])
+
+    async def ascore_table(self, table: Table) -> Column:
+        limit = asyncio.Semaphore(_CONCURRENT_ROWS)
+
+        async def score(case: Case) -> Result | Exception:
+            async with limit:
+                return await aattempt(self, case)
+
+        outcomes = await asyncio.gather(*map(score, table))
+        return column_of(self.spec, outcomes)
+
+
+def attempt(member: Member, case: Case) -> Result | Exception:
+    try:
+        return member.score(case)
+    except Exception as error:
+        return error
+
+
+async def aattempt(member: Member, case: Case) -> Result | Exception:
+    try:
+        result = await member.ascore(case)
+        if "spec" not in vars(member):  # The first look at a signature can load a model.
+            await asyncio.to_thread(lambda: member.spec)
+    except Exception as error:
+        return error
+    return result
+
+
+def column_of(spec: Spec, outcomes: Sequence[Result | Exception]) -> Column:
+    """The column of rows that were scored one by one."""
+    results = {row: each for row, each in enumerate(outcomes) if isinstance(each, Result)}
+    has_counts = all(result.measurement for result in results.values())
+    spec = spec if has_counts else spec.as_mean()
+    errors = {
+        row: describe(each) for row, each in enumerate(outcomes) if isinstance(each, Exception)
+    }
+    column = Column(spec, np.zeros((len(outcomes), spec.formula.width)), errors=errors)
+    for row, result in results.items():
+        measured = result.measurement if has_counts and result.measurement else None
+        record(column, row, measured or Measurement((result.score,)), result.comment, result.state)
+    return column
+
+
+def record(
+    column: Column, row: int, measurement: Measurement, comment: str | None, state: State | None
+) -> None:
+    """Fill in one row of a column that is being built."""
+    column.statistics[row] = measurement.statistics
+    if comment:
+        column.comments[row] = comment
+    if state:
+        column.states[row] = state
+    if measurement.answer is not None:
+        column.answers[row] = measurement.answer
+    if measurement.details is not None:
+        column.details[row] = measurement.details
+
+
+def score_in_chunks(
+    member: Member, table: Table, advance: Callable[[int], object] = lambda rows: None
+) -> Column:
+    columns = []
+    for chunk in table.chunks(member.chunk_rows):
+        columns.append(member.score_table(chunk))
+        advance(len(chunk))
+    return Column.join(columns)
+
+
+def blame_a_key_that_no_output_has(column: Column) -> Column:
+    """One output without `output_key` is at fault itself. If all lack it, the key is wrong."""
+    lacking = column.rows_in(State.MISSING_KEY)
+    without_output = {*lacking, *column.rows_in(State.CRASHED), *column.errors}
+    if not lacking or len(without_output) < len(column):
+        return column
+    errors = column.errors | {row: column.comments[row] for row in lacking}
+    comments = {row: text for row, text in column.comments.items() if row not in errors}
+    return replace(column, comments=comments, errors=dict(sorted(errors.items())))
+
+
+def shown_reading(members: Iterable[Member]) -> Reading:
+    """A report shows each row as the first member with a reading finds it."""
+    readings = (member.reading for member in members if member.reading)
+    return next(readings, TextReading()).with_citations()

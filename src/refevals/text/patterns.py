@@ -1,0 +1,78 @@
+"""Users' regular expressions, compiled and matched in bounded time."""
+
+from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import lru_cache
+
+import regex
+
+from refevals._errors import InputError, require
+
+SECONDS = 1
+MAX_LENGTH = 10_000
+_MAX_EXPANDED_LENGTH = 200_000
+# One piece of a pattern: the count in "{3}" or "{3,5}", "\d", a class such as "[a-z]", or "x".
+_PIECE = r"(?s)\{(\d+)(?:,\d*)?\}|\\.|\[\^?\]?(?:\\.|[^\]\\\[])*+\]|."
+
+
+@lru_cache(maxsize=256)
+def compile_pattern(pattern: str, ignore_case: bool = False) -> "regex.Pattern[str]":
+    require(
+        len(pattern) <= MAX_LENGTH and _expanded_length(pattern) <= _MAX_EXPANDED_LENGTH,
+        f"The pattern {pattern!r:.80} is too large. Keep it within {MAX_LENGTH:,} characters, "
+        "and use smaller counts in braces.",
+    )
+    try:
+        return regex.compile(pattern, regex.IGNORECASE if ignore_case else 0)
+    except (regex.error, ValueError, RecursionError, OverflowError) as error:
+        raise InputError(
+            f"{pattern!r:.80} is not a valid regular expression: {error}. "
+            "Put a backslash before a mark that is meant literally."
+        ) from None
+
+
+def _expanded_length(pattern: str) -> int:
+    """The compiler writes repeats out, so (a{999}){999} would take it a million steps."""
+    groups, last = [0], 0
+    for piece in regex.finditer(_PIECE, pattern):
+        if piece[1]:
+            count = max(int(piece[1][:10]), 1)
+            groups[-1] += last * (count - 1)
+            last *= count
+        elif piece[0] == "(":
+            groups.append(0)
+        else:
+            last = groups.pop() if piece[0] == ")" and len(groups) > 1 else 1
+            groups[-1] += last
+    return sum(groups)
+
+
+def find(pattern: "regex.Pattern[str]", text: str, *, full: bool) -> str | None:
+    """The first match, which must be the whole text if `full`."""
+    search = pattern.fullmatch if full else pattern.search
+    with _in_time(pattern):
+        match = search(text, timeout=SECONDS, concurrent=True)
+    return match[0] if match else None
+
+
+def last_match(pattern: "regex.Pattern[str]", text: str) -> str | None:
+    """The last match, or its first group if the pattern has one."""
+    with _in_time(pattern):
+        # A pattern such as "(.*)" also matches the empty text after its real match.
+        matches = (m for m in pattern.finditer(text, timeout=SECONDS, concurrent=True) if m[0])
+        last = deque(matches, maxlen=1)
+    if not last:
+        return None
+    return next((group for group in last[0].groups() if group is not None), last[0][0])
+
+
+@contextmanager
+def _in_time(pattern: "regex.Pattern[str]") -> Iterator[None]:
+    try:
+        yield
+    except (TimeoutError, MemoryError):
+        raise InputError(
+            f"The pattern {pattern.pattern!r:.80} took more than {SECONDS} s on this output. "
+            "Simplify it: a repeat inside a repeat, as in (a+)+, is the usual cause."
+        ) from None
