@@ -28,6 +28,13 @@ class Measurement(NamedTuple):
     """A small JSON value that reports store and add up, such as which fields were wrong."""
 
 
+class BatchMeasurement(NamedTuple):
+    """What a metric finds in a whole batch, where that is more than the statistics."""
+
+    statistics: Floats
+    answers: dict[int, str]
+
+
 Outcomes = Sequence[Measurement | Exception]
 
 
@@ -66,7 +73,7 @@ class Metric(Options):
         """A row with no answer. A metric that pools counts must still count its reference."""
         return Measurement((self.worst,) * self.formula.width)
 
-    def measure_batch(self, batch: Batch) -> Floats | None:
+    def measure_batch(self, batch: Batch) -> Floats | BatchMeasurement | None:
         """All rows' statistics at once, if there is a faster way. NaN leaves a row to the above."""
         return None
 
