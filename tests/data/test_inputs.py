@@ -153,7 +153,11 @@ def test_long_repetitive_texts_are_scored(name, unit):
     assert score(getattr(refevals, name), text, text) == ("error" not in name)
 
 
-def test_importing_loads_nothing_heavy():
+def test_importing_every_name_and_scoring_text_loads_nothing_heavy():
     heavy = "openai langchain langchain_core langsmith openevals torch numba sklearn nltk pandas"
-    code = f"import sys, refevals; print(*sys.modules.keys() & {heavy.split()})"
+    heavy += " scipy sympy math_verify opencc cn2an openpyxl pyarrow"
+    code = f"""import sys
+from refevals import *
+MetricSuite([exact_match, token_f1, numeric_match, rouge_l]).evaluate(["It is 7."], ["7"])
+print(*sys.modules.keys() & {heavy.split()})"""
     assert subprocess.check_output([sys.executable, "-c", code], text=True).split() == []

@@ -1,26 +1,26 @@
 """Worked cases for each lexical metric."""
 
-import json
-
 import pytest
 
 import refevals
-from tests.support.data import FIXTURES, lines
+from tests.support.data import cases
 from tests.support.strategies import score
 
-CASES = list(map(json.loads, lines(FIXTURES / "scores.jsonl")))
+CASES = [case for name in ("scores", "answers", "structure", "translation") for case in cases(name)]
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: f"{case['metric']}: {case['why']}")
 async def test_case_scores_the_same_sync_async_and_in_a_suite(case, either_path):
-    values = {name: case[name] for name in ("outputs", "reference_outputs")}
+    values = {name: case.get(name) for name in ("outputs", "reference_outputs", "inputs")}
     evaluator = getattr(refevals, f"create_{case['metric']}_evaluator")(**case["options"])
     twin = getattr(refevals, f"create_async_{case['metric']}_evaluator")(**case["options"])
     result = evaluator(**values)
     assert result["score"] == pytest.approx(case["score"], abs=1e-12)
+    assert result["comment"] or not case.get("comment")
     assert await twin(**values) == result
     report = refevals.MetricSuite([evaluator]).evaluate(*([value] for value in values.values()))
     assert report.rows[0].scores == {result["key"]: result["score"]}
+    assert report.rows[0].comments.get(result["key"]) == result["comment"]
 
 
 @pytest.mark.parametrize(
