@@ -1,14 +1,18 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint
+.PHONY: demo test test-models lint
 
 demo: .venv/core
 	@$(BIN)/refevals demo
 
-test: .venv/dev
-	$(BIN)/pytest $(ARGS)
+test: .venv/test
+	$(BIN)/pytest -m "not models" -n auto $(ARGS)
 
+test-models: .venv/dev
+	$(BIN)/pytest -m models $(ARGS)
+
+# mypy reads torch's types, so this needs the full set-up.
 lint: .venv/dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
@@ -21,6 +25,10 @@ lint: .venv/dev
 	$(BIN)/pip install --quiet --editable .
 	@touch $@
 
-.venv/dev: .venv/core
+.venv/test: .venv/core
+	$(BIN)/pip install --quiet --editable ".[fast]" --group test
+	@touch $@
+
+.venv/dev: .venv/test
 	$(BIN)/pip install --quiet --editable ".[fast,local]" --group dev
 	@touch $@
