@@ -2,6 +2,7 @@
 
 import re
 from collections import deque
+from typing import NamedTuple
 
 # Every marker holds one of these, so a text without them needs no search.
 _CLUES = ("nswer", "NSWER", "boxed", "\\fbox", "####", "答")
@@ -37,6 +38,12 @@ _MARKER = re.compile(
 )
 # A brace, or an escaped character such as the \{ of a set.
 _BRACE = re.compile(r"\\.|[{}]")
+# What joins two boxes, as "$ and $x = " does in "$x = \boxed{1}$ and $x = \boxed{2}$".
+_AROUND_BOX = r"(?:[$ ]|\\[(), ;]|\\q?quad|\\text\{|\}){0,9}"
+_BETWEEN_BOXES = re.compile(
+    rf"{_AROUND_BOX}(?:[,，、]|,?{_AROUND_BOX}(?P<word>and|or|[和或]))"
+    rf"{_AROUND_BOX}(?:\w{{1,3}} ?= ?)?"
+)
 # </answer>
 _CLOSING_TAG = re.compile(r"</(?:final_)?answer>", re.IGNORECASE)
 # What stands between a marker and its answer, as ":** " does in "**The answer is:** 72".
@@ -53,7 +60,8 @@ _SENTENCE_END = re.compile(
 )
 # A remark on the answer, as in "the answer is correct.", "is not 5" or "答案是错误的".
 _REMARK = re.compile(
-    r"(?:(?:in)?correct|right|wrong|reasonable|valid|as follows)$"
+    r"(?:(?:in)?correct|right|wrong|reasonable|valid|as follows|(?:shown |given )?(?:above|below)"
+    r"|helpful|useful|clear|accurate|complete|verified|confirmed|simple|the same)$"
     r"|(?:not|consistent|based on|rounded|given in|expressed)\b|(?:正确|错误|对|错|合理|唯一)的"
 )
 # Emphasis or code marks around words, as in **72**, but not the stars of 2*3*4.
@@ -65,15 +73,44 @@ _WRAPPED = re.compile(
 )
 
 
+class Marked(NamedTuple):
+    answer: str
+    start: int
+    """Where its marker begins."""
+    opens_the_text: bool
+    """Whether the marker is a plain "Answer:" with nothing before it."""
+
+
 def marked_answer(text: str) -> str | None:
     """The last answer that the text marks as one, without its emphasis or closing full stop."""
+    marked = last_marked(text)
+    return marked.answer if marked else None
+
+
+def last_marked(text: str) -> Marked | None:
     if not has_clue(text):
         return None
-    markers = deque(_MARKER.finditer(text), maxlen=_MARKERS_TRIED)
-    for marker in reversed(markers):
+    markers = list(deque(_MARKER.finditer(text), maxlen=_MARKERS_TRIED))
+    while markers:
+        marker = markers.pop()
         if answer := _answer_after(marker):
-            return answer
+            start = marker.start()
+            if marker["box"]:
+                answer = _with_boxes_before(answer, start, markers, text)
+            return Marked(answer, start, bool(marker["label"]) and not text[:start].strip("*#_ \n"))
     return None
+
+
+def _with_boxes_before(answer: str, start: int, markers: list[re.Match[str]], text: str) -> str:
+    """Boxes in a row, as in "\\boxed{1} and \\boxed{2}", hold one answer."""
+    for marker in reversed(markers):
+        length = closing_brace(text[marker.end() : start]) if marker["box"] else None
+        gap = length and _BETWEEN_BOXES.fullmatch(text, marker.end() + length + 1, start)
+        if not gap or (earlier := _answer_after(marker)) == answer:
+            break
+        joint = f" {gap['word']} " if gap["word"] else ", "
+        answer, start = f"{earlier}{joint}{answer}", marker.start()
+    return answer
 
 
 def has_clue(text: str) -> bool:

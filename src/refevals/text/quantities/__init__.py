@@ -1,0 +1,21 @@
+"""Reading the quantities in a text: numbers, times, dates, radicals and their compounds."""
+
+from refevals.text.quantities.answer import (
+    answer_to,
+    final_quantity,
+    quantities,
+    quantities_in_context,
+    reference_quantity,
+)
+from refevals.text.quantities.quantity import Quantity
+from refevals.text.quantities.scan import Found
+
+__all__ = [
+    "Found",
+    "Quantity",
+    "answer_to",
+    "final_quantity",
+    "quantities",
+    "quantities_in_context",
+    "reference_quantity",
+]
