@@ -17,7 +17,9 @@ from refevals.scoring import explain
 from refevals.scoring.best_reference import BestReferenceMetric
 from refevals.scoring.formulas import Floats
 from refevals.scoring.metric import Measurement, Metric
-from refevals.text.normalize import NORMALIZERS, Normalization, light, without_emphasis
+from refevals.text.markdown import without_emphasis
+from refevals.text.normalize import NORMALIZERS, Normalization, light
+from refevals.text.normalize_many import normalize_many
 from refevals.text.patterns import compile_pattern, find
 from refevals.text.scripts import ALPHANUMERIC, NOT_SPACE, STANDS_ALONE
 
@@ -31,7 +33,7 @@ _WHOLE_UNIT = regex.compile(
 )
 # A text that is one number and nothing else: "35", "-0.50", "1,200" or "1e-07".
 _ONE_NUMBER = re.compile(
-    r"[-+]?(?:(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?|\.\d+)(?:[eE][-+]?\d{1,9})?"
+    r"[-−+]?(?:(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?|\.\d+)(?:[eE][-+]?\d{1,9})?"
 )
 
 
@@ -43,7 +45,8 @@ class ExactMatch(BestReferenceMetric):
 
     Options:
         normalize: "light" ignores case and spacing; "answer" also forgives punctuation, articles,
-            Markdown and full-width forms; "nfc" and "none" are strict.
+            Markdown, full-width forms and traditional Chinese; "transcript" is "answer" with the
+            articles kept; "nfc" and "none" are strict.
     """
 
     name = "exact_match"
@@ -59,13 +62,15 @@ class ExactMatch(BestReferenceMetric):
     def measure_pair(self, pair: Pair[str]) -> Measurement:
         output = self.prepare(pair.output)
         if pair.reference_value is not None and _ONE_NUMBER.fullmatch(output):
-            return Measurement((Decimal(output.replace(",", "")) == Decimal(pair.references[0]),))
+            number = Decimal(output.replace(",", "").replace("−", "-"))
+            return Measurement((number == Decimal(pair.references[0]),))
         return Measurement((output in map(self.prepare, pair.references),))
 
     def measure_batch(self, batch: Batch) -> Floats | None:
         if not batch.table.is_text:
             return None
-        outputs, references = map(self.prepare, batch.outputs), map(self.prepare, batch.references)
+        outputs = normalize_many(batch.outputs, self.normalize)
+        references = normalize_many(batch.references, self.normalize)
         return np.fromiter(map(eq, outputs, references), float)[:, None]
 
     def explanation(self, pair: Pair[str]) -> str:
@@ -117,7 +122,7 @@ class ContainsMatch(Metric):
         # What "answer" removes depends on its neighbours, and it must never be the stricter one.
         if self.normalize in ("answer", "transcript"):
             normalizers.append(light)
-        if self.normalize not in ("nfc", "none"):
+        if self.normalize not in ("nfc", "none") and _may_have_emphasis(pair):
             normalizers.append(lambda text: light(without_emphasis(text)))
         for normalize in normalizers:
             output = normalize(pair.output)
@@ -128,9 +133,17 @@ class ContainsMatch(Metric):
                     yield "", ""
 
 
+def _may_have_emphasis(pair: Pair[str]) -> bool:
+    texts = "".join([pair.output, *pair.references])
+    return "*" in texts or "_" in texts or "`" in texts
+
+
 def _stands_whole(reference: str, output: str) -> bool:
-    # Spaces on both sides are the usual case, and settle it without splitting the output.
-    return f" {reference} " in f" {output} " or _as_units(reference) in _as_units(output)
+    # The usual cases settle it without splitting the output.
+    padded = f" {output} "
+    if f" {reference} " in padded or f" {reference}. " in padded or f" {reference}, " in padded:
+        return True
+    return _as_units(reference) in _as_units(output)
 
 
 def _as_units(text: str) -> str:

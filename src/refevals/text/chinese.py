@@ -5,7 +5,7 @@ from functools import cache
 
 # The blocks of Han characters in which OpenCC knows of any traditional ones.
 _BLOCKS = (range(0x3400, 0xA000), range(0x20000, 0x323B0))
-_HAN = re.compile("[\u3400-\U000323af]")
+_HAN = re.compile("[\u3400-\u9fff\U00020000-\U000323af]")
 
 
 def simplified(text: str) -> str:

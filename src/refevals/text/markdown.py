@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-MARKDOWN_CLUES = "*_`#]<"
-"""Text with none of these characters has no Markdown to remove."""
+MARKDOWN_CLUES = ("*", "_", "`", "#", "<", "](")
+"""Text with none of these has no Markdown to remove."""
 
 # The lines that open and close a block of code: "```python" and "```".
 _FENCE = re.compile(r"^[ \t]{0,8}```+[\w+#-]{0,20}[ \t\r]*$", re.MULTILINE)
@@ -17,7 +17,8 @@ _BOLD_STARS = re.compile(
 )
 # *Oslo*, but not the products 2*3*4 and 长*宽*高, or "COUNT(*), SUM(*)".
 _ITALIC_STARS = re.compile(
-    r"(?<![A-Za-z0-9)\]}/\\*])\*(?![\s)\],;/])([^*\n]+)(?<![\s(/\\])\*(?![\w*(])"
+    r"(?<![A-Za-z0-9)\]}/\\*])(?:(?<!\w)|(?=\*[^*]*\*(?!\w)))"
+    r"\*(?![\s)\],;/])([^*\n]+)(?<![\s(/\\])\*(?![A-Za-z0-9*(])"
 )
 # __Oslo__, but not a special name of Python, such as __init__.
 _BOLD_UNDERSCORES = re.compile(
@@ -27,8 +28,8 @@ _BOLD_UNDERSCORES = re.compile(
 )
 # _Oslo_, but not snake_case_name or the subscripts in "(a)_i+b_(j)".
 _ITALIC_UNDERSCORES = re.compile(r"(?<![\w)\]}\\.])_(?![\s{])([^_\n]+)(?<=\S)_(?![\w{(])")
-# The "## " before a heading.
-_HEADING = re.compile(r"^ {0,3}#{1,6}[ \t]+(?=\S)", re.MULTILINE)
+# "## Oslo" or "## Oslo ##"
+_HEADING = re.compile(r"^ {0,3}#{1,6}[ \t]+(\S.*?)(?: #{1,6})?$", re.MULTILINE)
 # The address of a link: (https://example.org/a_(b)), (/docs), (#top) or (notes.md).
 _ADDRESS = (
     r"\((?:https?://|mailto:|www\.|\.{0,2}/|\#|[\w/-]{1,200}\.(?:md|html?|pdf|png|jpg|com|org)\b)"
@@ -40,14 +41,14 @@ _LINK = re.compile(rf"!?\[([^\[\]\n]+)\]{_ADDRESS}")
 _BARE_LINK = re.compile(r"<(https?://[^\s<>]+)>")
 
 # "1", "1, 2" or "1-3". Sources are counted from 1, so [0, 1] cites nothing.
-_SOURCES = r"[1-9]\d{0,2}(?:[ ]?[-–,，、][ ]?[1-9]\d{0,2}){0,20}"
+_SOURCES = r"[1-9]\d{0,2}(?:[ ]?[-–,，、][ ]?[1-9]\d{0,2}){0,3}"
 _CITATION = re.compile(
     rf"""
       【 [^【】†\n]{{0,40}} † [^【】\n]{{0,200}} 】                              # 【4:0†source】
     | \[ (?: \^[\w-]{{1,20}}\^?                                                # [^1]
            | (?:source|doc|ref|cite|citation|来源) [:： ]{{0,2}} {_SOURCES} ) \] # [Source 1]
     | \[\[? {_SOURCES} \]\]? {_ADDRESS}                                        # [1](https://...)
-    | (?P<bare> \[{_SOURCES}\] | \[\[\d{{1,3}}\]\] | 【{_SOURCES}】 )            # [1], [[1]], 【1】
+    | (?P<bare> \[{_SOURCES}\] | 【{_SOURCES}】 )                                # [1], 【1】
     """,
     re.VERBOSE | re.IGNORECASE,
 )
@@ -63,6 +64,9 @@ _BEFORE_A_VALUE = re.compile(
     """,
     re.VERBOSE | re.ASCII,
 )
+# A mark at the end of a sentence of plain words is no index: "the capital of the country[1][2]."
+_PROSE = re.compile(r"(?: [a-z]+){2} [a-z]{3,}\Z")
+_CLOSES_PROSE = re.compile(r"(?:\[\d+\]){0,9}[.,](?!\S)")
 
 
 def without_emphasis(text: str) -> str:
@@ -85,7 +89,7 @@ def without_markdown(text: str) -> str:
     if "<" in text:
         text = _BARE_LINK.sub(r"\1", text)
     if "#" in text:
-        text = _HEADING.sub("", text)
+        text = _HEADING.sub(r"\1", text)
     return without_emphasis(text)
 
 
@@ -94,16 +98,21 @@ def without_citations(output: str, references: Sequence[str]) -> str:
     if "[" not in output and "【" not in output:
         return output
     expected = {mark[0] for reference in references for mark in _CITATION.finditer(reference)}
-    kept, end = [], 0
+    kept, end, last_end = [], 0, 0
     for mark in _CITATION.finditer(output):
-        follows_a_citation = end > 0 and _BETWEEN_CITATIONS.fullmatch(output, end, mark.start())
-        if mark[0] not in expected and (follows_a_citation or not _holds_a_value(mark)):
-            kept.append(output[end : mark.start()].rstrip(" "))
+        follows_one = last_end > 0 and _BETWEEN_CITATIONS.fullmatch(output, last_end, mark.start())
+        if not follows_one and _holds_a_value(mark):
+            continue
+        if mark[0] not in expected:
+            kept.append(output[end : last_end if follows_one else mark.start()].rstrip(" "))
             end = mark.end()
+        last_end = mark.end()
     rest = "".join(kept) + output[end:]
     return rest if rest.strip() else output
 
 
 def _holds_a_value(mark: re.Match[str]) -> bool:
     before = mark.string[max(mark.start() - 30, 0) : mark.start()]
-    return bool(mark["bare"] and _BEFORE_A_VALUE.search(before))
+    if not mark["bare"] or (_PROSE.search(before) and _CLOSES_PROSE.match(mark.string, mark.end())):
+        return False
+    return bool(_BEFORE_A_VALUE.search(before))

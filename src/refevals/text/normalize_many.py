@@ -70,6 +70,7 @@ def _at_once(texts: Sequence[str], drops_articles: bool) -> list[str]:
         return [""] * len(texts)
 
     rare = [np.flatnonzero(kinds & _RARE != 0)]
+    rare += [_spelling(points, np.flatnonzero(points == ord("]")), "](")]  # A link.
     if drops_articles:
         rare += _blank_articles(points, kinds)
     joiners = _blank_punctuation(points, kinds)

@@ -62,7 +62,8 @@ def options_in_list(choices: Any) -> Options:
         letters = [str(key).strip("().").upper() for key in choices]
         if set(letters) <= set(ascii_uppercase):
             return dict(zip(letters, map(str, choices.values()), strict=True))
-        choices = choices.values()
+        # Other keys mean something else, such as a model's settings, unless they are numbers.
+        choices = choices.values() if all(map(str.isdecimal, letters)) else []
     if isinstance(choices, str):
         return _options_in_cell(choices)
     texts = [str(each.get("text", each) if isinstance(each, Mapping) else each) for each in choices]

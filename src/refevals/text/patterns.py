@@ -42,7 +42,7 @@ def _expanded_length(pattern: str) -> int:
             last *= count
         elif piece[0] == "(":
             groups.append(0)
-        else:
+        elif not piece[0].isspace():  # In a verbose pattern, "a {9}" repeats the a.
             last = groups.pop() if piece[0] == ")" and len(groups) > 1 else 1
             groups[-1] += last
     return sum(groups)
@@ -59,9 +59,9 @@ def find(pattern: "regex.Pattern[str]", text: str, *, full: bool) -> str | None:
 def last_match(pattern: "regex.Pattern[str]", text: str) -> str | None:
     """The last match, or its first group if the pattern has one."""
     with _in_time(pattern):
+        matches = pattern.finditer(text, timeout=SECONDS, concurrent=True)
         # A pattern such as "(.*)" also matches the empty text after its real match.
-        matches = (m for m in pattern.finditer(text, timeout=SECONDS, concurrent=True) if m[0])
-        last = deque(matches, maxlen=1)
+        last = deque((each for each in matches if each[0] or any(each.groups())), maxlen=1)
     if not last:
         return None
     return next((group for group in last[0].groups() if group is not None), last[0][0])

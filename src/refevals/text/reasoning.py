@@ -4,49 +4,99 @@ import re
 
 # <think>, </think>, <thinking> and </thinking>, in any case.
 _TAG = re.compile(r"<(/?)think(?:ing)?>", re.IGNORECASE)
-# What comes before a tag that a sentence is talking about: "`</think>`", "end it with </think>".
+# Nothing that a user would see: whitespace, a byte order mark or a zero-width space.
+_BLANK = re.compile(r"[\s\ufeff\u200b]*")
+# What comes before a tag that a sentence is talking about: "end it with </think>".
 _BEFORE_A_MENTION = re.compile(
-    r"(?:\b(?:the|an?|with|use[sd]?|using|and|or|by|of|emits?) |(?:使用|以|和) ?)\Z", re.IGNORECASE
+    r"(?:\b(?:the|an?|with|use[sd]?|using|and|or|by|of|emits?|tags?|tokens?) "
+    r"|(?:使用|以|和|标签) ?)\Z",
+    re.IGNORECASE,
 )
-# What comes after one: "</think> tag", "</think>标签".
-_AFTER_A_MENTION = re.compile(r" (?:tag|token|marker)s?\b| ?(?:标签|标记)")
-_QUOTES = ("``", '""', "''", "“”", "「」")
+# What comes after one: "</think> tag", "<think> is a", "<think> and </think>", "</think>标签".
+_AFTER_A_MENTION = re.compile(
+    r" (?:(?:tag|token|marker)s?|is (?:an?|the|used))\b| ?(?:标签|标记)| (?:and|or|和) </?think"
+)
+# In the middle of a sentence, a tag has a word before it and a small letter or a stop after it.
+_SENTENCE_BEFORE = re.compile(r"[A-Za-z] \Z")
+_SENTENCE_AFTER = re.compile(r" [a-z]+ |[.,;](?:\s|\Z)")
+_QUOTES = ("``", '""', "''", "“”", "‘’", "「」")
+# A quote that ends something, as the one before the tag does in '"Rome."</think>"Oslo"'.
+_CLOSING_QUOTE = re.compile(r"[A-Za-z\d.!?`][\"'`]")
+_CONTEXT = 12
+# A block of code is taken to be no longer than this after a tag inside it.
+_CODE_LENGTH = 2_000
 
-_HARMONY_STARTS = ("<|channel|>", "<|start|>", "analysis<|message|>")
-# The start of the reply in Harmony: "<|channel|>final<|message|>", perhaps with a "<|constrain|>".
-_FINAL_CHANNEL = re.compile(r"<\|channel\|>final.{0,50}?<\|message\|>")
-# Its end: "<|return|>" or "<|end|>".
-_HARMONY_END = re.compile(r"<\|(?:return|end)\|>")
+# The start of a message in Harmony: "<|channel|>final<|message|>" or "<|start|>assistant".
+_HARMONY_START = re.compile(r"<\|(?:channel|start)\|>[a-z]|(?:analysis|final)<\|message\|>")
+# Between two of its messages. A reply has this even if the prompt supplied the first header.
+_HARMONY_TURN = re.compile(r"<\|end\|>\s{0,9}<\|start\|>assistant")
+# The end of a message.
+_HARMONY_END = re.compile(r"<\|(?:return|end|call)\|>")
 
 
 def without_reasoning(text: str) -> str | None:
     """The reply, or None if the reasoning never ends. Only text with a "<" can change."""
     if "<" not in text:
         return text
-    if text.lstrip().startswith(_HARMONY_STARTS):
-        _, *finals = _FINAL_CHANNEL.split(text)
-        return _HARMONY_END.split(finals[-1])[0].strip() if finals else None
+    if _HARMONY_START.match(text.lstrip()) or _has_harmony_turn(text):
+        return _harmony_reply(text)
 
-    start, is_reasoning = 0, False
+    start, is_reasoning, in_code = 0, False, False
+    last_tag_end = 0
     for tag in _TAG.finditer(text):
+        in_code ^= text.count("```", last_tag_end, tag.start()) % 2 == 1
         if tag[1]:
-            if not _is_quoted(tag) and (is_reasoning or not _is_mentioned(tag)):
-                start, is_reasoning = tag.end(), False
+            if is_reasoning:
+                closes = not _is_quoted(tag)
+            else:
+                closes = not (_is_mentioned(tag) or (in_code and _is_before_a_fence(tag)))
+            if closes:
+                start, is_reasoning, in_code = tag.end(), False, False
         elif not is_reasoning:
-            if text[start : tag.start()].strip() or _AFTER_A_MENTION.match(text, tag.end()):
+            is_first = _BLANK.fullmatch(text, start, tag.start())
+            if not is_first or _AFTER_A_MENTION.match(text, tag.end()):
                 break  # The reply has begun, so this tag and any later ones are part of it.
             is_reasoning = True
+        last_tag_end = tag.end()
     if is_reasoning:
         return None
     return text[start:].strip() if start else text
 
 
+def _has_harmony_turn(text: str) -> bool:
+    turn = _HARMONY_TURN.search(text)
+    return turn is not None and not _before(turn).endswith(("`", " ", '"'))
+
+
+def _harmony_reply(text: str) -> str | None:
+    """The last message that is neither analysis nor a call to a tool."""
+    for message in reversed(_HARMONY_END.split(text)):
+        header, has_body, body = message.partition("<|message|>")
+        role = header.partition("<|start|>")[2] or "assistant"
+        if has_body and role.startswith("assistant") and not re.search("analysis|to=", header):
+            return body.strip()
+    return None
+
+
+def _before(mark: re.Match[str]) -> str:
+    return mark.string[max(mark.start() - _CONTEXT, 0) : mark.start()]
+
+
 def _is_quoted(tag: re.Match[str]) -> bool:
-    return (
-        tag.string[tag.start() - 1 : tag.start()] + tag.string[tag.end() : tag.end() + 1] in _QUOTES
-    )
+    before = _before(tag)
+    quotes = before[-1:] + tag.string[tag.end() : tag.end() + 1]
+    return quotes in _QUOTES and not _CLOSING_QUOTE.search(before[-2:])
 
 
 def _is_mentioned(tag: re.Match[str]) -> bool:
-    before = tag.string[max(tag.start() - 10, 0) : tag.start()]
-    return bool(_BEFORE_A_MENTION.search(before) or _AFTER_A_MENTION.match(tag.string, tag.end()))
+    text, before = tag.string, _before(tag)
+    return bool(
+        _is_quoted(tag)
+        or _BEFORE_A_MENTION.search(before)
+        or _AFTER_A_MENTION.match(text, tag.end())
+        or (_SENTENCE_BEFORE.search(before) and _SENTENCE_AFTER.match(text, tag.end()))
+    )
+
+
+def _is_before_a_fence(tag: re.Match[str]) -> bool:
+    return "```" in tag.string[tag.end() : tag.end() + _CODE_LENGTH]
