@@ -12,8 +12,7 @@ test: .venv/test
 test-models: .venv/dev
 	$(BIN)/pytest -m models $(ARGS)
 
-# mypy reads torch's types, so this needs the full set-up.
-lint: .venv/dev
+lint: .venv/test
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
@@ -26,7 +25,7 @@ lint: .venv/dev
 	@touch $@
 
 .venv/test: .venv/core
-	$(BIN)/pip install --quiet --editable ".[fast]" --group test
+	$(BIN)/pip install --quiet --editable ".[fast]" --group test --group lint
 	@touch $@
 
 .venv/dev: .venv/test

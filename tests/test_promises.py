@@ -1,59 +1,27 @@
 """What later releases must keep: the public interface, and the files that users have stored."""
 
-import inspect
 import json
 import re
 import shutil
 import subprocess
 import sys
-from dataclasses import fields, is_dataclass
 
 import numpy as np
 import pytest
 
 import refevals
 from refevals import Calibration, MetricSuite, Report, compare
-from refevals.calibration.calibration import Disagreement
 from refevals.cli.main import main
 from refevals.models.openai_provider import OpenAIProvider
-from refevals.report.compare import Difference, Regression
-from refevals.report.row import Row
 from tests.support.data import FIXTURES, ROOT
 from tests.support.embedding_server import cosine
+from tests.support.interface import PINNED, public_interface
 
 STORED = FIXTURES / "stored"
 
 
-def parameters_of(name, function):
-    """A line for each parameter, so that a new option only adds a line."""
-    for position, parameter in enumerate(inspect.signature(function).parameters.values()):
-        plain = parameter.replace(annotation=parameter.empty)
-        place = "*" if parameter.kind >= parameter.KEYWORD_ONLY else position
-        if parameter.name != "self":
-            yield f"{name}({place}: {plain})"
-
-
-def interface_of(name, value):
-    yield f"async {name}" if inspect.iscoroutinefunction(value) else name
-    if inspect.isroutine(value) or value is refevals.MetricSuite:
-        yield from parameters_of(name, value)
-    if inspect.isclass(value):
-        members = {
-            key for base in value.__mro__ if "refevals" in base.__module__ for key in vars(base)
-        }
-        members |= {field.name for field in fields(value)} if is_dataclass(value) else set()
-        for member in sorted(key for key in members if not key.startswith("_")):
-            yield from interface_of(f"{name}.{member}", getattr(value, member, None))
-
-
-def public_interface():
-    exported = {name: getattr(refevals, name) for name in refevals.__all__}
-    returned = {kind.__name__: kind for kind in (Row, Difference, Regression, Disagreement)}
-    return [line for item in (exported | returned).items() for line in interface_of(*item)]
-
-
 def test_the_public_interface_is_pinned():
-    assert public_interface() == (FIXTURES / "public-interface.txt").read_text().splitlines()
+    assert public_interface() == PINNED.read_text().splitlines()
 
 
 @pytest.mark.parametrize(
@@ -89,7 +57,8 @@ refevals.create_bleu_evaluator(max_ordr=2)
 refevals.create_async_exact_match_evaluator(normalize="lite")
 refevals.blue
 """)
-    command = [sys.executable, "-m", "mypy", "--strict", "--cache-dir", ROOT / ".mypy_cache"]
+    command = [sys.executable, "-m", "mypy", "--cache-dir", ROOT / ".mypy_cache"]
+    command += ["--config-file", ROOT / "pyproject.toml"]
     found = subprocess.run([*command, "script.py"], cwd=tmp_path, capture_output=True, text=True)
     assert re.findall(r"(\d+): error", found.stdout) == ["12", "13", "14"], found.stdout
 

@@ -53,7 +53,7 @@ class _Recorder(Member):
         """The counts still hold, unless the wrapper changed the score."""
         for result in reversed(self.results):
             if result.score == reply.score:
-                return result._replace(comment=reply.comment)
+                return Result(reply.score, reply.comment, *result[2:])
         return reply
 
 
