@@ -3,6 +3,7 @@
 from refevals.evaluators.catalogue import evaluators, factories, four_names
 from refevals.metrics.bertscore import BertScore
 from refevals.metrics.bleu import Bleu
+from refevals.metrics.choice import ChoiceMatch
 from refevals.metrics.chrf import Chrf
 from refevals.metrics.edit import LengthRatio, Levenshtein
 from refevals.metrics.embedding import EmbeddingSimilarity
@@ -70,6 +71,13 @@ chrf, chrf_async, create_chrf_evaluator, create_async_chrf_evaluator = four_name
 token_f1, token_f1_async, create_token_f1_evaluator, create_async_token_f1_evaluator = four_names(
     TokenF1
 )
+
+(
+    choice_match,
+    choice_match_async,
+    create_choice_match_evaluator,
+    create_async_choice_match_evaluator,
+) = four_names(ChoiceMatch)
 
 create_rouge_evaluator, create_async_rouge_evaluator = factories(Rouge)
 rouge_1, rouge_1_async = evaluators(Rouge, variant="rouge_1")
