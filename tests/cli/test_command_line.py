@@ -1,28 +1,18 @@
 import csv
+import gzip
 import io
 import json
 import subprocess
 import sys
 from pathlib import Path
 
+import jiwer
 import pytest
 
 from refevals import Calibration, Report
 from refevals.cli.main import main
 from tests.support.data import DATA, needs_data, published_wmt
 from tests.support.embedding_server import cosine
-
-
-@pytest.fixture(autouse=True)
-def data(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    Path("old.csv").write_text("output,reference\n" + "yes,yes\n" * 9 + "no,yes\n")
-    Path("new.csv").write_text("output,reference\n" + "no,yes\n" * 9 + "yes,yes\n")
-
-
-@pytest.fixture
-def run(capsys):
-    return lambda line, *more: (main([*line.split(), *map(str, more)]), *capsys.readouterr())
 
 
 def test_the_demo_makes_no_connection(langsmith_server, monkeypatch):
@@ -64,6 +54,10 @@ def test_weights_options_and_formats(run):
         ("score old.csv --metrics bleu --option bleu.max_ordr=2", 2, "Did you mean 'max_order'"),
         ("score old.csv --out old.csv", 2, "would overwrite"),
         ("score absent.csv", 2, "absent.csv"),
+        ("score old.csv --outputs new.csv --references old.csv", 2, "Give either FILE"),
+        ("score old.csv --kaldi", 2, "needs --references"),
+        ("score old.csv --metrics bleu --metrics bleu", 2, "twice"),
+        ("score old.csv --option rouge_l.read=raw --option rouge_l.read=final", 2, "twice"),
         ("score", 2, "Give either FILE"),
         ("compare old.csv new.csv", 0, ""),
         ("compare old.csv new.csv --fail-on-regression", 1, "exact_match got worse by 0.8"),
@@ -86,9 +80,11 @@ def test_row_errors_have_their_own_code_and_line(run):
     assert "Line 3: The reference is missing" in err
 
 
-def test_a_list_in_a_cell_is_not_scored_as_text_in_silence(run):
-    Path("a.csv").write_text("output,reference\na,\"['a', 'b']\"\n")
-    assert "look like lists" in run("score a.csv")[2]
+def test_the_columns_are_always_announced_beside_the_result(capsys):
+    assert main(["score", "old.csv", "--format", "json"]) == 0
+    out, err = capsys.readouterr()
+    assert json.loads(out)["sample_count"] == 10
+    assert err == "refevals: old.csv: Read 10 rows: output 'output'; reference 'reference'.\n"
 
 
 def test_saved_reports_compare_as_their_data(run):
@@ -127,3 +123,39 @@ def test_calibrate(run):
     assert (code, "100.0%" in out, Calibration.load("judge.json").sample_count) == (0, True, 40)
     code, _, err = run("calibrate a.csv --label-key question")
     assert (code, "Line 2 has the label 'q11'" in err) == (2, True)
+
+
+def test_repeated_metrics_add_up(run):
+    out = run("score old.csv --metrics bleu --metrics chrf:2,rouge_1 --format json")[1]
+    assert list(json.loads(out)["scores"]) == ["bleu", "chrf", "rouge_1"]
+
+
+@pytest.mark.parametrize("flag", ["--outputs", "--output-key", "--out", "--id-key", "--sheet"])
+def test_a_second_value_is_not_dropped_in_silence(flag, capsys):
+    with pytest.raises(SystemExit, match="2"):
+        main(["score", flag, "a", flag, "b"])
+    assert f"{flag}: give it only once" in capsys.readouterr().err
+
+
+def test_separate_files_are_joined_and_missing_outputs_count_against_the_system(run):
+    Path("r.jsonl").write_text("".join(f'{{"id": {n}, "answer": "a{n}"}}\n' for n in range(4)))
+    Path("o.jsonl").write_text("".join(f'{{"id": {n}, "answer": "a{n}"}}\n' for n in (3, 9, 1, 0)))
+    code, out, err = run("score --outputs o.jsonl --references r.jsonl --format json")
+    assert (code, json.loads(out)["scores"]["exact_match"]) == (3, 0.75)
+    assert "o.jsonl: Id '9': The reference is missing" in err
+
+
+def test_kaldi_files_give_jiwers_word_error_rate(run):
+    Path("text").write_text("u1 the cat sat\nu2 on the mat\nu3 hello\n")
+    Path("hyp").write_text("u3\nu2 on a mat today\nu1 the cat sat\n")
+    out = run("score hyp --references text --kaldi --metrics word_error_rate --format json")[1]
+    expected = jiwer.wer(
+        ["the cat sat", "on the mat", "hello"], ["the cat sat", "on a mat today", ""]
+    )
+    assert json.loads(out)["corpus_scores"]["word_error_rate"] == pytest.approx(expected)
+
+
+def test_a_compressed_report_is_still_a_report(run):
+    run("score old.csv --metrics chrf --out a.json")
+    Path("a.json.gz").write_bytes(gzip.compress(Path("a.json").read_bytes()))
+    assert run("score a.json.gz --format json")[1] == Path("a.json").read_text()

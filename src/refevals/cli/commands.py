@@ -1,26 +1,20 @@
-"""What each command does. Each returns its exit code."""
+"""What each command does. Each checks all that it can before it scores, and gives its exit code."""
 
-import re
 from argparse import Namespace
-from collections.abc import Sequence
+from collections.abc import Iterable
 from enum import IntEnum
 from pathlib import Path
 from typing import Any
 
-from refevals._errors import require
+from refevals._errors import require, warn
 from refevals.calibration.calibrate import calibrate
-from refevals.cli import gates, suites
-from refevals.cli.demo import demo
-from refevals.cli.output import emit, show, warn
-from refevals.data.files.columns import Keys
-from refevals.data.files.dataset import Dataset, read_aligned, read_table
-from refevals.data.files.decode import read_text
+from refevals.cli import gates
+from refevals.cli.output import Destination, show
+from refevals.cli.systems import Systems
 from refevals.report.compare import compare
 from refevals.report.report import Report, contents
 from refevals.scoring.column import failed_rows
-from refevals.suite.suite import MetricSuite, members_of
 
-_REPORT_MARK = re.compile(r'(?<!\\)"format"\s*:\s*"refevals-report"')
 _LABELS = {
     **dict.fromkeys(
         ["true", "1", "1.0", "yes", "y", "right", "correct", "pass", "对", "是", "正确"], True
@@ -39,94 +33,87 @@ class Exit(IntEnum):
 
 
 def run_demo(arguments: Namespace) -> Exit:
+    from refevals.cli.demo import demo  # It imports LangSmith, which takes a second.
+
     show(f"{demo()}\n")
     return Exit.OK
 
 
 def run_score(arguments: Namespace) -> Exit:
-    aligned = arguments.outputs or arguments.references
     require(
-        not aligned if arguments.file else arguments.outputs and arguments.references,
+        not arguments.outputs if arguments.file else arguments.outputs and arguments.references,
         "Give either FILE, or both --outputs and --references.",
     )
-    _protect(arguments.out, arguments.file, arguments.outputs, *arguments.references)
-    source: Dataset | Report = (
-        read_aligned(arguments.outputs, arguments.references, arguments.encoding)
-        if aligned
-        else _open(arguments.file, arguments)
-    )
-    suite = _suite_for([source], arguments)
-    names = list(source.scores if isinstance(source, Report) else members_of(suite))
-    under = gates.parse_limits(arguments.fail_under, "--fail-under", names)
-    over = gates.parse_limits(arguments.fail_over, "--fail-over", names)
-    report = _report(source, suite)
-    emit(report, arguments.format, arguments.out)
+    systems, destination = _prepare([arguments.file or arguments.outputs], arguments)
+    under = gates.parse_limits(arguments.fail_under, "--fail-under", systems.metric_names)
+    over = gates.parse_limits(arguments.fail_over, "--fail-over", systems.metric_names)
+    [report] = systems.reports().values()
+    destination.write(report, arguments.by)
     return _finish([*gates.beyond(report, under, 1), *gates.beyond(report, over, -1)], [report])
 
 
 def run_compare(arguments: Namespace) -> Exit:
-    paths = arguments.baseline, arguments.candidate
-    _protect(arguments.out, *paths)
-    sources = [_open(path, arguments) for path in paths]
-    suite = _suite_for(sources, arguments)
-    names = list(sources[0].scores if isinstance(sources[0], Report) else members_of(suite))
-    limits = gates.parse_limits(arguments.max_drop, "--max-drop", names)
-    reports = [_report(source, suite) for source in sources]
-    comparison = compare(*reports)
-    emit(comparison, arguments.format, arguments.out)
-    return _finish(
-        list(
-            gates.drops(comparison, contents(reports[1])[1], limits, arguments.fail_on_regression)
-        ),
-        reports,
+    systems, destination = _prepare([arguments.baseline, arguments.candidate], arguments)
+    limits = gates.parse_limits(arguments.max_drop, "--max-drop", systems.metric_names)
+    reports = systems.reports()
+    comparison = compare(*reports.values())
+    destination.write(comparison, arguments.by)
+    failures = list(
+        gates.drops(
+            comparison, contents([*reports.values()][1])[1], limits, arguments.fail_on_regression
+        )
     )
+    return _finish(failures, reports.values())
+
+
+def run_rank(arguments: Namespace) -> Exit:
+    from refevals.report.ranking import rank
+
+    require(len(arguments.files) > 1, "Give two or more files, one for each system.")
+    systems, destination = _prepare(arguments.files, arguments)
+    reports = systems.reports()
+    destination.write(rank(reports))
+    return _finish([], reports.values())
 
 
 def run_calibrate(arguments: Namespace) -> Exit:
-    _protect(arguments.out, arguments.file)
-    data = _open(
-        arguments.file, arguments, *filter(None, (arguments.label_key, arguments.group_key))
-    )
-    require(isinstance(data, Dataset), "A saved report holds no labels. Give the data file.")
-    assert isinstance(data, Dataset)
-    labels = [_label(row[0], place) for row, place in zip(data.others, data.places, strict=True)]
-    groups = [str(row[1]) for row in data.others] if arguments.group_key else None
-    report = _report(data, _suite_for([data], arguments))
+    systems, destination = _prepare([arguments.file], arguments, is_calibration=True)
+    [table] = systems.sources
+    require(not isinstance(table, Report), "A saved report holds no labels. Give the data file.")
+    assert not isinstance(table, Report)
+    labels = list(map(_label, table.attributes[arguments.label_key], table.places or []))
+    groups = list(map(str, table.attributes[arguments.group_key])) if arguments.group_key else None
+    [report] = systems.reports().values()
     calibration = calibrate(report, labels, groups)
+    if destination.path and destination.form == "json":
+        calibration.save(destination.path)
+    else:
+        destination.write(calibration)
     if arguments.out:
-        calibration.save(arguments.out)
-    show(f"{calibration}\n")
+        show(f"{calibration}\n")
     return _finish([], [report])
 
 
-def _open(path: Path, arguments: Namespace, *others: str) -> Dataset | Report:
-    text = read_text(path, arguments.encoding)
-    if _REPORT_MARK.search(text) and text.lstrip().startswith("{"):
-        report = Report.load(path)
-        return suites.narrowed(report, arguments.metrics) if arguments.metrics else report
-    keys = Keys(arguments.output_key, tuple(arguments.reference_key), arguments.input_key, others)
-    return read_table(path, text, keys)
+def _prepare(
+    paths: list[Path], arguments: Namespace, *, is_calibration: bool = False
+) -> tuple[Systems, Destination]:
+    destination = Destination.checked(
+        arguments.out, arguments.format, is_calibration=is_calibration
+    )
+    kept = [*paths, *arguments.references]
+    for flag, target in ("--checkpoint", arguments.checkpoint), ("--out", arguments.out):
+        for path in kept if target else []:
+            require(
+                not _is_same(target, path), f"{flag} would overwrite {path}. Give another path."
+            )
+        kept += [target] if target else []
+    return Systems(paths, arguments), destination
 
 
-def _suite_for(sources: Sequence[Dataset | Report], arguments: Namespace) -> MetricSuite:
-    """Data that is set against a saved report is scored as that report was."""
-    saved = [source for source in sources if isinstance(source, Report)]
-    if len(saved) == len(sources):
-        require(not arguments.option, "--option cannot change a saved report. Give the data file.")
-        return MetricSuite()
-    if saved and not arguments.option:
-        return suites.suite_of(saved[0])
-    return suites.build_suite(arguments.metrics or arguments.default_metrics, arguments.option)
-
-
-def _report(source: Dataset | Report, suite: MetricSuite) -> Report:
-    if isinstance(source, Report):
-        return source
-    report = suite.evaluate(source.outputs, source.references, source.inputs)
-    if failed := [min(c.errors.items()) for c in contents(report)[1].values() if c.errors]:
-        row, message = min(failed)
-        warn(f"{source.places[row]}: {message}")
-    return report
+def _is_same(target: Path, other: Path) -> bool:
+    if target.exists() and other.exists():
+        return target.is_file() and target.samefile(other)
+    return target.resolve() == other.resolve()
 
 
 def _label(value: Any, place: str) -> bool:
@@ -135,16 +122,10 @@ def _label(value: Any, place: str) -> bool:
     return _LABELS[word]
 
 
-def _protect(out: Path | None, *inputs: Path | None) -> None:
-    for path in filter(None, inputs):
-        same = out and out.is_file() and out.samefile(path)
-        require(not same, f"--out would overwrite {path}. Give another path.")
-
-
-def _finish(failures: list[str], reports: list[Report]) -> Exit:
-    errors = {row for report in reports for row in failed_rows(contents(report)[1])}
+def _finish(failures: list[str], reports: Iterable[Report]) -> Exit:
+    errors = sum(len(failed_rows(contents(report)[1])) for report in reports)
     if errors:
-        warn(f"Rows with errors, which are left out of the scores: {len(errors):,}.")
+        warn(f"Rows with errors, which are left out of the scores: {errors:,}.")
     for failure in failures:
         warn(failure)
     return Exit.GATE_FAILED if failures else Exit.ROW_ERRORS if errors else Exit.OK

@@ -6,33 +6,39 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any, NamedTuple
 
+from refevals._errors import require
 from refevals.report import files, storage
-from refevals.report.compare import Comparison
 from refevals.report.report import Report, contents
+from refevals.report.views import workbook
+from refevals.report.views.exports import flat_columns_of
 from refevals.report.views.view import printable
 
-FORMATS = "table", "json", "csv", "html"
+CALIBRATION_FORMATS = "table", "json", "html", "markdown"
+FORMATS = *CALIBRATION_FORMATS, "csv", "xlsx"
 
-
-def warn(message: str) -> None:
-    print(f"refevals: {printable(message)}", file=sys.stderr)
+_BY_SUFFIX = {f".{name}": name for name in FORMATS} | {".htm": "html", ".md": "markdown"}
+# A table of text under one of these names would only mislead.
+_NOT_WRITTEN = ".tsv", ".jsonl", ".ndjson", ".xls", ".ods", ".parquet", ".arrow", ".gz", ".pdf"
 
 
 class _WarningHandler(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
-        warn(record.getMessage())
+        print(f"refevals: {printable(record.getMessage())}", file=sys.stderr)
 
 
 @contextmanager
 def showing_warnings() -> Iterator[None]:
-    """Print the library's warnings in the same way as the command's own."""
+    """Print all that `warn` is told, with the command's name before it."""
     logger, handler = logging.getLogger("refevals"), _WarningHandler()
+    propagated, logger.propagate = logger.propagate, False  # A user's judge may set up logging.
     logger.addHandler(handler)
     try:
         yield
     finally:
         logger.removeHandler(handler)
+        logger.propagate = propagated
 
 
 def show(text: str, *, for_machines: bool = False) -> None:
@@ -45,21 +51,51 @@ def show(text: str, *, for_machines: bool = False) -> None:
     sys.stdout.flush()
 
 
-def emit(result: Report | Comparison, form: str | None, path: Path | None) -> None:
-    suffix = path.suffix.lower()[1:] if path else ""
-    form = form or (suffix if suffix in FORMATS else "table")
-    if form == "json":
-        document = (
-            storage.dump(*contents(result)) if isinstance(result, Report) else result.to_dict()
+class Destination(NamedTuple):
+    path: Path | None
+    form: str
+
+    @classmethod
+    def checked(cls, path: Path | None, form: str | None, *, is_calibration: bool) -> "Destination":
+        """A long run must not find out at its end that it cannot write its result."""
+        if path is None:
+            require(form != "xlsx", "A workbook needs a file. Add --out results.xlsx.")
+            return cls(None, form or "table")
+        known, otherwise = (CALIBRATION_FORMATS, "json") if is_calibration else (FORMATS, "table")
+        suffix = path.suffix.lower()
+        chosen = form or _BY_SUFFIX.get(suffix, otherwise)
+        require(
+            form or (chosen in known and suffix not in _NOT_WRITTEN),
+            f"--out cannot write {suffix}. End the name in one of "
+            f"{', '.join(end for end, name in _BY_SUFFIX.items() if name in known[1:])}.",
         )
-        text = "".join(files.json_pieces(document))
-    elif form == "csv":
-        text = result.to_csv()
-    elif form == "html":
-        text = result.to_html()
-    else:
-        text = f"{result}\n"
-    if path:
-        files.write(path, [text], files.CSV_ENCODING if form == "csv" else "utf-8")
-    else:
-        show(text, for_machines=form != "table")
+        require(
+            suffix != ".xlsx" or chosen == "xlsx",
+            f"Excel could not open {chosen} under the name {path}. Leave --format out.",
+        )
+        files.require_writable(path)
+        return cls(path, chosen)
+
+    def write(self, result: Any, by: str | None = None) -> None:
+        """With `by`, the slices are written. The forms that people read show the whole first."""
+        results = [result]
+        if by is not None:
+            is_prose = self.form in ("table", "markdown")
+            results = [result, result.by(by)] if is_prose else [result.by(by)]
+        if self.path and self.form == "xlsx":
+            files.write_bytes(self.path, [workbook.to_xlsx(flat_columns_of(results[0]))])
+            return
+        text = "\n".join(_text(each, self.form) for each in results)
+        if self.path:
+            files.write(self.path, [text], files.CSV_ENCODING if self.form == "csv" else "utf-8")
+        else:
+            show(text, for_machines=self.form != "table")
+
+
+def _text(result: Any, form: str) -> str:
+    if form == "json":
+        # A report's rows are made one at a time, which takes far less memory than to_dict().
+        is_report = isinstance(result, Report)
+        document = storage.dump(*contents(result)) if is_report else result.to_dict()
+        return "".join(files.json_pieces(document))
+    return f"{result}\n" if form == "table" else str(getattr(result, f"to_{form}")())

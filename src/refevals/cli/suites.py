@@ -1,12 +1,14 @@
 """From --metrics and --option to a suite."""
 
-import json
+import inspect
 import math
 from collections.abc import Callable
 from dataclasses import replace
+from difflib import get_close_matches
 from typing import Any
 
 from refevals._errors import InputError, require
+from refevals.cli.option_values import imported, parse_value
 from refevals.evaluators.catalogue import factories_by_key, from_recipe
 from refevals.report.report import Report, contents
 from refevals.suite.suite import MetricSuite
@@ -15,26 +17,25 @@ METRICS = factories_by_key()
 DEFAULT_METRICS = "exact_match,contains_match,rouge_l"
 
 
-def build_suite(metrics: str, settings: list[str]) -> MetricSuite:
+def build_suite(metrics: str, settings: list[str], shared: dict[str, Any]) -> MetricSuite:
+    """`shared` holds options for every metric that does not set them itself."""
     weights = _weights(metrics)
     options: dict[str, dict[str, Any]] = {name: {} for name in weights}
     for setting in settings:
-        target, equals, value = setting.partition("=")
-        name, dot, option = target.strip().partition(".")
-        require(equals and dot, "Write --option as METRIC.NAME=VALUE, as in bleu.tokenizer=zh.")
-        require(name in options, f"--option names {name!r}, which is not in --metrics.")
-        options[name][option] = _parse_value(value)
+        _set_option(options, setting)
+    defaults = {option: value for option, value in shared.items() if value is not None}
     suite = MetricSuite()
     for name, weight in weights.items():
-        suite.register(name, _evaluator(name, options[name]), 1 if weight is None else weight)
+        evaluator = _evaluator(name, defaults | options[name])
+        suite.register(name, evaluator, 1 if weight is None else weight)
     return suite
 
 
 def suite_of(report: Report) -> MetricSuite:
     suite = MetricSuite()
+    cure = "Give two saved reports, or leave it out with --metrics."
     for name, column in contents(report)[1].items():
-        evaluator = from_recipe(name, column.spec.recipe, "Give --metrics, or two saved reports.")
-        suite.register(name, evaluator, column.weight)
+        suite.register(name, from_recipe(name, column.spec.recipe, cure), column.weight)
     return suite
 
 
@@ -67,17 +68,34 @@ def _weights(metrics: str) -> dict[str, float | None]:
     return weights
 
 
+def _set_option(options: dict[str, dict[str, Any]], setting: str) -> None:
+    target, equals, text = setting.partition("=")
+    name, dot, option = target.strip().partition(".")
+    require(equals and dot, "Write --option as METRIC.NAME=VALUE, as in bleu.tokenizer=zh.")
+    require(name in options, f"--option names {name!r}, which is not in --metrics.")
+    option, dot, path = option.partition(".")
+    if dot:  # As in field_f1.fields.summary=rouge_l, which gives a path its own evaluator.
+        evaluator = imported(text) if ":" in text else _evaluator(text, {})
+        known = options[name].setdefault(option, {})
+        require(isinstance(known, dict), f"--option gives {name}.{option} in two ways.")
+        known[path] = evaluator
+        return
+    parameter = inspect.signature(_factory(name)).parameters.get(option)
+    value = parse_value(text, parameter.annotation if parameter else Any)
+    require(options[name].setdefault(option, value) == value, f"--option gives {target} twice.")
+
+
+def _factory(name: str) -> Callable[..., Any]:
+    guess = "".join(f" Did you mean {each!r}?" for each in get_close_matches(name, METRICS, 1))
+    require(
+        name in METRICS, f"There is no metric {name!r}.{guess} Choose from: {', '.join(METRICS)}."
+    )
+    return METRICS[name]
+
+
 def _evaluator(name: str, options: dict[str, Any]) -> Callable[..., Any]:
-    require(name in METRICS, f"There is no metric {name!r}. Choose from: {', '.join(METRICS)}.")
     try:
-        evaluator: Callable[..., Any] = METRICS[name](**options)
+        evaluator: Callable[..., Any] = _factory(name)(**options)
     except TypeError as error:
         raise InputError(str(error)) from None
     return evaluator
-
-
-def _parse_value(text: str) -> Any:
-    try:
-        return json.loads(text.lower() if text in ("True", "False") else text)
-    except ValueError:
-        return text

@@ -1,5 +1,6 @@
 """Writing files whole or not at all, and reading our versioned JSON."""
 
+import codecs
 import json
 import os
 import re
@@ -7,10 +8,12 @@ import shutil
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import Any
 from uuid import uuid4
 
 from refevals._errors import InputError, RefevalsError, require
+from refevals.data.files.source import decompressed
 
 PathLike = str | os.PathLike[str]
 CSV_ENCODING = "utf-8-sig"  # Without the mark, Excel garbles Chinese.
@@ -20,15 +23,19 @@ _UNSAFE_IN_JSON = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]
 
 
 def write(path: PathLike, pieces: Iterable[str], encoding: str = "utf-8") -> None:
+    write_bytes(path, codecs.iterencode(pieces, encoding))
+
+
+def write_bytes(path: PathLike, pieces: Iterable[bytes]) -> None:
     target = Path(path).expanduser()
     if target.exists() and not target.is_file():  # A pipe or a device must not be replaced.
-        target.write_text("".join(pieces), encoding, newline="")
+        target.write_bytes(b"".join(pieces))
         return
     target = target.resolve()
     target.parent.mkdir(parents=True, exist_ok=True)
     draft = target.with_name(f".{uuid4().hex}.tmp")
     try:
-        with draft.open("x", encoding=encoding, newline="") as stream:
+        with draft.open("xb") as stream:
             stream.writelines(pieces)
             stream.flush()
             os.fsync(stream.fileno())
@@ -37,6 +44,20 @@ def write(path: PathLike, pieces: Iterable[str], encoding: str = "utf-8") -> Non
         draft.replace(target)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def require_writable(path: PathLike) -> None:
+    """Find out now whether `write` would fail, and leave nothing behind."""
+    target = Path(path).expanduser()
+    try:
+        require(not target.is_dir(), f"{path} is a folder. Give the name of a file.")
+        if target.is_file() or not target.exists():
+            nearest = next(folder for folder in target.resolve().parents if folder.exists())
+            TemporaryFile(dir=nearest).close()
+    except OSError as error:
+        raise InputError(
+            f"{path} cannot be written: {error.strerror}. Give another path."
+        ) from None
 
 
 def json_pieces(document: Mapping[str, Any]) -> Iterator[str]:
@@ -62,7 +83,7 @@ def _dumps(value: Any, indent: int | None = None) -> str:
 def reading(path: PathLike, kind: str, newest_version: int) -> Iterator[dict[str, Any]]:
     """Give the document, and report what the block finds amiss in it as damage."""
     try:
-        document = json.loads(Path(path).expanduser().read_bytes())
+        document = json.loads(decompressed(Path(path).expanduser().read_bytes()))
         require(
             isinstance(document, dict) and document.get("format") == f"refevals-{kind}",
             f"{path} is not a refevals {kind}. Pass a file that was written by its save().",

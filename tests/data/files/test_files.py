@@ -1,77 +1,61 @@
 """Files as people save them give the clean file's rows, or a message."""
 
 import csv
-import io
+import gzip
 import json
+import tracemalloc
 
 import pandas
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
-from refevals.cli.main import main
+from refevals import InputError
+from refevals.data.files.dataset import read_table
+from refevals.data.files.options import FileOptions
+from refevals.data.files.source import Source
+from tests.support.files import HEADER, RECORDS, ROWS, delimited, json_lines, pairs, workbook
 
-ROWS = [
-    ["007", "7"],
-    ["NA", "null"],
-    ["货物已经发出，明天到达。", "货物今天上午已经从仓库发出。"],
-    ['She said "yes"; then, left', "two\nlines"],
-    ["", "café"],
-]
-RECORDS = [{"output": output, "reference": reference} for output, reference in ROWS]
-LINES = "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in RECORDS)
-
-
-def table(header=("output", "reference"), rows=ROWS, **dialect):
-    stream = io.StringIO()
-    csv.writer(stream, lineterminator="\n", **dialect).writerows([header, *rows])
-    return stream.getvalue()
-
-
-@pytest.fixture
-def read(tmp_path, capsys):
-    """The rows that were scored, or else the message."""
-
-    def read_file(name, content, *flags):
-        (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
-        code = main(["score", str(tmp_path / name), "--format", "json", *flags])
-        out, err = capsys.readouterr()
-        if code == 2:
-            return err
-        return [[row["prediction"], row["reference"]] for row in json.loads(out)["rows"]]
-
-    return read_file
-
-
+FRAME = pandas.DataFrame(RECORDS)
 VARIANTS = {
-    "clean.csv": table(),
-    "bom.csv": table().encode("utf-8-sig"),
-    "crlf.csv": table().replace("\n", "\r\n"),
-    "cr.csv": table().replace("\n", "\r"),
-    "gb18030.csv": table().encode("gb18030"),
-    "utf16.txt": table(delimiter="\t").encode("utf-16"),
-    "tabs.tsv": table(delimiter="\t"),
-    "semicolons.csv": table(delimiter=";"),
-    "quoted.CSV": table(quoting=csv.QUOTE_ALL),
-    "separator.csv": "sep=;\n" + table(delimiter=";"),
-    "title.csv": "Results for May, second run\n\n" + table(),
-    "blank.csv": table(rows=[[], *ROWS[:2], ["", ""], *ROWS[2:], []]),
-    "padded.csv": table([" Prediction ", "EXPECTED"]),
-    "chinese.csv": table(["模型输出", "参考答案"]),
-    "reordered.csv": table(["id", "Ground Truth", "answer"], [[1, b, a] for a, b in ROWS]),
-    "joined.csv": table(rows=ROWS[:2]) + table(rows=ROWS[2:]),
-    "clean.jsonl": LINES,
-    "bom.jsonl": LINES.replace("\n", "\r\n\r\n").encode("utf-8-sig"),
-    "utf16.jsonl": LINES.encode("utf-16"),
-    "lines.json": LINES,
+    "clean.csv": delimited(),
+    "bom.csv": delimited().encode("utf-8-sig"),
+    "crlf.csv": delimited().replace("\n", "\r\n"),
+    "cr.csv": delimited().replace("\n", "\r"),
+    "gb18030.csv": delimited().encode("gb18030"),
+    "utf16.txt": delimited(delimiter="\t").encode("utf-16"),
+    "tabs.tsv": delimited(delimiter="\t"),
+    "all-quoted.tsv": delimited(delimiter="\t", quoting=csv.QUOTE_ALL),
+    "semicolons.csv": delimited(delimiter=";"),
+    "quoted.CSV": delimited(quoting=csv.QUOTE_ALL),
+    "separator.csv": "sep=;\n" + delimited(delimiter=";"),
+    "title.csv": "Results for May, second run\n\n" + delimited(),
+    "blank.csv": delimited(rows=[[], *ROWS[:2], ["", ""], *ROWS[2:], []]),
+    "joined.csv": delimited(rows=ROWS[:2]) + delimited(rows=ROWS[2:]),
+    "indexed.csv": FRAME.to_csv(),
+    "packed.csv.gz": gzip.compress(delimited().encode()),
+    "packed.jsonl.GZ": gzip.compress(json_lines().encode()),
+    "packed": gzip.compress(json_lines().encode()),
+    "clean.jsonl": json_lines(),
+    "bom.jsonl": json_lines().replace("\n", "\r\n\r\n").encode("utf-8-sig"),
+    "utf16.jsonl": json_lines().encode("utf-16"),
+    "lines.json": json_lines(),
     "list.json": json.dumps(RECORDS, indent=2),
     "wrapped.json": json.dumps({"run": "May", "data": RECORDS}),
-    "pandas.json": pandas.DataFrame(RECORDS).to_json(),
-    "columns.json": json.dumps(pandas.DataFrame(RECORDS).to_dict("list")),
+    "columns.json": json.dumps(FRAME.to_dict("list")),
+    **{
+        f"pandas-{orient}.json": FRAME.to_json(orient=orient)
+        for orient in ("columns", "split", "index", "table")
+    },
+    "clean.xlsx": workbook(data=[HEADER, *ROWS]),
+    "title.xlsx": workbook(data=[["May"], [], *([None, *row] for row in [HEADER, *ROWS])]),
+    "workbook.csv": workbook(data=[HEADER, *ROWS]),
 }
 
 
 @pytest.mark.parametrize("name", VARIANTS)
 def test_variants_read_as_the_clean_file(read, name):
-    assert read(name, VARIANTS[name]) == ROWS
+    assert pairs(read(name, VARIANTS[name])) == ROWS
 
 
 @pytest.mark.parametrize(
@@ -79,57 +63,114 @@ def test_variants_read_as_the_clean_file(read, name):
     [
         ("a.csv", "", "empty"),
         ("a.csv", "output,reference\n", "no rows"),
-        ("a.csv", "left,right\na,b\n", "Name it with --output-key"),
-        ("a.csv", "output,prediction,reference\na,b,c\n", "Choose with --output-key"),
-        ("a.csv", "output,reference,reference\na,b,c\n", "Choose with --reference-key"),
         ("a.csv", 'output,reference\n"a\nb",c\nd,e,f\n', "Line 4 has 3 cells"),
         ("a.csv", "output,reference\na,b\nc\n", "Line 3 has 1 cells"),
         ("a.csv", 'output,reference\na,b\n"c,d\ne,f\n', "Line 3 has a broken quotation"),
         ("a.csv", "output,reference\na\0,b\n", "NUL"),
-        ("a.csv", b"PK\x03\x04", "workbook"),
-        (
-            "a.jsonl",
-            '{"output": "a", "reference": "b"}\n{"output": "a",\n{}',
-            "Line 2 is not valid",
-        ),
-        ("a.jsonl", '{"output": "a", "reference": "b"}\n{"reference": "b"}', "Line 2 has no"),
-        ("a.jsonl", '{"output": "a", "reference": "b"}\n3', "Line 2 is not a JSON object"),
+        ("a.xlsx", b"PK\x03\x04", "not an .xlsx workbook"),
+        ("a.xls", b"\xd0\xcf\x11\xe0", "Save it as .xlsx"),
+        ("a.csv.gz", VARIANTS["packed.csv.gz"][:-12], "damaged gzip"),
+        ("a.jsonl", json_lines(RECORDS[:1]) + '{"output": "a",\n{}', "Line 2 is not valid"),
+        ("a.jsonl", json_lines(RECORDS[:1]) + '{"reference": "b"}', "Line 2 has no"),
+        ("a.jsonl", json_lines(RECORDS[:1]) + "3", "Line 2 is not a JSON object"),
         ("a.json", "[" * 100_000, "too deep"),
+        ("a.json", "{}", "no rows"),
         ("a.json", '{"output": ["a", "b"], "reference": ["a"]}', "differ in length"),
     ],
-    ids=lambda value: str(value)[:30],
+    ids=lambda value: repr(value)[:24] if isinstance(value, str) else "bytes",
 )
-def test_a_broken_file_names_the_cause(read, name, content, message):
-    assert message in read(name, content)
+def test_a_broken_file_names_itself_and_the_cause(read, name, content, message):
+    with pytest.raises(InputError, match=f"{name}: .*{message}"):
+        read(name, content)
 
 
-def test_keys_name_columns_paths_and_alternatives(read):
-    line = json.dumps({"run": {"said": "a"}, "first": "b", "second": "c"})
-    flags = "--output-key run.said --reference-key first --reference-key second"
-    assert read("a.jsonl", line, *flags.split()) == [["a", ["b", "c"]]]
+@pytest.mark.parametrize(
+    ("encoding", "text"),
+    [
+        ("big5", "貨物今天上午已經從倉庫發出"),
+        ("gbk", "货物今天上午已经从仓库发出"),
+        ("shift_jis", "荷物は今朝倉庫から発送されました"),
+        ("cp949", "화물은 오늘 아침 창고에서 발송되었습니다"),
+        ("cp1251", "Груз отправлен со склада сегодня утром"),
+        ("cp1252", "été comme hiver le colis quitte l’entrepôt à midi"),
+    ],
+)
+def test_an_encoding_is_detected_and_announced(read, caplog, encoding, text):
+    assert pairs(read("a.csv", f"output,reference\n{text},x\n".encode(encoding))) == [[text, "x"]]
+    assert f"which gives '{text[:5]}" in caplog.text
+    assert "--encoding" in caplog.text
+
+
+@pytest.mark.parametrize(
+    "text", ["\x1b[1mé\x1b[0m", "<meta charset='gbk'>中文", "~{<:Ky~}", "+AGE-"]
+)
+def test_utf8_is_read_as_it_is_however_late_or_odd(read, caplog, text):
+    table = read("a.csv", "output,reference\n" + f"{'a' * 999},b\n" * 300 + f"{text},b\n")
+    assert table.outputs[-1] == text
+    assert "--encoding" not in caplog.text
 
 
 def test_the_encoding_can_be_named(read):
-    content = "output,reference\n貨物,倉庫\n".encode("big5")
-    assert read("a.csv", content, "--encoding", "big5") == [["貨物", "倉庫"]]
-    assert "Check --encoding" in read("a.csv", content, "--encoding", "utf-8")
+    content = "output,reference\n长江,长江\n".encode("gbk")
+    assert pairs(read("a.csv", content, "gbk")) == [["长江", "长江"]]
+    with pytest.raises(InputError, match="Check --encoding"):
+        read("a.csv", content, "utf-8")
 
 
-def test_a_file_past_the_limit_is_refused(tmp_path, capsys):
+@pytest.mark.parametrize(
+    ("rows", "is_announced"),
+    [
+        ([['"Yes', "a"], ["b", "c"]], False),
+        ([['"Yes," she said', 'a 5" nail']], False),
+        ([['"Yes"', 'He said "no"']], False),
+        ([['"Yes', "a"], ["b", "c"], ['No"', "d"]], True),
+        ([["a", '"Yes'], ["b", 'No"']], True),
+        ([['"Yes"', "a"]], True),
+    ],
+)
+def test_a_plain_tsv_keeps_its_quotation_marks(read, caplog, rows, is_announced):
+    assert pairs(read("a.tsv", "\n".join(map("\t".join, [HEADER, *rows])))) == rows
+    assert ("--tsv quoted" in caplog.text) == is_announced
+
+
+def test_the_style_of_a_tsv_can_be_named(read, caplog):
+    content = 'output\treference\n"Yes, sir"\ta\n'
+    assert read("a.tsv", content).outputs == ["Yes, sir"]
+    assert "--tsv plain" in caplog.text
+    assert read("a.tsv", content, tsv="plain").outputs == ['"Yes, sir"']
+    assert read("a.tsv", content.replace(", sir", ""), tsv="quoted").outputs == ["Yes"]
+
+
+def _tables(alphabet):
+    cells = st.text(alphabet, min_size=1, max_size=5).filter(str.strip)
+    return st.lists(st.lists(cells, min_size=2, max_size=2), min_size=1, max_size=4)
+
+
+@settings(max_examples=150)
+@given(plain=_tables('a," '), quoted=_tables('a," \t\n'))
+def test_no_tsv_is_misread_in_silence(read, caplog, plain, quoted):
+    caplog.clear()
+    assert pairs(read("a.tsv", delimited(rows=quoted, delimiter="\t"))) == quoted or (
+        "--tsv quoted" in caplog.text
+    )
+    caplog.clear()
+    content = "\n".join(map("\t".join, [HEADER, *plain]))
+    rows = pairs(read("a.tsv", content))
+    assert rows == plain or "--tsv plain" in caplog.text or '""' in content
+
+
+def test_a_file_past_the_limit_is_refused(tmp_path):
     with (tmp_path / "huge.csv").open("wb") as stream:
         stream.truncate(2**30 + 1)
-    assert main(["score", str(tmp_path / "huge.csv")]) == 2
-    assert "1 GiB" in capsys.readouterr().err
+    with pytest.raises(InputError, match="1 GiB"):
+        read_table(Source(tmp_path / "huge.csv"), FileOptions())
 
 
-def test_aligned_files_keep_blank_lines_and_must_be_as_long(tmp_path, capsys):
-    outputs, references = tmp_path / "outputs.txt", tmp_path / "references.txt"
-    line = ["score", "--format", "json", "--outputs", str(outputs), "--references", str(references)]
-    outputs.write_bytes("a\u2028b\r\n\r\nc".encode("utf-8-sig"))
-    references.write_text("a\nb\nc\n\n")
-    assert main(line) == 0
-    rows = json.loads(capsys.readouterr().out)["rows"]
-    assert [row["prediction"] for row in rows] == ["a\u2028b", "", "c"]
-    references.write_text("a\nb\n")
-    assert main(line) == 2
-    assert "references.txt has 2 lines" in capsys.readouterr().err
+def test_gzip_that_expands_past_the_limit_is_refused_in_little_memory(read):
+    four_gibibytes = gzip.compress(b"a" * 2**24) * 256
+    tracemalloc.start()
+    with pytest.raises(InputError, match="expands to more than the limit of 1 GiB"):
+        read("a.csv.gz", four_gibibytes)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 2**25

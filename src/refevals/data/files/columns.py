@@ -1,96 +1,209 @@
 """Finding which column of a file is which."""
 
 import re
-import unicodedata
-from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import NamedTuple
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import takewhile
+from string import ascii_lowercase
+from typing import Any, Literal, NamedTuple
 
 from refevals._errors import InputError, require
+from refevals.data.files import names
+from refevals.data.files.fields import Field, fields_of, values
+from refevals.data.files.names import plain_name, unnumbered
+from refevals.data.files.options import FileOptions
+from refevals.data.files.records import Records
+from refevals.data.selection import MissingKeyError
 
-_OUTPUT = re.compile(
-    r"((model|llm|actual|generated|predicted|system)_?)?(output|prediction|response|completion)s?"
-    r"|(model|llm|actual|generated|predicted)_?(answer|text)|pred|predicted|actual|generated"
-    r"|generation|hypothesis|hyp|candidate|(模型)?(输出|回答)|预测"
-)
-_REFERENCE = re.compile(
-    r"(references?|refs?|expected|gold|ground_?truths?|target)"
-    r"(_?(outputs?|answers?|responses?|text|\d+))?|correct_?answer|参考(答案|译文)?|标准答案"
-)
-_EITHER = re.compile("answers?|答案")
-_QUESTIONS = "question", "query", "input", "inputs", "prompt", "问题"
+Role = Literal["output", "reference"]
+Patterns = Sequence[re.Pattern[str]]
 
-
-def plain_name(name: str) -> str:
-    """A column's name without its case, padding or invisible characters."""
-    visible = re.sub("[\u200b-\u200f\u2060\ufeff]", "", unicodedata.normalize("NFKC", name))
-    return re.sub(r"[\s_-]+", "_", visible.strip().lower())
-
-
-class Field(NamedTuple):
-    column: str
-    path: str | None = None
-    """Within the column's value."""
-
-
-@dataclass(frozen=True)
-class Keys:
-    """The columns that the user named."""
-
-    output: str | None = None
-    references: tuple[str, ...] = ()
-    question: str | None = None
-    others: tuple[str, ...] = ()
-
-    def recognised(self, header: Iterable[str]) -> int:
-        """How many of these names could be a column that we look for."""
-        given = {plain_name(key) for key in (self.output, *self.references) if key}
-        patterns = _OUTPUT, _REFERENCE, _EITHER
-        names = map(plain_name, header)
-        return sum(name in given or any(p.fullmatch(name) for p in patterns) for name in names)
-
-    def find(self, header: list[str]) -> "Layout":
-        output = _named(self.output, header) if self.output else None
-        references = [_named(key, header) for key in self.references]
-        others = [_named(key, header) for key in self.others]
-        taken = [field.column for field in (output, *references, *others) if field]
-        free = [name for name in header if name not in taken]
-        if output is None:
-            output = _guess(_OUTPUT, "--output-key", free, header)
-            free.remove(output.column)
-        references = references or [_guess(_REFERENCE, "--reference-key", free, header)]
-        require(output not in references, "The output and the reference are the same column.")
-        questions = (name for known in _QUESTIONS for name in free if plain_name(name) == known)
-        question = self.question or next(questions, None)
-        return Layout(output, references, _named(question, header) if question else None, others)
+_SAMPLE_ROWS = 100
 
 
 class Layout(NamedTuple):
-    output: Field
+    output: Field | None
     references: list[Field]
     question: Field | None
-    others: list[Field]
-
-    @property
-    def columns(self) -> set[str]:
-        fields = self.output, *self.references, self.question, *self.others
-        return {field.column for field in fields if field}
-
-
-def _named(key: str, header: list[str]) -> Field:
-    for column, path in (key, None), key.partition(".")[::2]:
-        alike = [name for name in header if plain_name(name) == plain_name(column)]
-        if found := [name for name in alike if name == column] or alike:
-            require(len(found) == 1, f"Several columns are named {key!r}. Rename all but one.")
-            return Field(found[0], path)
-    raise InputError(f"There is no column {key!r}. The columns are {header!r:.400}.")
+    choices: list[Field]
+    """One column of lists, or the columns A, B, C and so on."""
+    id: Field | None
+    named: dict[str, Field]
+    """Those of the options' `other_keys` that the file has."""
 
 
-def _guess(pattern: re.Pattern[str], flag: str, free: list[str], header: list[str]) -> Field:
-    """A column named "answer" takes whichever role no other column has."""
-    for known in pattern, _EITHER:
-        if found := [name for name in free if known.fullmatch(plain_name(name))]:
-            require(len(found) == 1, f"The columns {found} all fit. Choose with {flag}.")
-            return Field(found[0])
-    role = flag.split("-")[2]
-    raise InputError(f"No {role} column is among {header!r:.400}. Name it with {flag}.")
+def find_layout(records: Records, options: FileOptions, side: Role | None = None) -> Layout:
+    """A file of one `side` has only outputs or only references."""
+    header = _Header(records, options)
+    output_keys = [options.output_key] if options.output_key and side != "reference" else []
+    outputs = header.take_named(output_keys, within=names.OUTPUT)
+    references = header.take_named(
+        options.reference_keys if side != "output" else [],
+        within=(*names.REFERENCE, names.EXPORTED_OUTPUTS),
+    )
+    named = {key: field for key in options.other_keys if (field := header.named(key))}
+    for key in options.other_keys:  # Of files that are joined, any one may have the column.
+        require(side or key in named, header.no_column(key))
+    question, choices, id_ = (
+        named.get(key or "") for key in (options.input_key, options.choices_key, options.id_key)
+    )
+    header.take(named.values())
+    question = question or header.first_of(names.QUESTIONS)
+    id_ = id_ or header.first_of(names.IDS)
+    if side is None:
+        outputs, references = _guess_both(header, outputs, references)
+    elif not (outputs or references):
+        found = _guess_side(header, side, besides=[question, id_])
+        outputs, references = (found, []) if side == "output" else ([], found)
+    require(not {*outputs} & {*references}, "The output and the reference are the same column.")
+    header.take([*outputs, *references])
+    return Layout(
+        outputs[0] if outputs else None,
+        references,
+        question,
+        [choices] if choices else header.choices(),
+        id_,
+        named,
+    )
+
+
+def _guess_both(
+    header: "_Header", outputs: list[Field], references: list[Field]
+) -> tuple[list[Field], list[Field]]:
+    """A name that could be either side, such as "answer", takes the role that is left."""
+    references = references or header.fitting(names.REFERENCE, numbered=True)
+    exported = [] if references else header.exported_outputs()
+    surely_outputs = outputs or header.fitting(names.OUTPUT, besides=exported)
+    if exported and not surely_outputs:
+        raise InputError(
+            f"It is not clear whether {exported[0]} holds the outputs or the references: in a "
+            "dataset that LangSmith exported, the outputs are the references. Say which column is "
+            f"which with --output-key and --reference-key. {header}"
+        )
+    outputs = surely_outputs or header.fitting([names.ANSWER, names.EXPORTED_OUTPUTS])
+    header.require_one(outputs, "output")
+    header.take(outputs)
+    if not references:
+        references = header.free(exported) + header.fitting([names.ANSWER], numbered=True)
+    if not references and surely_outputs:
+        references = header.fitting([names.LABEL])
+    if not header.was_named(references):
+        header.require_one(references, "reference")
+    return outputs, references
+
+
+def _guess_side(header: "_Header", side: Role, besides: list[Field | None]) -> list[Field]:
+    unsure = names.ANSWER, names.EXPORTED_OUTPUTS, names.LABEL, names.TEXT
+    patterns = (*(names.OUTPUT if side == "output" else names.REFERENCE), *unsure)
+    found = header.fitting(patterns, numbered=side == "reference")
+    if not found and len(rest := [field for field in header.free() if field not in besides]) == 1:
+        found = rest
+    header.require_one(found, side)
+    return found
+
+
+class _Header:
+    """A file's columns, of which each is guessed for at most one role."""
+
+    def __init__(self, records: Records, options: FileOptions) -> None:
+        self._records, self._options = records, options
+        self._fields = fields_of(records)
+        self._taken: set[str] = set()
+        self._named: list[Field] = []
+
+    def __str__(self) -> str:
+        return f"The columns are {self._records.header!r:.400}."
+
+    def take(self, fields: Iterable[Field | None]) -> None:
+        # A path takes only a part of its column, and the rest may serve another role.
+        self._taken.update(c for field in fields if field and not field.path for c in field.columns)
+
+    def free(self, fields: list[Field] | None = None) -> list[Field]:
+        fields = self._fields if fields is None else fields
+        return [field for field in fields if self._taken.isdisjoint(field.columns)]
+
+    def take_named(self, keys: Iterable[str], within: Patterns) -> list[Field]:
+        """A key that names no column may be a path within the column that fits `within`."""
+        found = []
+        for key in keys:
+            inner = (field._replace(path=key) for field in self.fitting(within))
+            field = self.named(key) or next(filter(self._has_path, inner), None)
+            if field is None:
+                raise InputError(self.no_column(key))
+            found.append(field)
+        self._taken.update(column for field in found for column in field.columns)
+        self._named += found
+        return found
+
+    def was_named(self, fields: list[Field]) -> bool:
+        return bool(fields) and fields[0] in self._named
+
+    def named(self, key: str) -> Field | None:
+        """The column with the longest name that starts the key. The rest is a path within it."""
+        steps = key.split(".")
+        for count in range(len(steps), 0, -1):
+            name, path = ".".join(steps[:count]), ".".join(steps[count:])
+            alike = [field for field in self._fields if plain_name(field.name) == plain_name(name)]
+            if found := [field for field in alike if field.name == name] or alike:
+                require(len(found) == 1, f"Several columns are named {name!r}. Rename all but one.")
+                return found[0]._replace(path=path or None)
+        inner = [field._replace(path=key) for field in self._fields if field.name == "metadata"]
+        return next(filter(self._has_path, inner), None)
+
+    def no_column(self, key: str) -> str:
+        return f"There is no column {key!r}. {self}"
+
+    def fitting(
+        self, patterns: Patterns, *, numbered: bool = False, besides: Sequence[Field] = ()
+    ) -> list[Field]:
+        """The free columns that fit the first pattern that any fits."""
+        free = [(f, plain_name(f.name)) for f in self.free() if f not in besides]
+        for pattern in patterns:
+            if found := [
+                field
+                for field, name in free
+                if pattern.fullmatch(unnumbered(name) if numbered else name)
+            ]:
+                return found
+        return []
+
+    def require_one(self, found: list[Field], role: Role) -> None:
+        """Columns whose names differ only in a number are one column of alternative references."""
+        flag = f"--{role}-key"
+        require(
+            found, f"It has no {role} column that is known by name. Name it with {flag}. {self}"
+        )
+        plain = [plain_name(field.name) for field in found]
+        are_numbered = len(set(plain)) == len(plain) and len(set(map(unnumbered, plain))) == 1
+        require(
+            len(found) == 1 or (role == "reference" and are_numbered),
+            f"The columns {', '.join(map(str, found))} all fit. Choose with {flag}.",
+        )
+
+    def exported_outputs(self) -> list[Field]:
+        """The columns that look like the outputs of something that LangSmith exported."""
+        has_inputs = any(names.EXPORTED_INPUTS.fullmatch(plain_name(f.name)) for f in self._fields)
+        return [
+            field
+            for field in self.fitting([names.EXPORTED_OUTPUTS])
+            if has_inputs or any(isinstance(value, dict) for value in self._sample(field))
+        ]
+
+    def first_of(self, known: Iterable[str]) -> Field | None:
+        by_name = {plain_name(field.name): field for field in reversed(self.free())}
+        return next((by_name[name] for name in known if name in by_name), None)
+
+    def choices(self) -> list[Field]:
+        if listed := self.first_of(names.CHOICES):
+            return [listed]
+        lettered = (self.first_of([c, f"option_{c}", f"选项{c}"]) for c in ascii_lowercase)
+        found = list(filter(None, takewhile(bool, lettered)))
+        return found if len(found) > 1 else []
+
+    def _has_path(self, field: Field) -> bool:
+        found = self._sample(field)
+        return any(not (value is None or isinstance(value, MissingKeyError)) for value in found)
+
+    def _sample(self, field: Field) -> list[Any]:
+        top = replace(self._records, rows=self._records.rows[:_SAMPLE_ROWS])
+        return values(top, field, self._options)

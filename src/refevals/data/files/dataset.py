@@ -1,103 +1,236 @@
-"""Users' files as the columns that a suite scores."""
+"""From a file's rows to a Table."""
 
-import re
-from dataclasses import dataclass, field
-from pathlib import Path
+from collections.abc import Iterable, Iterator
 from typing import Any
 
-from refevals._errors import InputError, require, warn
-from refevals.data.files.columns import Field, Keys
-from refevals.data.files.decode import read_text
-from refevals.data.files.delimited import read_delimited
-from refevals.data.files.json_rows import read_json
-from refevals.data.selection import select
+from refevals._errors import require, warn
+from refevals.data.files.cells import STRUCTURE, is_blank, parsed
+from refevals.data.files.columns import Layout, find_layout
+from refevals.data.files.fields import Field, values
+from refevals.data.files.formats import naming, read_records
+from refevals.data.files.options import FileOptions
+from refevals.data.files.records import Records
+from refevals.data.files.source import Source
+from refevals.data.identity import as_ids, identifies_examples, require_same_references
+from refevals.data.lists import as_attribute
+from refevals.data.selection import MissingKeyError
 from refevals.data.serialise import serialise
-
-_LINES = ".jsonl", ".ndjson"
-_LIST = re.compile(r"""\[["'].*["']\]""", re.DOTALL)
-_LISTS_AS_TEXT = (
-    "Some reference cells look like lists, and are scored as text. For alternatives, use JSON "
-    "Lines, or a column for each with --reference-key repeated."
-)
+from refevals.data.table import Table
 
 
-@dataclass
-class Dataset:
-    outputs: list[Any] = field(default_factory=list)
-    references: list[Any] = field(default_factory=list)
-    inputs: list[Any] = field(default_factory=list)
-    others: list[list[Any]] = field(default_factory=list)
-    """For each row, its values in the other columns that were asked for."""
-    places: list[str] = field(default_factory=list)
-    """Where each row is in the file, as in "Line 7"."""
+def read_table(source: Source, options: FileOptions) -> Table:
+    """A file that holds both outputs and references. It says which columns it chose."""
+    with naming(source):
+        records = read_records(source, options)
+        return table_of_records(source, records, find_layout(records, options), options)
 
 
-def read_table(path: Path, text: str, keys: Keys) -> Dataset:
-    try:
-        return _read_table(path.suffix.lower(), text, keys)
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from None
+def table_of_records(
+    source: Source, records: Records, layout: Layout, options: FileOptions
+) -> Table:
+    """Where the layout has no output, or no reference, that side is None in every row."""
+    return _Conversion(source, records, layout, options).table()
 
 
-def _read_table(suffix: str, text: str, keys: Keys) -> Dataset:
-    require(text.strip(), "It is empty.")
-    is_json = suffix in (".json", *_LINES) or (
-        suffix not in (".csv", ".tsv") and text.lstrip().startswith(("{", "["))
-    )
-    layout, records = (
-        read_json(text, keys, by_line=suffix in _LINES) if is_json else read_delimited(text, keys)
-    )
-    data = Dataset()
-    for place, record in records:
-        require(
-            layout.output.column in record,
-            f"{place} has no {layout.output.column!r}. Add it, as null if there was no output.",
+def alternatives(references: list[Any]) -> Any:
+    """One row's references, from several columns or files, as one list of texts."""
+    if len(references) == 1:
+        return references[0]
+    items = (item for each in references for item in (each if isinstance(each, list) else [each]))
+    return [
+        item if isinstance(item, str) else serialise(item) for item in items if item is not None
+    ]
+
+
+def split_alternatives(reference: Any, separator: str | None) -> Any:
+    if not separator or not isinstance(reference, str | list | dict):
+        return reference
+    if isinstance(reference, dict):
+        return {key: split_alternatives(value, separator) for key, value in reference.items()}
+    if isinstance(reference, list):
+        return alternatives([None, *(split_alternatives(each, separator) for each in reference)])
+    parts = [part.strip() for part in reference.split(separator) if part.strip()]
+    return parts[0] if len(parts) == 1 else parts
+
+
+def _without_last_blanks(cells: list[Any]) -> list[Any]:
+    while cells and is_blank(cells[-1]):
+        cells.pop()
+    return cells
+
+
+class _Conversion:
+    def __init__(
+        self, source: Source, records: Records, layout: Layout, options: FileOptions
+    ) -> None:
+        self._source, self._records, self._layout, self._options = source, records, layout, options
+        self._nothing: list[Any] = [None] * len(records.rows)
+        self._notes: list[str] = []
+
+    def table(self) -> Table:
+        records, layout = self._records, self._layout
+        scored = list(filter(None, [layout.output, *layout.references]))
+        needed = filter(None, [*scored, layout.question, *layout.named.values()])
+        records.require_whole_lines(column for field in needed for column in field.columns)
+        require(records.rows, "It has no rows below its header.")
+        outputs = self._outputs(layout.output) if layout.output else self._nothing
+        references = self._references(outputs) if layout.references else self._nothing
+        table = Table(outputs, references, self._inputs(), places=records.places)
+        table.ids = self._ids(layout.id, references) if layout.id else None
+        table.attributes = self._attributes(has_ids=table.ids is not None)
+        doubts = [records.doubts.get(column) for field in scored for column in field.columns]
+        for message in filter(None, [self._summary(table), *doubts, *self._notes]):
+            warn(f"{self._source.path}: {message}")
+        return table
+
+    def _values(self, field: Field, outcome: str = "They are left empty.") -> list[Any]:
+        """A path that some rows lack is None in those. One that all rows lack is a mistake."""
+        found = values(self._records, field, self._options)
+        missing = [row for row, value in enumerate(found) if isinstance(value, MissingKeyError)]
+        if not missing:
+            return found
+        first = f"{self._records.places[missing[0]]}: {found[missing[0]]}"
+        require(len(missing) < sum(value is not None for value in found), first)
+        self._notes.append(f"Rows that lack {field}: {len(missing):,}. {outcome} {first}")
+        return [None if isinstance(value, MissingKeyError) else value for value in found]
+
+    def _scored_values(self, field: Field, outcome: str) -> list[Any]:
+        found = self._values(field, outcome)
+        if not (field.parts or field.path):
+            cells = zip(self._records.column(field.name), found, strict=True)
+            if count := sum(cell is not value for cell, value in cells):
+                self._notes.append(
+                    f"Cells of {field} that were read as lists or objects: {count:,}. "
+                    "To score them as text, pass --plain-cells."
+                )
+        return found
+
+    def _outputs(self, field: Field) -> list[Any]:
+        records = self._records
+        if not field.parts:
+            records.require_in_every_row(field.name)
+        outputs = self._scored_values(field, "They get the worst score.")
+        if field.name in records.class_names:
+            outputs = self._as_class_names(field, outputs, self._values_of(self._layout.references))
+        if "error" not in records.header:
+            return outputs
+        # In LangSmith's exports, this is all that tells a crash from an empty answer.
+        rows = zip(outputs, records.column("error"), strict=True)
+        return [None if is_blank(output) and error else output for output, error in rows]
+
+    def _references(self, outputs: list[Any]) -> list[Any]:
+        records, columns = self._records, []
+        for field in self._layout.references:
+            column = self._scored_values(field, "They have no reference.")
+            if records.has_cells:  # A table has no other way to say that a reference is missing.
+                column = [None if is_blank(cell) else cell for cell in column]
+            if not self._options.plain_cells:
+                self._note_unread_structure(column)
+            if field.name in records.class_names:
+                column = self._as_class_names(field, column, outputs)
+            columns.append(column)
+        separator = self._options.reference_separator
+        rows = (alternatives(list(row)) for row in zip(*columns, strict=True))
+        return [split_alternatives(row, separator) for row in rows]
+
+    def _values_of(self, fields: list[Field]) -> list[Any]:
+        return [v for field in fields for v in values(self._records, field, self._options)]
+
+    def _as_class_names(self, field: Field, numbers: list[Any], other_side: list[Any]) -> list[Any]:
+        """Class numbers become their names where the other side is written in words."""
+        if not any(isinstance(v, str) and v.strip() and not v.isdigit() for v in other_side):
+            return numbers
+        names = dict(enumerate(self._records.class_names[field.name]))
+        self._notes.append(
+            f"The class numbers of {field} were read as their names: {names!r:.200}."
         )
-        references = [_value(record, each, place) for each in layout.references]
-        if not is_json:  # A table has no other way to say that a reference is missing.
-            references = [cell if cell.strip() else None for cell in references]
-        data.outputs.append(_value(record, layout.output, place))
-        data.references.append(references[0] if len(references) == 1 else _alternatives(references))
-        data.inputs.append(layout.question and _value(record, layout.question, place))
-        data.others.append([_value(record, each, place) for each in layout.others])
-        data.places.append(place)
-    require(data.outputs, "It has no rows below its header.")
-    if not is_json and any(isinstance(c, str) and _LIST.fullmatch(c) for c in data.references):
-        warn(_LISTS_AS_TEXT)
-    return data
+        return list(map(names.get, numbers))
 
+    def _note_unread_structure(self, cells: list[Any]) -> None:
+        for cell, place in zip(cells, self._records.places, strict=True):
+            if isinstance(cell, str) and STRUCTURE.fullmatch(cell):
+                why = "is not JSON" if parsed(cell) is cell else "is stored as a string"
+                self._notes.append(
+                    f"{place}: The reference {cell!r:.60} looks like a list or an object but "
+                    f'{why}, so it is read as text. Alternatives are written ["a", "b"].'
+                )
+                return
 
-def _value(record: dict[str, Any], wanted: Field, place: str) -> Any:
-    return select(record.get(wanted.column), wanted.path, f"{place}: the path")
+    def _inputs(self) -> list[Any]:
+        layout = self._layout
+        inputs = self._nothing
+        if question := layout.question:
+            inputs = self._values(question)
+        if not layout.choices:
+            return inputs
+        columns = [self._values(field) for field in layout.choices]
+        if len(columns) == 1:
+            choices = [parsed(cell, numbers_too=True) for cell in columns[0]]
+        else:
+            choices = [_without_last_blanks(list(row)) for row in zip(*columns, strict=True)]
+        return [
+            (given if isinstance(given, dict) else {"question": given}) | {"choices": options}
+            for given, options in zip(inputs, choices, strict=True)
+        ]
 
-
-def _alternatives(cells: list[Any]) -> list[str]:
-    values = (value for cell in cells for value in (cell if isinstance(cell, list) else [cell]))
-    return [v if isinstance(v, str) else serialise(v) for v in values if v is not None]
-
-
-def read_aligned(outputs: Path, references: list[Path], encoding: str | None) -> Dataset:
-    """Text files in which line n of each belongs to row n."""
-    paths = [outputs, *references]
-    files = [_lines(read_text(path, encoding)) for path in paths]
-    count = max(
-        (row for lines in files for row, line in enumerate(lines, 1) if line.strip()), default=0
-    )
-    require(
-        all(len(lines) >= count for lines in files),
-        "The files differ in length: "
-        + ", ".join(
-            f"{path} has {len(lines):,} lines" for path, lines in zip(paths, files, strict=True)
+    def _ids(self, field: Field, references: list[Any]) -> list[str] | None:
+        given = [
+            value.strip() if isinstance(value, str) else value for value in self._values(field)
+        ]
+        is_one_side = not (self._layout.output and self._layout.references)
+        if is_one_side:  # The join sees to repeated ids.
+            return as_ids(given, self._records.places)
+        if self._options.id_key or identifies_examples(given, references):
+            ids = as_ids(given, self._records.places)
+            require_same_references(ids, references, self._records.places)
+            return ids
+        self._notes.append(
+            f"{field} gives no ids, because some row has none or two rows with one id have "
+            "different references. To see which, name it with --id-key."
         )
-        + ". Each needs one line for each row.",
-    )
-    predictions, *columns = (lines[:count] for lines in files)
-    alternatives = columns[0] if len(columns) == 1 else list(map(list, zip(*columns, strict=True)))
-    places = [f"Line {row + 1}" for row in range(count)]
-    return Dataset(predictions, alternatives, [None] * count, [], places)
+        return None
 
+    def _attributes(self, *, has_ids: bool) -> dict[str, list[Any]]:
+        layout = self._layout
+        roles = layout.output, *layout.references, layout.question, *layout.choices
+        asked = {
+            key: layout.named[key] for key in self._options.attribute_keys if key in layout.named
+        }
+        fields = filter(None, [*roles, layout.id if has_ids else None, *asked.values()])
+        used = {column for field in fields if not field.path for column in field.columns}
+        used |= {field.name for field in roles if field}
+        columns = dict(self._other_columns(used))
+        columns |= {name: self._values(field) for name, field in asked.items()}
+        return {
+            name: [None if is_blank(cell) else as_attribute(cell) for cell in cells]
+            for name, cells in columns.items()
+        }
 
-def _lines(text: str) -> list[str]:
-    """str.splitlines would also split at separators that can stand within a sentence."""
-    text = text.replace("\r\n", "\n") if "\n" in text else text.replace("\r", "\n")
-    return text.removesuffix("\n").split("\n")
+    def _other_columns(self, used: set[str]) -> Iterator[tuple[str, list[Any]]]:
+        """The keys of a column "metadata" are attributes, as an example's are in an experiment."""
+        for name in self._records.header:
+            if name in used or not name.strip():
+                continue
+            cells = self._records.column(name)
+            dicts = [parsed(cell) or {} for cell in cells] if name == "metadata" else []
+            if dicts and all(isinstance(each, dict) for each in dicts):
+                keys = dict.fromkeys(key for each in dicts for key in each)
+                yield from ((key, [each.get(key) for each in dicts]) for key in keys)
+            elif names := self._records.class_names.get(name):
+                yield name, list(map(dict(enumerate(names)).get, cells))
+            else:
+                yield name, cells
+
+    def _summary(self, table: Table) -> str:
+        layout = self._layout
+        roles: dict[str, Iterable[Field | None]] = {
+            "output": [layout.output],
+            "reference": layout.references,
+            "question": [layout.question],
+            "choices": layout.choices,
+            "id": [layout.id] if table.ids else [],
+            "attributes": map(Field, table.attributes),
+        }
+        chosen = {role: ", ".join(map(str, filter(None, found))) for role, found in roles.items()}
+        listed = "; ".join(f"{role} {names:.200}" for role, names in chosen.items() if names)
+        return f"Read {len(table):,} {'row' if len(table) == 1 else 'rows'}: {listed}."

@@ -6,73 +6,101 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from refevals._errors import InputError, require
-from refevals.data.files.columns import Keys, Layout, plain_name
-from refevals.data.files.decode import MAX_BYTES
+from refevals._errors import InputError, warn
+from refevals.data.files.names import header_merit
+from refevals.data.files.options import FileOptions, TsvStyle
+from refevals.data.files.records import HEADER_SEARCH_ROWS, Records
+from refevals.data.files.source import MAX_BYTES, Source
 
-Record = tuple[str, dict[str, str]]
-
-_DELIMITERS = ",\t;|"
-_HEADER_SEARCH_LINES = 50
+Line = tuple[str, list[str]]
 
 
-def read_delimited(text: str, keys: Keys) -> tuple[Layout, Iterator[Record]]:
+def read_delimited(source: Source, options: FileOptions) -> Records:
+    lines = io.StringIO(source.text, newline=None).readlines()
+    delimiters = "\t,;|" if source.suffix == ".tsv" else ",\t;|"
+    start, delimiter = _find_header(lines[:HEADER_SEARCH_ROWS], delimiters, options)
+    if delimiter == "\t" and (options.tsv or _tsv_style(source, lines, start)) == "plain":
+        rows = _split(lines, start)
+    else:
+        rows = _parse(lines, start, delimiter)
+    records = Records.below(next(rows)[1], rows)
+    records.delimiter = delimiter
+    return records
+
+
+def _find_header(lines: list[str], delimiters: str, options: FileOptions) -> tuple[int, str]:
+    """The header's line and its delimiter. A title may stand above it."""
+
+    def merit(candidate: tuple[int, str]) -> tuple[int, bool]:
+        cells = [cell.strip().strip('"') for cell in lines[candidate[0]].split(candidate[1])]
+        return header_merit(cells, options), len(cells) > 1
+
+    return max(((at, mark) for at in range(len(lines)) for mark in delimiters), key=merit)
+
+
+def _split(lines: list[str], start: int) -> Iterator[Line]:
+    """Plain TSV, in which a quotation mark is a character like any other."""
+    for number, line in enumerate(islice(lines, start, None), start + 1):
+        yield f"Line {number}", line.removesuffix("\n").split("\t")
+
+
+def _parse(lines: list[str], start: int, delimiter: str) -> Iterator[Line]:
     csv.field_size_limit(MAX_BYTES)
-    lines = io.StringIO(text, newline=None)
-    start, delimiter, line = _find_header(list(islice(lines, _HEADER_SEARCH_LINES)), keys)
-    lines.seek(0)
-    # "a, b" in the header shows that the space belongs to the delimiter.
-    spaced = re.search(re.escape(delimiter) + "(?! |$)", line) is None
+    # A header such as "a, b" shows that the space belongs to the delimiter.
+    after_delimiters = lines[start].rstrip("\n").rstrip(delimiter).split(delimiter)[1:]
+    is_spaced = all(cell.startswith(" ") for cell in after_delimiters)
     reader = csv.reader(
-        islice(lines, start, None), delimiter=delimiter, skipinitialspace=spaced, strict=True
+        islice(lines, start, None), delimiter=delimiter, skipinitialspace=is_spaced, strict=True
     )
-
-    def numbered() -> Iterator[tuple[int, list[str]]]:
-        number = start + 1
-        try:
-            for cells in reader:
-                yield number, cells
-                number = start + reader.line_num + 1
-        except csv.Error as error:
-            raise InputError(
-                f"Line {number} has a broken quotation ({error}). Put the whole cell in double "
-                "quotes, and double any quote inside it."
-            ) from None
-
-    rows = numbered()
-    header = next(rows, (0, [""]))[1]
-    while len(header) > 1 and not header[-1].strip():
-        header.pop()
-    layout = keys.find(header)
-    return layout, _records(rows, header, layout, delimiter)
+    number = start + 1
+    try:
+        for cells in reader:
+            yield f"Line {number}", cells
+            number = start + reader.line_num + 1
+    except csv.Error as error:
+        raise InputError(
+            f"Line {number} has a broken quotation ({error}). Put the whole cell in double "
+            "quotes, and double any quote inside it."
+        ) from None
 
 
-def _find_header(lines: list[str], keys: Keys) -> tuple[int, str, str]:
-    """The first line, and the delimiter, that give the most of the two names we look for."""
+def _tsv_style(source: Source, lines: list[str], start: int) -> TsvStyle:
+    """Scripts write TSV with no quoting. Excel, pandas and R quote cells as they do in CSV."""
+    if '"' in lines[start]:
+        return "quoted"
+    marked = [cell for _, cells in _split(lines, start) for cell in cells if '"' in cell]
+    if not marked:
+        return "plain"
+    try:
+        parsed = [cell for _, cells in _parse(lines, start, "\t") for cell in cells]
+    except InputError:
+        return "plain"
+    has_doubled_quotes = any('""' in cell for cell in marked)
+    if len({line.count("\t") for line in lines[start:] if line.strip()}) > 1:
+        # The lines are not the rows, so some cell holds a tab or a line break.
+        if not has_doubled_quotes and any("\t" in cell and "\n" in cell for cell in parsed):
+            _warn_of_guess(source, "quoted", next(cell for cell in marked if cell[0] == '"'))
+        return "quoted"
+    if not all(map(_is_quoted, marked)):
+        if any("\n" in cell for cell in parsed):
+            _warn_of_guess(source, "plain", next(cell for cell in marked if cell[0] == '"'))
+        return "plain"
+    if has_doubled_quotes:
+        return "quoted"
+    # Excel also quotes a cell with a comma. Nothing would make it quote a bare "Yes".
+    style: TsvStyle = "quoted" if all(re.search("[,;]", cell) for cell in marked) else "plain"
+    _warn_of_guess(source, style, marked[0])
+    return style
 
-    def merit(candidate: tuple[int, str, str]) -> tuple[int, bool]:
-        cells = [cell.strip().strip('"') for cell in candidate[2].split(candidate[1])]
-        return min(keys.recognised(cells), 2), len(cells) > 1
 
-    candidates = [(at, mark, line) for at, line in enumerate(lines) for mark in _DELIMITERS]
-    return max(candidates, key=merit)
+def _is_quoted(cell: str) -> bool:
+    """Whether a program that quotes cells could have written this."""
+    return len(cell) > 1 and cell[0] == cell[-1] == '"' and '"' not in cell[1:-1].replace('""', "")
 
 
-def _records(
-    rows: Iterator[tuple[int, list[str]]], header: list[str], layout: Layout, delimiter: str
-) -> Iterator[Record]:
-    needed = 1 + max(map(header.index, layout.columns))
-    names = list(map(plain_name, header))
-    for number, cells in rows:
-        # Files that were joined repeat their header.
-        is_header = all(
-            plain_name(cell[:200]) == name for cell, name in zip(cells, names, strict=False)
-        )
-        if not "".join(cells).strip() or (is_header and len(cells) >= len(header)):
-            continue
-        require(
-            len(cells) >= needed and not "".join(cells[len(header) :]).strip(),
-            f"Line {number} has {len(cells)} cells, and the header has {len(header)}. Put cells "
-            f"that hold a {delimiter!r} or a line break in double quotes, or remove the line.",
-        )
-        yield f"Line {number}", dict(zip(header, cells, strict=False))
+def _warn_of_guess(source: Source, style: TsvStyle, cell: str) -> None:
+    outcome, other = ("kept as text", "quoted") if style == "plain" else ("taken off", "plain")
+    warn(
+        f"{source.path}: The quotation marks of cells such as {cell!r:.60} are {outcome}. "
+        f"If that is wrong, pass --tsv {other}."
+    )

@@ -6,29 +6,46 @@ from collections.abc import Iterator
 from typing import Any
 
 from refevals._errors import InputError, require
-from refevals.data.files.columns import Keys, Layout, plain_name
+from refevals.data.files.names import count_scored, header_merit, plain_name
+from refevals.data.files.options import FileOptions
+from refevals.data.files.records import ABSENT, Records
+from refevals.data.files.source import Source, require_within_limit
 
-Record = tuple[str, dict[str, Any]]
+LINE_SUFFIXES = ".jsonl", ".ndjson"
 
+# Anything but white space, or the byte order mark that joining two files leaves between them.
 _NEXT_VALUE = re.compile(r"[^\s\ufeff]")
 
 
-def read_json(text: str, keys: Keys, *, by_line: bool) -> tuple[Layout, Iterator[Record]]:
-    records = list(_values(text.replace("\r\n", "\n").replace("\r", "\n"), by_line))
-    if len(records) == 1 and (items := _rows_in(records[0][1], keys, by_line)) is not None:
-        records = [(f"Item {number}", item) for number, item in enumerate(items, 1)]
-    spellings: dict[str, str] = {}
-    for place, record in records:
-        require(isinstance(record, dict), f"{place} is not a JSON object with named fields.")
-        spellings |= {key: plain_name(key) for key in record if key not in spellings}
-    require(records, "It has no rows.")
+def read_json(source: Source, options: FileOptions, *, one_side: bool) -> Records:
+    """A file of `one_side` has only outputs or only references, so its rows need no names."""
+    by_line = source.suffix in LINE_SUFFIXES
+    values = list(_values(source.text.replace("\r\n", "\n").replace("\r", "\n"), by_line))
+    if (
+        len(values) == 1
+        and (items := _rows_in(values[0][1], options, by_line, one_side)) is not None
+    ):
+        values = [(f"Item {number}", item) for number, item in enumerate(items, 1)]
+    require(values, "It has no rows.")
+    places, rows = [place for place, _ in values], [row for _, row in values]
+    if one_side and not any(isinstance(row, dict) for row in rows):
+        return Records(["text"], [[row] for row in rows], places, has_cells=False)
+    for place, row in values:
+        require(isinstance(row, dict), f"{place} is not a JSON object with named fields.")
+    rows = _spelled_alike(rows)
+    header = list(dict.fromkeys(key for row in rows for key in row))
+    require_within_limit(len(rows) * len(header) * 8)  # Each row may have fields of its own.
+    cells: list[Any] = [[row.get(name, ABSENT) for name in header] for row in rows]
+    return Records(header, cells, places, has_cells=False)
 
-    # A field is one column however each row spells it, unless a row has two spellings of it.
-    if any(len({spellings[key] for key in record}) < len(record) for _, record in records):
-        return keys.find(list(spellings)), iter(records)
-    first = {plain: key for key, plain in reversed(spellings.items())}
-    layout = keys.find([key for key, plain in spellings.items() if first[plain] == key])
-    return layout, ((at, {first[spellings[k]]: v for k, v in row.items()}) for at, row in records)
+
+def _spelled_alike(rows: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """A field is one column however each row spells it, unless a row has two spellings of it."""
+    plain = {key: plain_name(key) for key in dict.fromkeys(key for row in rows for key in row)}
+    first = {name: key for key, name in reversed(plain.items())}
+    if len(first) == len(plain) or any(len({*map(plain.get, row)}) < len(row) for row in rows):
+        return rows
+    return [{first[plain[key]]: value for key, value in row.items()} for row in rows]
 
 
 def _values(text: str, by_line: bool) -> Iterator[tuple[str, Any]]:
@@ -46,24 +63,47 @@ def _values(text: str, by_line: bool) -> Iterator[tuple[str, Any]]:
         line += text.count("\n", found.start(), end)
 
 
-def _rows_in(document: Any, keys: Keys, by_line: bool) -> list[Any] | None:
-    """The rows of a list, of an object around a list, or of an object of columns."""
+def _rows_in(document: Any, options: FileOptions, by_line: bool, one_side: bool) -> Any:
+    """The rows that a file's only value holds, or None if that value is itself a row."""
     if not isinstance(document, dict) or by_line:
         return document if isinstance(document, list) else None
-    if keys.recognised(document) < 2:
+    if isinstance(document.get("columns"), list) and isinstance(document.get("data"), list):
+        # From pandas' to_json(orient="split").
+        names, data = map(str, document["columns"]), document["data"]
+        if all(isinstance(row, list) and len(row) == len(document["columns"]) for row in data):
+            return _rows_of_columns(
+                dict(zip(names, map(list, zip(*data, strict=True)), strict=False))
+            )
+    scored = {name: value for name, value in document.items() if count_scored([name], options)}
+    if len(scored) < 2:
         lists = [
             v for v in document.values() if isinstance(v, list) and v and isinstance(v[0], dict)
         ]
-        return lists[0] if len(lists) == 1 else None
-    output = document[keys.find(list(document)).output.column]
-    if isinstance(output, dict) and output and all(map(str.isdigit, output)):  # From pandas.
+        if len(lists) == 1:
+            return lists[0]
+        if not (one_side and scored):
+            return _rows_by_id(document, options, one_side)
+    if all(isinstance(value, list) for value in scored.values()):
+        return _rows_of_columns({n: v for n, v in document.items() if isinstance(v, list)})
+    first = next(iter(scored.values()))
+    if (
+        isinstance(first, dict) and first and all(map(str.isdigit, first))
+    ):  # From pandas' to_json().
         columns = {name: cells for name, cells in document.items() if isinstance(cells, dict)}
-        return [{name: cells.get(row) for name, cells in columns.items()} for row in output]
-    if not isinstance(output, list):
+        return [{name: cells.get(row) for name, cells in columns.items()} for row in first]
+    return None
+
+
+def _rows_of_columns(columns: dict[str, list[Any]]) -> list[dict[str, Any]]:
+    lengths = {name: len(cells) for name, cells in columns.items()}
+    require(len(set(lengths.values())) <= 1, f"Its columns differ in length: {lengths}.")
+    return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
+
+
+def _rows_by_id(document: dict[str, Any], options: FileOptions, one_side: bool) -> Any:
+    """As in {"q1": {"output": ...}, "q2": ...}, or for one side {"q1": "Oslo", "q2": "Lima"}."""
+    if header_merit(document, options):
         return None
-    lists_by_name = {name: cells for name, cells in document.items() if isinstance(cells, list)}
-    lengths = {name: len(cells) for name, cells in lists_by_name.items()}
-    require(len(set(lengths.values())) == 1, f"Its columns differ in length: {lengths}.")
-    return [
-        dict(zip(lengths, row, strict=True)) for row in zip(*lists_by_name.values(), strict=True)
-    ]
+    if all(isinstance(row, dict) and count_scored(row, options) for row in document.values()):
+        return [{"id": key} | row for key, row in document.items()]
+    return [{"id": key, "text": value} for key, value in document.items()] if one_side else None
