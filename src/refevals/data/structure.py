@@ -1,0 +1,224 @@
+"""Reading both sides of a row as fields, or as the items of a set."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from refevals._errors import InputError
+from refevals.data.case import NO_REFERENCE, Pair, is_missing
+from refevals.data.envelopes import ANSWER_NAMES
+from refevals.data.layers import (
+    LayeredReading,
+    Opened,
+    add_comment,
+    invalid_json,
+    names,
+    only_one,
+    require_valid_json,
+)
+from refevals.data.messages import Message, field
+from refevals.data.plain import as_plain, join_path, leaves
+from refevals.data.reading import as_text
+from refevals.data.serialise import simplify
+from refevals.text.items import python_list
+from refevals.text.json_in_text import Found, find_json
+from refevals.text.markdown import without_citations
+from refevals.text.reasoning import without_reasoning
+
+# "parsed" is where LangChain's with_structured_output(include_raw=True) puts the object.
+_WRAPPER_NAMES = ANSWER_NAMES | {"structured_response", "parsed"}
+_MESSAGE_KEYS = frozenset(
+    {"role", "type", "content", "id", "name", "tool_calls", "invalid_tool_calls", "function_call"}
+    | {"additional_kwargs", "response_metadata", "usage_metadata", "example", "refusal", "audio"}
+    | {"annotations", "reasoning", "reasoning_content"}
+)
+_NO_STRUCTURE = (
+    "The reference is not a dict, a list or JSON. Give it as one, select one with reference_key, "
+    "or use a metric for text."
+)
+
+
+@dataclass(frozen=True, kw_only=True)
+class StructureReading(LayeredReading):
+    """Both sides become plain dicts and lists. Tool calls are a list of names and arguments."""
+
+    def fill(self, pair: Pair[Any], output: Opened, reference: Opened) -> None:
+        if expected := reference.calls(answer_wins=True) or _no_calls(reference):
+            self._fill_with_calls(pair, output, expected)
+            return
+        if not isinstance(reference.core, dict | list) or reference.json:
+            self.check_reference(reference)
+        if isinstance(output.core, str) and (made := output.calls(answer_wins=True)):
+            output = self._arguments(pair, made, reference)
+        ours, theirs = _like_with_like(output, reference)
+        pair.references = [as_plain(theirs)]
+        if ours is output.core:
+            output.require_an_answer()
+            self.check_output(output)
+            _note_what_was_left(pair, output)
+        pair.output = as_plain(ours)
+        if self.drops_citations:
+            pair.output = _without_citations(pair.output, pair.references[0])
+
+    def check_reference(self, reference: Opened) -> None:
+        if is_missing(reference.core):
+            raise InputError(NO_REFERENCE)
+        require_valid_json(reference)
+
+    def check_output(self, output: Opened) -> None:
+        if output.json and output.json.problem:
+            raise invalid_json(output)
+
+    def _fill_with_calls(self, pair: Pair[Any], output: Opened, expected: Message) -> None:
+        text = self.reference_part(expected.text).strip()
+        pair.references = [as_plain([{"text": text}, *expected.calls] if text else expected.calls)]
+        made = output.calls()
+        if made is None:
+            output.require_an_answer()
+            made = Message("assistant", output.core if isinstance(output.core, str) else "", [])
+            if expected.calls:
+                pair.comment = "The reference has tool calls, and the output has none."
+        said = [{"text": (self._reply(made.text) or "").strip() or None}] if text else []
+        pair.output = as_plain([*said, *made.calls])
+
+    def _arguments(self, pair: Pair[Any], made: Message, reference: Opened) -> Opened:
+        """A model that is asked for an object often gives it as the arguments of one call."""
+        if len(made.calls) > 1 or reference.core == [] or not made.calls[0]["args"]:
+            return Opened(made.calls)
+        pair.comment = f"The arguments of the call to {made.calls[0]['name']!r:.80} were scored."
+        return self.open(made.calls[0]["args"], reference)
+
+
+@dataclass(frozen=True, kw_only=True)
+class FieldsReading(StructureReading):
+    def wrapper_key(self, value: dict[Any, Any], reference: Opened | None) -> Any:
+        key = only_one(value.keys() & _WRAPPER_NAMES)
+        if key is None:
+            return None
+        # A reference's further keys are fields, and so are an output's beside a key of both.
+        if len(value) > 1 and (reference is None or key in reference.keys - {"output"}):
+            return None
+        inside = simplify(value[key])
+        if not isinstance(inside, str | None):
+            return None if isinstance(inside, int | float) else key
+        if key in ("output", "structured_response", "parsed"):
+            return key
+        found = find_json(without_reasoning(as_text(inside or "")) or "")
+        return key if found and (found.stands_alone or reference) else None
+
+    def inside_envelope(self, given: Any, value: Any) -> Any:
+        """A record such as {"role": "assistant", "content": "Hi", "tone": "warm"} is no message."""
+        inside = super().inside_envelope(given, value)
+        if isinstance(inside, str) and isinstance(value, dict) and value.get("content") == inside:
+            has_own_fields = bool(value.keys() - _MESSAGE_KEYS)
+            if has_own_fields and "tool_calls" not in value and not find_json(as_text(inside)):
+                return None
+        return inside
+
+    def check_reference(self, reference: Opened) -> None:
+        super().check_reference(reference)
+        if not isinstance(reference.core, dict | list):
+            raise InputError(_NO_STRUCTURE)
+
+    def check_output(self, output: Opened) -> None:
+        if not isinstance(output.core, dict | list):
+            raise invalid_json(output)
+
+
+@dataclass(frozen=True, kw_only=True)
+class ItemsReading(StructureReading):
+    """A side may also be a text that lists its items, or a dict of several lists."""
+
+    def wrapper_key(self, value: dict[Any, Any], reference: Opened | None) -> Any:
+        if len(value) == 1:
+            return only_one(value)
+        # A null may stand for an empty list.
+        lists = {key for key, each in value.items() if isinstance(simplify(each), list | None)}
+        shared = only_one(value.keys() & reference.keys) if reference else None
+        if shared is not None:
+            return shared if shared in _WRAPPER_NAMES or lists <= {shared} else None
+        # Beside a list, "text" and "content" are what the items were taken from.
+        answer = only_one(value.keys() & _WRAPPER_NAMES - ({"text", "content"} - lists))
+        return answer or only_one(
+            [key for key in lists if len(lists) > 1 or value[key] is not None]
+        )
+
+    def find_structure(self, text: str) -> Found | None:
+        return find_list(text)
+
+    def open(self, given: Any, reference: Opened | None) -> Opened:
+        opened = super().open(given, reference)
+        if opened.core is None and opened.wrappers and opened.wrappers[-1].key not in ANSWER_NAMES:
+            opened.core = []  # As in {"entities": null}.
+        return opened
+
+
+def find_list(text: str) -> Found | None:
+    """Text may list its items without JSON, so a stray bracket in it is not a fault."""
+    found = find_json(text)
+    if found is None or not found.problem:
+        return found
+    if items := python_list(text):
+        return Found(items, None, stands_alone=True)
+    return found if found.stands_alone or '"' in text else None
+
+
+def _no_calls(reference: Opened) -> Message | None:
+    """A reference such as {"tool_calls": []} says that no tool should be called."""
+    given = reference.sources[-1]
+    is_bare = isinstance(given, dict) and len(given) == 1
+    calls = field(given, "tool_calls")
+    if isinstance(calls, list) and not calls and (is_bare or reference.core == ""):
+        return Message("assistant", "", [])
+    return None
+
+
+def _like_with_like(output: Opened, reference: Opened) -> tuple[Any, Any]:
+    """The two cores, unless a wrapper is really a field: that is, the sides fit as well with it."""
+    choices = [(each, reference.core) for each in _maybe_fields(output, reference.core)]
+    choices += [(output.core, each) for each in _maybe_fields(reference, output.core)]
+    if not choices:
+        return output.core, reference.core
+    return max([*choices, (output.core, reference.core)], key=lambda pair: _shared_paths(*pair))
+
+
+def _maybe_fields(side: Opened, other: Any) -> list[dict[Any, Any]]:
+    if not isinstance(other, dict):
+        return []
+    return [value for value, key in reversed(side.wrappers) if key in other or len(value) > 1]
+
+
+def _shared_paths(output: Any, reference: Any) -> int:
+    try:
+        ours, theirs = (dict(leaves(as_plain(side))).keys() for side in (output, reference))
+    except InputError:  # A wrapper may also hold what cannot be scored, such as an exception.
+        return -1
+    return len(ours & theirs)
+
+
+def _note_what_was_left(pair: Pair[Any], output: Opened) -> None:
+    for value, key in output.wrappers:
+        if len(value) > 1:
+            add_comment(pair, f"Of the output's keys {names(value)}, only {key!r:.80} was scored.")
+    if output.json and output.json.rivals:
+        count = output.json.rivals + 1
+        add_comment(pair, f"The output has {count:,} JSON values. The last valid one was scored.")
+
+
+def _without_citations(output: Any, reference: Any) -> Any:
+    """Marks such as [1] go, except at a path where the reference has brackets too."""
+    paths = _bracketed_paths(output)
+    paths -= _bracketed_paths(reference) if paths else set()
+
+    def strip(value: Any, path: str) -> Any:
+        if isinstance(value, dict):
+            return {key: strip(item, join_path(path, key)) for key, item in value.items()}
+        if isinstance(value, list):
+            return [strip(item, path) for item in value]
+        return without_citations(value, []) if isinstance(value, str) and path in paths else value
+
+    return strip(output, "") if paths else output
+
+
+def _bracketed_paths(value: Any) -> set[str]:
+    texts = ((path, leaf) for path, leaf in leaves(value) if isinstance(leaf, str))
+    return {path for path, text in texts if "[" in text or "【" in text}

@@ -1,0 +1,54 @@
+"""Splitting a list that is written as text into its items."""
+
+import ast
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+
+import regex
+
+# What opens a line of a list: "- ", "•", "- [x] ", "1. ", "2) ", "(3)", "①", "1、" or "一、".
+_BULLET = regex.compile(
+    r"""^(?: [-*+–—] \s+ (?:\[[ x]\]\s+)? | [•·●▪◦‣①-⑳] | [(（]\d{1,3}[)）](?=.)
+           | \d{1,4} (?: [.)]\s | [.．)）](?=[^\d\s]) )
+           | (?:\d{1,3}|[一二三四五六七八九十]{1,3}) 、 (?!\d) (?!.*、) (?=..)
+         ) \s*""",
+    regex.VERBOSE,
+)
+# A line that is no item: a fence, a rule, a heading, or a lead-in such as "The cities are:".
+_NO_ITEM = regex.compile(r"^(?:```|~~~|#{1,6} |[-*_•]+$)|[:：][*_]{0,3}$")
+# A separator, with the "and" of "a, b, and c". Those in 1,200 and in "Paris (Texas, US)" are not.
+_SEPARATOR = regex.compile(
+    r"""
+    (?: (?<!\w|\d[.,]) \d{1,3} (?:,\d{3})++ (?!\d) (?!,\d)
+      | [(（\[] [^()（）\[\]]{0,200}+ [)）\]]
+    ) (*SKIP)(*FAIL)
+  | [,，、;；،] \s*+ (?:and\s)?
+    """,
+    regex.VERBOSE,
+)
+_LINE_BREAK = regex.compile(r"[\r\n]+")
+# A list of texts as Python prints it, and so as pandas saves it: ['Oslo', "Xi'an"]
+_PYTHON_LIST = regex.compile(r"""\[\s*+(?:(?:'(?:[^'\\]|\\['\\])*+'|"[^"\\]*+")\s*+,?\s*+)++\]""")
+
+
+def split_items(text: str, is_one_item: Callable[[str], bool] = lambda line: False) -> list[str]:
+    """The items, at lines, bullets and separators. A line that `is_one_item` stays whole."""
+    return [item for item in map(str.strip, _pieces(text, is_one_item)) if item]
+
+
+def _pieces(text: str, is_one_item: Callable[[str], bool]) -> Iterator[str]:
+    for line in map(str.strip, _LINE_BREAK.split(text)):
+        content = _BULLET.sub("", line)
+        if is_one_item(line):  # Such as "E. coli, O157" or "1. FC Köln".
+            yield line
+        elif is_one_item(content):
+            yield content
+        elif not _NO_ITEM.search(line):
+            yield from _SEPARATOR.split(content)
+
+
+def python_list(text: str) -> list[str] | None:
+    if _PYTHON_LIST.fullmatch(text := text.strip()):
+        with suppress(SyntaxError, ValueError):
+            return list(ast.literal_eval(text))
+    return None
