@@ -9,9 +9,13 @@ from refevals.metrics.edit import LengthRatio, Levenshtein
 from refevals.metrics.embedding import EmbeddingSimilarity
 from refevals.metrics.entailment import Entailment
 from refevals.metrics.error_rates import CharacterErrorRate, WordErrorRate
+from refevals.metrics.fields import FieldF1
+from refevals.metrics.label import LabelMatch
 from refevals.metrics.match import ContainsMatch, ExactMatch, RegexMatch
 from refevals.metrics.numeric import NumericMatch
+from refevals.metrics.retrieval import Retrieval
 from refevals.metrics.rouge import Rouge
+from refevals.metrics.sets import SetF1
 from refevals.metrics.token_f1 import TokenF1
 
 exact_match, exact_match_async, create_exact_match_evaluator, create_async_exact_match_evaluator = (
@@ -79,6 +83,16 @@ token_f1, token_f1_async, create_token_f1_evaluator, create_async_token_f1_evalu
     create_async_choice_match_evaluator,
 ) = four_names(ChoiceMatch)
 
+field_f1, field_f1_async, create_field_f1_evaluator, create_async_field_f1_evaluator = four_names(
+    FieldF1
+)
+
+set_f1, set_f1_async, create_set_f1_evaluator, create_async_set_f1_evaluator = four_names(SetF1)
+
+label_match, label_match_async, create_label_match_evaluator, create_async_label_match_evaluator = (
+    four_names(LabelMatch)
+)
+
 create_rouge_evaluator, create_async_rouge_evaluator = factories(Rouge)
 rouge_1, rouge_1_async = evaluators(Rouge, variant="rouge_1")
 rouge_2, rouge_2_async = evaluators(Rouge, variant="rouge_2")
@@ -99,3 +113,9 @@ bertscore, bertscore_async, create_bertscore_evaluator, create_async_bertscore_e
 entailment, entailment_async, create_entailment_evaluator, create_async_entailment_evaluator = (
     four_names(Entailment)
 )
+
+create_retrieval_evaluator, create_async_retrieval_evaluator = factories(Retrieval)
+recall_at_k, recall_at_k_async = evaluators(Retrieval, variant="recall_at_k")
+precision_at_k, precision_at_k_async = evaluators(Retrieval, variant="precision_at_k")
+reciprocal_rank, reciprocal_rank_async = evaluators(Retrieval, variant="reciprocal_rank")
+ndcg, ndcg_async = evaluators(Retrieval, variant="ndcg")
