@@ -1,0 +1,31 @@
+"""Whether two answers are mathematically equal. docs/metrics.md has the rules."""
+
+from functools import lru_cache
+
+from refevals.text.maths.plain import settle
+from refevals.text.maths.reading import answer_to, final_formula, reference_formula
+from refevals.text.maths.worker import TooHardError, equal_by_algebra
+
+__all__ = [
+    "TooHardError",
+    "answer_to",
+    "final_formula",
+    "formulas_equal",
+    "reference_formula",
+    "same_answer",
+]
+
+
+def same_answer(output: str, reference: str) -> bool:
+    """Whether the final answers of two texts are equal. It raises TooHardError past a limit."""
+    if output == reference:
+        return True
+    expected = reference_formula(reference)
+    return formulas_equal(answer_to(expected, output), expected)
+
+
+@lru_cache(maxsize=1024)
+def formulas_equal(output: str, reference: str) -> bool:
+    """The same for two results of `final_formula`."""
+    verdict = settle(output, reference)
+    return equal_by_algebra(output, reference) if verdict is None else verdict
