@@ -1,19 +1,21 @@
 """Whether two texts give the same quantity."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 from refevals._errors import require
 from refevals.data.case import Pair
 from refevals.scoring import explain
-from refevals.scoring.best_reference import BestReferenceMetric
-from refevals.scoring.metric import Measurement
-from refevals.text.numbers import last_number
+from refevals.scoring.metric import Measurement, Metric
+from refevals.text.quantities import Quantity, answer_to, plain_answers, reference_quantity
+
+_LONGEST_ANSWER = 200
 
 
 @dataclass(frozen=True, kw_only=True)
-class NumericMatch(BestReferenceMetric):
-    """Whether the last number in the output equals the last number in the reference.
+class NumericMatch(Metric):
+    """Whether the output's marked answer, or else its last quantity, equals the reference's.
+
+    A time, a date, a radical or a compound such as "2 hours 30 minutes" is one quantity.
 
     Options:
         rel_tol: The difference allowed, as a fraction of the reference.
@@ -29,21 +31,35 @@ class NumericMatch(BestReferenceMetric):
         super().__post_init__()
         require(min(self.rel_tol, self.abs_tol) >= 0, "rel_tol and abs_tol must not be negative.")
 
-    def compare(self, output: str, reference: str) -> Sequence[bool]:
-        ours, theirs = last_number(output), last_number(reference)
-        if ours is None or theirs is None:
-            return (output == reference,)
-        return (ours.is_close(theirs, self.rel_tol, self.abs_tol),)
-
     def measure_pair(self, pair: Pair[str]) -> Measurement:
-        measurement = super().measure_pair(pair)
-        if measurement.statistics[0] or any(map(last_number, pair.references)):
-            return measurement
-        return measurement._replace(comment="The reference holds no number written in digits.")
+        if len(pair.references) == 1:
+            ours, theirs = plain_answers([pair.output, *pair.references])
+            if ours and theirs and (ours == theirs or self._is_exact):
+                return Measurement((ours == theirs,), answer=ours)
+        matches, answer, expected = self._closest(pair)
+        comment = None if matches or expected else "The reference holds no number."
+        return Measurement((matches,), comment, answer and answer.written[:_LONGEST_ANSWER])
 
-    def explain_texts(self, output: str, reference: str) -> str:
+    def explanation(self, pair: Pair[str]) -> str:
         ours, theirs = (
-            explain.quote(number.written) if number else "none"
-            for number in map(last_number, (output, reference))
+            explain.quote(quantity.written) if quantity else "none"
+            for quantity in self._closest(pair)[1:]
         )
-        return f"The output's last number is {ours}; the reference's is {theirs}."
+        return f"The output's marked or last number is {ours}; the reference's is {theirs}."
+
+    @property
+    def _is_exact(self) -> bool:
+        return not (self.rel_tol or self.abs_tol)
+
+    def _closest(self, pair: Pair[str]) -> tuple[bool, Quantity | None, Quantity | None]:
+        """The verdict and both quantities, for a reference that matches or else has a number."""
+        candidates = []
+        for reference in pair.references:
+            expected = reference_quantity(reference)
+            answer = answer_to(expected, pair.output)
+            if pair.output == reference or (
+                answer and expected and answer.equals(expected, self.rel_tol, self.abs_tol)
+            ):
+                return True, answer, expected
+            candidates.append((False, answer, expected))
+        return next((each for each in candidates if each[2]), candidates[0])

@@ -7,6 +7,7 @@ from refevals.text.quantities.answer import (
     quantities_in_context,
     reference_quantity,
 )
+from refevals.text.quantities.plain import plain_answers
 from refevals.text.quantities.quantity import Quantity
 from refevals.text.quantities.scan import Found
 
@@ -15,6 +16,7 @@ __all__ = [
     "Quantity",
     "answer_to",
     "final_quantity",
+    "plain_answers",
     "quantities",
     "quantities_in_context",
     "reference_quantity",

@@ -31,6 +31,7 @@ _ASIDE = re.compile(
     r"[^\W\d]{0,20}(?: [^\W\d]{1,20}){0,3}?"
     r"(?: ?[(,.;。—]| (?:in|for|per|after|over|at|on|from|with|when|if|as)\b)"
 )
+_DENIAL = re.compile(r"(?:\b(?:not|rather than|instead of) |不是|而非)$")  # "4, not 5"
 _RESULT_SIGN = re.compile(r"=(?![^()]{0,99}\))")  # An equals sign outside brackets.
 
 
@@ -68,7 +69,8 @@ def answer_to(reference: Quantity | None, text: str) -> Quantity | None:
         text = marked.answer if found and not marked.opens_the_text else text[marked.start :]
     if length:
         return _closing_list(text, length)
-    last = next((found.quantity for found in _found(text)), None)
+    stated = (found for found in _found(text) if not _DENIAL.search(found.before[-_LONGEST_GAP:]))
+    last = next((found.quantity for found in stated), None)
     if last and last.kind == "range" and reference and reference.kind != "range" and not marked:
         return last.parts[-1]  # The dash in "Step 3 - 5 apples" makes no range.
     return last

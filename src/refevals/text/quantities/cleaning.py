@@ -51,6 +51,10 @@ DIGIT_GROUPS: Rule = (  # 31,\!400, 31{,}400 and 31\,400, or with a narrow space
     re.compile(rf"(?<=\d)(?:,\\! ?|\{{,\}}|{_LATEX_SPACE}|[\u00a0\u2009\u202f])(?=\d{{3}}(?!\d))"),
     ",",
 )
+SPACED_DIGITS: Rule = (  # 12 000 and 120 000 are numbers, but 100 200 may be two.
+    re.compile(r"\d(?<![\d.,^_]\d)(?:\d?|\d\d(?= 0))(?: \d{3}(?![\d/])){1,9}"),
+    lambda match: match[0].replace(" ", ","),
+)
 REPEATING: Rule = (  # 0.1\overline{6}
     re.compile(r"(?<!\d)(\d{1,30})\.(\d{0,30})\\(?:overline|bar|dot) ?\{(\d{1,30})\}"),
     _repeating,
@@ -107,14 +111,7 @@ _LAST_RULES: list[tuple[str, Rule]] = [
     ("plus or", (re.compile("plus or minus"), "±")),
     ("  ", (re.compile("  +"), " ")),
     ("- ", (re.compile(r"(?:(?<=[=(≈] )|(?<=[=(≈]))- (?=\d)"), "-")),  # x = - 5
-    # 12 000 and 120 000 are numbers, but 100 200 may be two.
-    (
-        " ",
-        (
-            re.compile(r"\d(?<![\d.,]\d)(?:\d?|\d\d(?= 0))(?: \d{3}(?![\d/])){1,9}"),
-            lambda match: match[0].replace(" ", ","),
-        ),
-    ),
+    (" ", SPACED_DIGITS),
 ]
 # [3], [1][2], [1, 2] or [^1]
 _CITATION = re.compile(r"\[\^?\d{1,3}(?:[,–-] ?\d{1,3}){0,9}\]")

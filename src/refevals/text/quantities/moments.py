@@ -4,11 +4,9 @@ import re
 
 from refevals.text.quantities.quantity import Quantity
 
-MONTHS = (
-    "jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
-    "|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?"
-)
-_MONTH_STARTS = [name[:3] for name in re.sub(r"\(.*?\)", "", MONTHS).split("|")]
+_NAMES = "january february march april may june july august september october november december"
+_MONTH_STARTS = [name[:3] for name in _NAMES.split()]
+MONTHS = "|".join([*_NAMES.split(), "sept", *_MONTH_STARTS])
 # In "5 may leave" and "march 3 miles", the words are verbs.
 _MONTH = rf"\b(?!(?-i:may|march)\b(?![ ]\d{{4}}|[ ]\d\d?,[ ]\d{{4}}))(?:{MONTHS})\b\.?"
 _DAY = r"(?:3[01]|[12]\d|0?[1-9])(?![.,:]?\d)(?:st|nd|rd|th)?"

@@ -46,6 +46,7 @@ def _meanings_by_name() -> dict[str, frozenset[Meaning]]:
 
 
 _MEANINGS = _meanings_by_name()
+UNIT_NAMES = frozenset(_MEANINGS)
 _POWERS = {"square": 2, "sq": 2, "squared": 2, "平方": 2, "cubic": 3, "cubed": 3, "立方": 3}
 _SIGNS_AND_HAN = sorted((name for name in _MEANINGS if not name.isascii()), key=len, reverse=True)
 _NAME = rf"(?:{'|'.join(_SIGNS_AND_HAN)}|[a-z]{{1,12}}(?![a-z]))"
