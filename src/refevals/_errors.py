@@ -4,8 +4,16 @@ import logging
 import os
 import re
 
+# An environment variable that holds a secret, such as OPENAI_API_KEY.
 _SECRET_NAME = re.compile(r"(KEY|TOKEN|SECRET|PASSWORD)$")
-_KEY_SHAPED = re.compile(r"\b(?:sk-|lsv2_|hf_)[\w*-]{8,}|(?<=://)[^/\s@]+(?=@)")
+_KEY_SHAPED = re.compile(
+    r"""
+    \b(?:sk-|lsv2_|hf_)[\w*-]{8,}                               # sk-abc***xyz
+    | (?<=://)[^/\s@]+(?=@)                                     # https://user:password@host
+    | (?<=[?&])[\w-]*(?i:key|token|secret|sig|code)=[^&\s'"]+   # ?api-key=abc
+    """,
+    re.VERBOSE,
+)
 _SHORTEST_SECRET = 8  # Replacing a shorter value would garble ordinary words.
 
 

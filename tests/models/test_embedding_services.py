@@ -94,7 +94,6 @@ def test_faults_that_are_survived(embedding_server, make, faults):
 @pytest.mark.parametrize(
     ("faults", "message"),
     [
-        ([failure(429, "Slow down")] * 3, "429.*max_retries"),
         ([failure(429, "You exceeded your quota", "insufficient_quota")], "billing"),
         ([failure(500, "Oops")] * 3, "500"),
         ([failure(401, f"Incorrect key: {KEY}")], "Check the API key"),
@@ -307,10 +306,3 @@ def test_another_langchain_provider(embedding_server):
     assert create(model="ollama:m", base_url=embedding_server.url)(**PAIR)["score"] == RIGHT
     with pytest.raises(ModelError, match="nowhere"):
         create(model="nowhere:m")(**PAIR)
-
-
-def test_a_file_that_is_no_cache_is_left_alone(options, tmp_path):
-    (path := tmp_path / "notes.txt").write_text("My notes. " * 100)
-    with pytest.raises(refevals.InputError, match="another path"):
-        create(**options, cache=path)(**PAIR)
-    assert path.read_text() == "My notes. " * 100

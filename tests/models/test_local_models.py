@@ -9,7 +9,6 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from scipy.stats import spearmanr
 
 import refevals
 from refevals.metrics import bertscore_tables as tables
@@ -19,6 +18,7 @@ from tests.support.strategies import score
 pytestmark = pytest.mark.models
 
 SMALL = "distilbert-base-uncased"
+E5 = "intfloat/e5-small-v2"
 NLI = "MoritzLaurer/mDeBERTa-v3-base-mnli-xnli"
 
 
@@ -176,14 +176,32 @@ def test_unfit_models_are_refused(tmp_path):
 
 
 @needs_data
-@pytest.mark.parametrize(("language", "expected"), [("en", 0.875), ("zh", 0.841)])
-def test_embeddings_rank_stsb_as_people_do(language, expected):
-    first, second, ratings = stsb(language)
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_embeddings_of_stsb_agree_with_sentence_transformers(language):
+    from sentence_transformers import SentenceTransformer
+
+    first, second, _ = (list(column[::10]) for column in stsb(language))
+    model = SentenceTransformer(MULTILINGUAL.partition(":")[2])
+    expected = model.similarity_pairwise(model.encode(first), model.encode(second))
     evaluator = refevals.create_embedding_similarity_evaluator(model=MULTILINGUAL)
     scores = refevals.MetricSuite([evaluator]).evaluate(first, second).to_pandas()
-    assert spearmanr(scores["embedding_similarity"], ratings)[0] == pytest.approx(
-        expected, abs=3e-3
-    )
+    assert list(scores["embedding_similarity"]) == pytest.approx(expected.tolist(), abs=1e-5)
+
+
+@pytest.mark.parametrize(("dtype", "within"), [(None, 1e-5), ("bfloat16", 0.01)])
+def test_a_prompt_and_a_precision_reach_the_model_and_its_cache(dtype, within, tmp_path):
+    from sentence_transformers import SentenceTransformer
+
+    texts = "The parcel was sent.", "How do I bake bread?"
+    ours, theirs = SentenceTransformer(E5).encode([f"query: {text}" for text in texts])
+    create = refevals.create_embedding_similarity_evaluator
+    options = {"model": f"huggingface:{E5}", "cache": tmp_path / "cache.db", "device": "cpu"}
+    assert score(create(**options), *texts) != pytest.approx(ours @ theirs, abs=1e-3)
+    prompted = score(create(**options, prompt="query: ", dtype=dtype), *texts)
+    assert prompted == pytest.approx(ours @ theirs, abs=within)
+    assert (prompted == score(create(**options, prompt="query: "), *texts)) is (dtype is None)
+    with pytest.raises(refevals.InputError, match="Shorten"):
+        score(create(**options, prompt="query " * 600), *texts)
 
 
 def test_dot_product_uses_the_models_own_vectors():

@@ -9,8 +9,10 @@ from refevals.evaluators.experiment_table import table_of_summary
 from refevals.evaluators.feedback_keys import declare_keys
 from refevals.evaluators.row import EvaluatorResult, error_feedback, named
 from refevals.evaluators.wrapped import our_member
+from refevals.models.job import Job
 from refevals.scoring.column import Column
-from refevals.scoring.member import Member, blame_a_key_that_no_output_has, score_in_chunks
+from refevals.scoring.member import Member
+from refevals.scoring.whole_table import score_whole
 
 
 def create_summary_evaluator(
@@ -32,7 +34,7 @@ def create_summary_evaluator(
         examples: Any = None,
     ) -> Any:
         table = table_of_summary(outputs, reference_outputs, inputs, runs, examples)
-        column = blame_a_key_that_no_output_has(score_in_chunks(member, table))
+        column = score_whole(member.key, member, table, Job())
         results = summary_feedback(name, member, column)
         return results[0] if len(results) == 1 else {"results": results}
 

@@ -15,16 +15,11 @@ from refevals.evaluators.row import (
     named,
     require_outputs,
 )
+from refevals.models.job import Job
 from refevals.scoring.average import WEIGHTED_AVERAGE, weighted_average
 from refevals.scoring.column import Column, failed_rows
-from refevals.scoring.member import (
-    Member,
-    Result,
-    aattempt,
-    attempt,
-    blame_a_key_that_no_output_has,
-    score_in_chunks,
-)
+from refevals.scoring.member import Member, Result, aattempt, attempt
+from refevals.scoring.whole_table import score_whole
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 _NAME = "metric_suite"
@@ -32,8 +27,10 @@ _DOC = "Each member's result, and their weighted average."
 
 
 class SuiteAdapters:
-    def __init__(self, members: Mapping[str, Member], weights: Mapping[str, float]) -> None:
-        self._members, self._weights = dict(members), dict(weights)
+    def __init__(
+        self, members: Mapping[str, Member], weights: Mapping[str, float], limits: Job
+    ) -> None:
+        self._members, self._weights, self._limits = dict(members), dict(weights), limits
 
     def evaluator(self) -> Callable[..., list[EvaluatorResult]]:
         def evaluate(
@@ -47,7 +44,8 @@ class SuiteAdapters:
         ) -> list[EvaluatorResult]:
             require_outputs(outputs)
             case = case_of(outputs, reference_outputs, inputs, run, example)
-            return self._results([attempt(member, case) for member in self._members.values()], run)
+            outcomes = [attempt(member, case, self._limits) for member in self._members.values()]
+            return self._results(outcomes, run)
 
         return self._of_rows(evaluate)
 
@@ -63,7 +61,11 @@ class SuiteAdapters:
         ) -> list[EvaluatorResult]:
             require_outputs(outputs)
             case = case_of(outputs, reference_outputs, inputs, run, example)
-            outcomes = await asyncio.gather(*(aattempt(m, case) for m in self._members.values()))
+            members = self._members.values()
+            attempts = (aattempt(member, case, self._limits) for member in members)
+            if all(member.is_quick for member in members):  # Tasks would cost more than scoring.
+                return self._results([await each for each in attempts], run)
+            outcomes = await asyncio.gather(*attempts)
             return self._results(outcomes, run)
 
         return self._of_rows(evaluate)
@@ -80,7 +82,7 @@ class SuiteAdapters:
             table = table_of_summary(outputs, reference_outputs, inputs, runs, examples)
             results, columns = [], {}
             for name, member in self._members.items():
-                columns[name] = blame_a_key_that_no_output_has(score_in_chunks(member, table))
+                columns[name] = score_whole(name, member, table, self._limits)
                 results += summary_feedback(f"corpus_{name}", member, columns[name])
             return [*results, self._corpus_average(columns)]
 

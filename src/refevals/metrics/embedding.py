@@ -10,8 +10,10 @@ import numpy as np
 
 from refevals._errors import ModelError, require
 from refevals.data.case import Pair
+from refevals.models.address import read_address
 from refevals.models.embedder import Embedder
 from refevals.models.embedder import Outcomes as Vectors
+from refevals.models.local import Dtype
 from refevals.models.provider import Connection
 from refevals.models.source import Source
 from refevals.models.vector_file import Embedding, VectorFile
@@ -22,7 +24,7 @@ from refevals.scoring.model_metric import (
     distinct_texts,
     split_comment,
 )
-from refevals.scoring.options import UNSIGNED
+from refevals.scoring.options import SIGNED_IF_SET, UNSIGNED
 
 _LARGEST_BATCH = 2_048
 _MODEL_ATTRIBUTES = "model", "model_name", "model_id", "deployment", "dimensions", "size"
@@ -44,10 +46,14 @@ class EmbeddingSimilarity(ModelMetric):
         api_key: Used instead of the key in the environment.
         dimensions: Ask for shorter vectors, from a model that was trained for that.
         timeout: Seconds to wait for each attempt at a request.
-        max_retries: Further attempts after a rate limit, a server error or a timeout.
+        max_retries: Further attempts after a server error or a timeout.
         batch_size: The most texts in one request.
         max_characters: Split longer texts, and pool their vectors, without asking the server.
         cache: The path of an SQLite file that keeps vectors between runs.
+        max_wait: Seconds to wait out a rate limit. The default is the suite's, or else 600.
+        prompt: Put before every text, such as the "query: " that E5 models need.
+        device: A torch device, for a local model. The default is a GPU if there is one.
+        dtype: The precision of a local model. The default is the one that it was saved in.
     """
 
     name = "embedding_similarity"
@@ -63,6 +69,10 @@ class EmbeddingSimilarity(ModelMetric):
     batch_size: int = field(default=512, metadata=UNSIGNED)
     max_characters: int = 32_000
     cache: str | os.PathLike[str] | None = field(default=None, metadata=UNSIGNED)
+    max_wait: float | None = field(default=None, metadata=UNSIGNED)
+    prompt: str | None = field(default=None, metadata=SIGNED_IF_SET)
+    device: str | None = field(default=None, metadata=UNSIGNED)
+    dtype: Dtype | None = field(default=None, metadata=SIGNED_IF_SET)
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -82,6 +92,14 @@ class EmbeddingSimilarity(ModelMetric):
             self.base_url is None or self.base_url.startswith(("http://", "https://")),
             "base_url must begin with http:// or https://.",
         )
+        if self.base_url:
+            read_address(self.base_url)  # A malformed one fails now, not on every row.
+        is_local = isinstance(self.model, str) and self.model.startswith("huggingface:")
+        require(
+            is_local or not (self.device or self.dtype),
+            'device and dtype are for local models, such as "huggingface:intfloat/e5-small-v2".',
+        )
+        require((self.max_wait or 0) >= 0, "max_wait must not be negative.")
         require(self.dimensions is None or self.dimensions > 0, "dimensions must be above 0.")
         require(self.timeout > 0, "timeout must be above 0.")
         require(self.max_retries >= 0, "max_retries must not be negative.")
@@ -92,12 +110,21 @@ class EmbeddingSimilarity(ModelMetric):
     @cached_property
     def _source(self) -> Source:
         given = Connection(
-            self.model, self.base_url, self.api_key, self.dimensions, self.timeout, self.max_retries
+            self.model,
+            self.base_url,
+            self.api_key,
+            self.dimensions,
+            self.timeout,
+            self.max_retries,
+            device=self.device,
+            dtype=self.dtype,
+            prompt=self.prompt,
         )
         make_embedder = partial(
             Embedder,
             batch_size=self.batch_size,
             max_characters=self.max_characters,
+            max_wait=self.max_wait,
             file=VectorFile(self.cache) if self.cache else None,
         )
         return Source(given, make_embedder)
@@ -105,7 +132,7 @@ class EmbeddingSimilarity(ModelMetric):
     def settings(self) -> dict[str, Any]:
         options = super().settings()
         if self.base_url:
-            options["base_url"] = self._source.embedder().provider.connection.address
+            options["base_url"] = read_address(self.base_url, self.api_key).shown
         if not isinstance(self.model, str):
             found = (getattr(self.model, name, None) for name in _MODEL_ATTRIBUTES)
             names = ",".join(str(value) for value in found if isinstance(value, str | int))
@@ -115,12 +142,14 @@ class EmbeddingSimilarity(ModelMetric):
     def revision(self) -> str | None:
         return self._source.embedder().provider.revision()
 
-    def ask(self, questions: list[Question]) -> Outcomes:
-        return self._answer(questions, self._source.embedder().embed(distinct_texts(questions)))
+    def measure_pairs(self, pairs: Sequence[Pair[str]]) -> Outcomes:
+        questions, to_rows = self._pose(pairs)
+        outcomes = self._source.embedder().embed(distinct_texts(questions), len(pairs) == 1)
+        return to_rows(self._answer(questions, outcomes))
 
     async def ameasure_pairs(self, pairs: Sequence[Pair[str]]) -> Outcomes:
         questions, to_rows = self._pose(pairs)
-        outcomes = await self._source.embedder().aembed(distinct_texts(questions))
+        outcomes = await self._source.embedder().aembed(distinct_texts(questions), len(pairs) == 1)
         return to_rows(self._answer(questions, outcomes))
 
     def _answer(self, questions: list[Question], outcomes: Vectors) -> Outcomes:

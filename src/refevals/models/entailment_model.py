@@ -1,12 +1,13 @@
 """Natural language inference: whether one text entails or contradicts another."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from refevals._errors import InputError, ModelError
-from refevals.models.local import Dtype, Transformer, running, windows
+from refevals.models.local import Dtype, running
+from refevals.models.transformer import Transformer, config_of, windows
 
 MAX_PASSES = 1_024
 
@@ -32,9 +33,9 @@ class _Passes(NamedTuple):
 
 class InferenceModel(Transformer):
     def __init__(self, name: str, device: str | None, dtype: Dtype) -> None:
-        from transformers import AutoConfig, AutoModelForSequenceClassification
+        from transformers import AutoModelForSequenceClassification
 
-        config: Any = AutoConfig.from_pretrained(name)
+        config = config_of(name)
         labels = [label.lower() for _, label in sorted(config.id2label.items())]
         self._entails = np.array([label.startswith("entail") for label in labels])
         self._contradicts = np.array([label.startswith("contradict") for label in labels])

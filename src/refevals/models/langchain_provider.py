@@ -6,23 +6,27 @@ from contextlib import contextmanager
 from functools import cached_property
 from typing import Any
 
-from refevals._errors import ModelError, describe, redact
+from refevals._errors import describe
 from refevals.models.provider import Provider
+from refevals.models.trouble import Kind, ServiceError, Trouble, diagnose
 
 
 class LangChainProvider(Provider):
     """Texts are embedded as queries, as in OpenEvals. Many models treat documents differently."""
 
+    takes_batches = False
+
     def fetch(self, texts: list[str]) -> Any:
+        embeddings = self._embeddings
         with self._translated_errors():
-            return [self._embeddings.embed_query(text) for text in texts]
+            return [embeddings.embed_query(text) for text in self.connection.prompted(texts)]
 
     async def afetch(self, texts: list[str]) -> Any:
+        embeddings = await asyncio.to_thread(lambda: self._embeddings)
+        if not hasattr(embeddings, "aembed_query"):
+            return await super().afetch(texts)
         with self._translated_errors():
-            embeddings = await asyncio.to_thread(lambda: self._embeddings)
-            if hasattr(embeddings, "aembed_query"):
-                return [await embeddings.aembed_query(text) for text in texts]
-        return await super().afetch(texts)
+            return [await embeddings.aembed_query(text) for text in self.connection.prompted(texts)]
 
     @cached_property
     def _embeddings(self) -> Any:
@@ -32,15 +36,16 @@ class LangChainProvider(Provider):
 
         names = "base_url", "api_key", "dimensions"
         options = {name: value for name in names if (value := getattr(self.connection, name))}
-        return init_embeddings(self.connection.model, **options)
+        with self._translated_errors(Trouble(Kind.REFUSED)):
+            return init_embeddings(self.connection.model, **options)
 
     @contextmanager
-    def _translated_errors(self) -> Iterator[None]:
+    def _translated_errors(self, trouble: Trouble | None = None) -> Iterator[None]:
         try:
             yield
         except Exception as error:  # Each provider raises its own kinds.
-            cause = redact(describe(error), self.connection.api_key)
-            raise ModelError(
-                f"The LangChain embeddings failed: {cause:.600} "
-                "Check the provider's package, key and model name."
+            raise ServiceError(
+                f"The LangChain embeddings failed: {self.connection.redact(describe(error)):.600} "
+                "Check the provider's package, key and model name.",
+                trouble or diagnose(error),
             ) from None

@@ -2,7 +2,6 @@
 
 import asyncio
 import os
-import re
 import threading
 import weakref
 from collections.abc import AsyncIterator, Iterator
@@ -10,23 +9,17 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from refevals._errors import ModelError, redact
-from refevals.models.provider import Connection, Provider, TooLargeError, damaged
+from refevals._errors import ModelError
+from refevals.models.provider import Connection, Provider, damaged
+from refevals.models.trouble import Kind, ServiceError, Trouble, diagnose, is_about_billing, kind_of
 
 _OPENAI_URL = "https://api.openai.com/v1"
 _AZURE_VERSION = "2024-10-21"
-# Servers agree on neither the status nor the words for a request that is too large.
-_TOO_LARGE = re.compile(
-    r"too (long|large|many)|maximum|max \d+ tokens|exceeds|context (length|size|window)"
-    r"|batch size|input length|(less|fewer|larger|longer|more) than|at most",
-    re.IGNORECASE,
-)
-_BILLING = re.compile("insufficient_quota|billing_not_active")
 _CURES = {
     401: "Check the API key.",
     403: "Check that the API key may use this model.",
     404: "Check base_url and the model's name, which on Azure is the deployment's.",
-    429: "Lower the concurrency, or raise max_retries.",
+    429: "Lower the concurrency, or raise max_wait.",
 }
 
 
@@ -91,7 +84,7 @@ class OpenAIProvider(Provider):
         # Some servers refuse base64. The raw reply spares us the SDK's slow parsing of floats.
         return client.embeddings.with_raw_response.create(
             model=self.connection.model.partition(":")[2],
-            input=texts,
+            input=self.connection.prompted(texts),
             encoding_format="float",
             **({"dimensions": dimensions} if dimensions else {}),
         )
@@ -103,26 +96,27 @@ class OpenAIProvider(Provider):
         try:
             yield
         except openai.APIStatusError as error:
-            status, body = error.status_code, error.response.text
-            kind = TooLargeError if _is_too_large(status, body) else ModelError
-            cure = _CURES.get(status, "Check the options, or try again later.")
-            if _BILLING.search(body):
-                cure = "The account is out of quota: check its plan and billing."
-            raise kind(self._message(f"answered {status}: {body}", cure)) from None
+            raise self._refusal(error.status_code, error.response.text, diagnose(error)) from None
         except openai.APITimeoutError:
             problem = f"timed out after {self.connection.timeout:g} s"
-            raise ModelError(self._message(problem, "Try again, or raise timeout.")) from None
+            raise self._error(problem, "Try again, or raise timeout.", Trouble(Kind.HUNG)) from None
         except openai.OpenAIError as error:
             cure = "Check base_url, the network and that the server is running."
-            raise ModelError(self._message(f"could not be reached: {error}", cure)) from None
+            raise self._error(f"could not be reached: {error}", cure, Trouble(Kind.DOWN)) from None
 
-    def _message(self, problem: str, cure: str) -> str:
-        connection = self.connection
-        secrets = (
-            secret and secret.strip() for secret in (connection.api_key, connection.ad_token)
-        )
-        address = connection.address or _OPENAI_URL
-        return f"The embedding service at {address} {redact(problem, *secrets):.400}. {cure}"
+    def _refusal(self, status: int, body: str, trouble: Trouble) -> ModelError:
+        cure = _CURES.get(status, "Check the options, or try again later.")
+        if is_about_billing(body):
+            cure = "The account is out of quota: check its plan and billing."
+        elif self.connection.dimensions and status in (400, 422) and "dimension" in body.lower():
+            # "dimensions must be less than 1536" only sounds like a request that is too large.
+            cure, trouble = "Change dimensions, or leave it out.", Trouble(Kind.REFUSED)
+        return self._error(f"answered {status}: {body}", cure, trouble)
+
+    def _error(self, problem: str, cure: str, trouble: Trouble) -> ModelError:
+        address = self.connection.address
+        where = f"The embedding service at {address.shown if address else _OPENAI_URL}"
+        return ServiceError(f"{where} {self.connection.redact(problem):.400}. {cure}", trouble)
 
 
 async def _closed_with_the_loop(client: Any) -> AsyncIterator[Any]:
@@ -132,7 +126,8 @@ async def _closed_with_the_loop(client: Any) -> AsyncIterator[Any]:
 
 
 def _make_client(connection: Connection, *, is_async: bool) -> Any:
-    _require_credentials(connection)
+    if problem := _missing_credentials(connection):
+        raise ServiceError(problem, Trouble(Kind.REFUSED))
     import openai
 
     url = connection.base_url or _OPENAI_URL
@@ -156,31 +151,31 @@ def _make_client(connection: Connection, *, is_async: bool) -> Any:
     return client
 
 
-def _require_credentials(connection: Connection) -> None:
+def _missing_credentials(connection: Connection) -> str | None:
     secret = connection.api_key or connection.ad_token
     if connection.api_version and not (secret and connection.base_url):
-        raise ModelError(
+        return (
             "Azure OpenAI needs an endpoint and a key. Set AZURE_OPENAI_ENDPOINT and "
             "AZURE_OPENAI_API_KEY (or AZURE_OPENAI_AD_TOKEN), or pass base_url and api_key."
         )
     if not secret:
-        raise ModelError(
+        return (
             "No OpenAI key was found. Set OPENAI_API_KEY or pass api_key. Or run a model locally, "
             'as with model="huggingface:sentence-transformers/all-MiniLM-L6-v2".'
         )
     if not secret.strip().isascii() or not secret.strip().isprintable():
-        raise ModelError("The API key holds a character that no key has. Copy it again.")
-
-
-def _is_too_large(status: int, body: str) -> bool:
-    return status == 413 or (status in (400, 422, 500) and bool(_TOO_LARGE.search(body)))
+        return "The API key holds a character that no key has. Copy it again."
+    return None
 
 
 def _forbid_futile_retry(response: Any) -> None:
-    """The SDK retries every 429 and 500, unless this header tells it not to."""
+    """The SDK retries every 429 and 500, unless this header tells it not to.
+
+    Rate limits are left to our guard, which says that it waits and holds back other requests too.
+    """
     if response.is_error:
         body = response.read().decode(errors="replace")
-        if _BILLING.search(body) or _is_too_large(response.status_code, body):
+        if kind_of(response.status_code, body) in (Kind.REFUSED, Kind.TOO_LARGE, Kind.RATE_LIMIT):
             response.headers["x-should-retry"] = "false"
 
 

@@ -3,18 +3,14 @@
 import asyncio
 from dataclasses import dataclass, field
 from typing import Any
-from urllib.parse import urlsplit
 
 import numpy as np
 from numpy.typing import NDArray
 
-from refevals._errors import ModelError
+from refevals._errors import ModelError, redact
+from refevals.models.address import Address, read_address
 
 Vector = NDArray[np.float64]
-
-
-class TooLargeError(ModelError):
-    """The request held too many texts, or one that is too long."""
 
 
 @dataclass(frozen=True)
@@ -29,18 +25,25 @@ class Connection:
     max_retries: int
     api_version: str | None = None
     ad_token: str | None = field(default=None, repr=False)
+    device: str | None = None
+    dtype: str | None = None
+    prompt: str | None = None
 
     @property
-    def address(self) -> str | None:
-        """base_url without the parts that can hold a key."""
-        if not self.base_url:
-            return None
-        parts = urlsplit(self.base_url)
-        return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path.rstrip('/')}"
+    def address(self) -> Address | None:
+        return read_address(self.base_url, self.api_key) if self.base_url else None
+
+    def redact(self, message: str) -> str:
+        keys = (key.strip() for key in (self.api_key, self.ad_token) if key)
+        return redact(message, *keys, *(self.address.secrets if self.address else ()))
+
+    def prompted(self, texts: list[str]) -> list[str]:
+        return [(self.prompt or "") + text for text in texts]
 
 
 class Provider:
     is_local = False
+    takes_batches = True
 
     def __init__(self, connection: Connection) -> None:
         self.connection = connection
@@ -62,12 +65,13 @@ class Provider:
 
 def damaged(problem: str) -> ModelError:
     return ModelError(
-        f"The embedding model's reply is damaged: {problem}. Nothing from it was kept. "
+        f"The embedding model's reply is damaged: {problem}. It was not kept. "
         "Try again, and check that the server and the model are meant for embeddings."
     )
 
 
-def checked_vectors(reply: Any, count: int, width: int | None) -> list[Vector]:
+def checked_vectors(reply: Any, count: int, width: int | None) -> list[Vector | ModelError]:
+    """A fault of the whole reply is raised. A fault of one vector takes that vector's place."""
     try:
         vectors = np.array(reply, dtype=np.float64)
     except (TypeError, ValueError):
@@ -76,9 +80,16 @@ def checked_vectors(reply: Any, count: int, width: int | None) -> list[Vector]:
         raise damaged(f"it is not one vector for each of {count} texts")
     if width not in (None, vectors.shape[1]):
         raise damaged(f"its vectors have a width of {vectors.shape[1]}, where {width} is expected")
-    norms = np.einsum("ij,ij->i", vectors, vectors)
-    if not np.isfinite(norms).all():
-        raise damaged("a vector holds NaN or infinity")
-    if not norms.all():
-        raise damaged("a vector is all zeros")
-    return [vector.copy() for vector in vectors]
+    outcomes = list(map(_checked, vectors))
+    errors = [each for each in outcomes if isinstance(each, ModelError)]
+    if len(errors) == count:
+        raise errors[0]
+    return outcomes
+
+
+def _checked(vector: Vector) -> Vector | ModelError:
+    with np.errstate(all="ignore"):
+        norm = vector @ vector
+    if not np.isfinite(norm):
+        return damaged("a vector holds NaN or infinity")
+    return vector.copy() if norm else damaged("a vector is all zeros")

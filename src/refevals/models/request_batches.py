@@ -1,19 +1,61 @@
 """Which requests to make for some texts, and how their replies add up. It makes none itself."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
 from refevals._errors import ModelError
-from refevals.models.provider import TooLargeError, Vector
+from refevals.models.provider import Vector
+from refevals.models.trouble import Kind, diagnose
 from refevals.models.vector_file import Embedding
 
-# No token is shorter than a byte, so this stays within OpenAI's 300,000 tokens a request.
-_REQUEST_BYTES = 300_000
 # A server that refuses so short a text is objecting to something else.
 _SHORTEST_TO_HALVE = 64
+# The end of a sentence, as in ". " or "。"; and then any gap between words, as in " " or "，".
 _BREAKS = re.compile(r"[.!?]\s|[。！？\n]"), re.compile(r"[\s，、；]")
+# A refusal of a request's size and not of its count, as in "max 300000 tokens per request".
+_ABOUT_SIZE = re.compile("token|byte|payload|entity", re.IGNORECASE)
+_NUMBER = re.compile(r"\d+")
+
+
+@dataclass
+class Limits:
+    """The most that one request may hold. They shrink as the server shows its own."""
+
+    texts: int
+    # No token is shorter than a byte, so this stays within OpenAI's 300,000 tokens a request.
+    size: int = 300_000
+
+    def room_for(self, texts: Sequence[str]) -> int:
+        """How many of these, from the first on, fit in one request. One always does."""
+        sizes = np.cumsum([len(text.encode()) for text in texts[: self.texts]])
+        return max(int((sizes <= self.size).sum()), 1)
+
+    def learn(self, halves: Sequence[list[str]], refusal: str) -> None:
+        """The server refused these two together, and then took each alone."""
+        if _ABOUT_SIZE.search(refusal):
+            self.size = min(self.size, max(len("".join(half).encode()) for half in halves))
+            return
+        taken, refused = max(map(len, halves)), sum(map(len, halves))
+        # The refusal usually names the limit, which must lie between the two.
+        named = [n for n in map(int, _NUMBER.findall(refusal)) if taken <= n < refused]
+        self.texts = min(self.texts, *named or [taken])
+
+
+@dataclass(eq=False)
+class _Split:
+    refusal: str
+    accepted: list[list[str]]
+
+
+@dataclass
+class Request:
+    texts: list[str]
+    split: _Split | None = None
+    """If it is one half of a request that was too large."""
 
 
 def halve(text: str) -> list[str]:
@@ -29,45 +71,69 @@ def halve(text: str) -> list[str]:
 
 
 class Plan:
-    def __init__(self, texts: Iterable[str], fits: Callable[[str], bool], batch_size: int) -> None:
-        self._waiting = list(texts)
+    def __init__(
+        self, texts: list[str], fits: Callable[[str], bool], limits: Limits, is_one_row: bool
+    ) -> None:
+        """With `is_one_row`, it is of no use to find out which text the server cannot take."""
+        self._limits, self._is_one_row = limits, is_one_row
         self._halves: dict[str, list[str]] = {}
         self._outcomes: dict[str, Vector | ModelError] = {}
-        pieces = dict.fromkeys(piece for text in self._waiting for piece in self._fit(text, fits))
-        self.requests = list(_batches(pieces, batch_size))
+        self._waiting = set(texts)
+        self._owners: defaultdict[str, set[str]] = defaultdict(set)
+        """The texts that each piece belongs to."""
+        self._touched: set[str] = set()
+        for text in texts:
+            for piece in self._fit(text, fits):
+                self._owners[piece].add(text)
+        self._requests = [Request(list(self._owners))] if self._owners else []
 
-    def accept(self, request: list[str], vectors: list[Vector]) -> None:
-        self._outcomes.update(zip(request, vectors, strict=True))
+    def next_request(self) -> Request | None:
+        """Cut only now, to the limits as they are known by now."""
+        while self._requests:
+            request = self._requests.pop()
+            if (room := self._limits.room_for(request.texts)) < len(request.texts):
+                self._requests.append(Request(request.texts[room:]))
+                request = Request(request.texts[:room])
+            # A long text is lost with its first failed piece, so its others are not sent.
+            if any(self._owners[piece] & self._waiting for piece in request.texts):
+                return request
+        return None
 
-    def reject(self, request: list[str], error: ModelError) -> None:
-        too_large = isinstance(error, TooLargeError)
-        if too_large and len(request) > 1:
+    def accept(self, request: Request, vectors: Sequence[Vector | ModelError]) -> None:
+        self._settle(request, vectors)
+        if split := request.split:
+            split.accepted.append(request.texts)
+            if len(split.accepted) == 2:
+                self._limits.learn(split.accepted, split.refusal)
+
+    def reject(self, request: Request, error: ModelError) -> None:
+        texts, middle = request.texts, len(request.texts) // 2
+        kind = diagnose(error).kind
+        if kind is Kind.TOO_LARGE and middle:
             # Longest first, so that texts that are too long end up together.
-            request, middle = sorted(request, key=len, reverse=True), len(request) // 2
-            self.requests += request[:middle], request[middle:]
-        elif too_large and len(request[0]) >= _SHORTEST_TO_HALVE:
-            self._halves[request[0]] = halve(request[0])
-            self.requests += ([half] for half in self._halves[request[0]])
+            texts, split = sorted(texts, key=len, reverse=True), _Split(str(error), [])
+            self._requests += Request(texts[:middle], split), Request(texts[middle:], split)
+        elif kind is Kind.TOO_LARGE and len(texts[0]) >= _SHORTEST_TO_HALVE:
+            self._halves[texts[0]] = halve(texts[0])
+            for half in self._halves[texts[0]]:
+                self._owners[half] |= self._owners[texts[0]]
+                self._requests.append(Request([half]))
+        elif kind is Kind.OTHER and middle and not self._is_one_row:  # One text may be at fault.
+            self._requests += Request(texts[middle:]), Request(texts[:middle])
         else:
-            self._outcomes.update(dict.fromkeys(request, error))
-            if too_large:  # Halving further would only multiply the refusals.
-                self._abandon_texts_with(request[0], error)
+            self._settle(request, [error] * len(texts))
 
     def take_finished(self) -> dict[str, Embedding | ModelError]:
         """The texts that have been settled since the last call."""
-        finished = {text: outcome for text in self._waiting if (outcome := self._pool(text))}
-        self._waiting = [text for text in self._waiting if text not in finished]
+        touched, self._touched = self._touched & self._waiting, set()
+        finished = {text: outcome for text in touched if (outcome := self._pool(text))}
+        self._waiting.difference_update(finished)
         return finished
 
-    def _abandon_texts_with(self, piece: str, error: ModelError) -> None:
-        lost = {
-            other
-            for text in self._waiting
-            if piece in (pieces := list(self._pieces(text)))
-            for other in pieces
-        }
-        self._outcomes = dict.fromkeys(lost, error) | self._outcomes
-        self.requests = [request for request in self.requests if not lost.issuperset(request)]
+    def _settle(self, request: Request, outcomes: Sequence[Vector | ModelError]) -> None:
+        for piece, outcome in zip(request.texts, outcomes, strict=True):
+            self._outcomes[piece] = outcome
+            self._touched |= self._owners[piece]
 
     def _fit(self, text: str, fits: Callable[[str], bool]) -> Iterator[str]:
         if len(text) < 2 or fits(text):
@@ -85,12 +151,11 @@ class Plan:
 
     def _pool(self, text: str) -> Embedding | ModelError | None:
         """The mean of the pieces' vectors, weighted by length and as long as they are."""
-        pieces, vectors = list(self._pieces(text)), []
-        for piece in pieces:
-            outcome = self._outcomes.get(piece)
-            if not isinstance(outcome, np.ndarray):
-                return outcome
-            vectors.append(outcome)
+        pieces = list(self._pieces(text))
+        outcomes = [self._outcomes.get(piece) for piece in pieces]
+        vectors = [each for each in outcomes if isinstance(each, np.ndarray)]
+        if len(vectors) < len(pieces):
+            return next((each for each in outcomes if isinstance(each, ModelError)), None)
         if len(vectors) == 1:
             return Embedding(vectors[0], 1)
         weights = list(map(len, pieces))
@@ -99,16 +164,3 @@ class Plan:
             return ModelError("The vectors of a long text's pieces cancel out. Check the model.")
         length = np.average(np.linalg.norm(vectors, axis=1), weights=weights)
         return Embedding(mean * (length / np.linalg.norm(mean)), len(pieces))
-
-
-def _batches(texts: Iterable[str], batch_size: int) -> Iterator[list[str]]:
-    batch: list[str] = []
-    size = 0
-    for text in texts:
-        if batch and (len(batch) == batch_size or size + len(text.encode()) > _REQUEST_BYTES):
-            yield batch
-            batch, size = [], 0
-        batch.append(text)
-        size += len(text.encode())
-    if batch:
-        yield batch

@@ -8,11 +8,13 @@ from cachetools import LRUCache
 from numpy.typing import NDArray
 
 from refevals._errors import require
-from refevals.models.local import Dtype, Transformer, running, windows
+from refevals.models.local import Dtype, running
+from refevals.models.transformer import Transformer, config_of, windows
 
 _CACHE_BYTES = 2**28
 _SIMILARITY_CELLS = 2**24
 _BYTE_LEVEL_FAMILIES = ("roberta", "gpt2", "bart", "longformer")
+_SETTINGS_BY_LAYER = "attention_window", "layer_types"
 
 
 class TokenVectors(NamedTuple):
@@ -25,16 +27,19 @@ class TokenVectors(NamedTuple):
 
 
 class TokenEncoder(Transformer):
-    def __init__(self, name: str, layer: int, device: str | None, dtype: Dtype) -> None:
-        from transformers import AutoConfig, AutoModel
+    encoder_only = True
 
-        config = AutoConfig.from_pretrained(name)
+    def __init__(self, name: str, layer: int, device: str | None, dtype: Dtype) -> None:
+        from transformers import AutoModel
+
+        config = config_of(name)
         layers = config.num_hidden_layers
         require(layer <= layers, f"{name!r} has {layers} layers, so layer cannot be {layer}.")
         config.num_hidden_layers = layer
+        for setting in _SETTINGS_BY_LAYER:
+            if isinstance(values := getattr(config, setting, None), list):
+                setattr(config, setting, values[:layer])
         super().__init__(name, AutoModel, config, device, dtype)
-        if config.is_encoder_decoder:
-            self.network = self.network.get_encoder()
         # These tokenizers mark a word by the space before it, which the first word needs too.
         self._lead = " " if config.model_type in _BYTE_LEVEL_FAMILIES else ""
         self._before, self._after = self.frame("a")

@@ -7,17 +7,21 @@ import math
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from inspect import Parameter
 from numbers import Real
 from typing import Any
+from uuid import uuid4
 
 import numpy as np
 
 from refevals._errors import InputError, require
 from refevals.data.case import NO_REFERENCE, Case, lacks_reference
 from refevals.data.serialise import serialise, simplify
+from refevals.models.job import Job, current_job
 from refevals.scoring.member import Result
+from refevals.scoring.time_limit import await_within, call_within, in_a_thread
+from refevals.scoring.verdicts import Slot
 
 _ROW_VALUES = "outputs", "reference_outputs", "inputs"
 _RUN_VALUES = "run", "root_run", "example"
@@ -32,7 +36,10 @@ class Judge:
 
     name: str
     function: Callable[..., Any]
-    _prompt_variables: set[str] = field(default_factory=set)
+    is_a_wrapper: bool = False
+    """Around one of our own evaluators, which looks after its own judge or model."""
+    _instance: str = field(default_factory=lambda: uuid4().hex, init=False)
+    _prompt_variables: set[str] = field(default_factory=set, init=False)
     """What a judge's prompt has turned out to need. Its signature shows only **kwargs."""
 
     @cached_property
@@ -51,7 +58,7 @@ class Judge:
     def takes_a_run(self) -> bool:
         return any(map(self._wants, _RUN_VALUES))
 
-    @property
+    @cached_property
     def is_async(self) -> bool:
         return any(map(inspect.iscoroutinefunction, (self.function, type(self.function).__call__)))
 
@@ -59,7 +66,7 @@ class Judge:
         arguments = self.arguments(case)
         while True:
             try:
-                return self.read(self.function(**arguments))
+                return self.call(case, **arguments)
             except (KeyError, TypeError) as error:
                 arguments = self._mended(arguments, case, error)
 
@@ -67,16 +74,50 @@ class Judge:
         arguments = self.arguments(case)
         while True:
             try:
-                return self.read(await self.acall(**arguments))
+                return await self.acall(case, **arguments)
             except (KeyError, TypeError) as error:
                 arguments = self._mended(arguments, case, error)
 
-    async def acall(self, *values: Any, **arguments: Any) -> Any:
-        if self.is_async:
-            return await self.function(*values, **arguments)
+    def call(self, case: Case, /, *values: Any, **arguments: Any) -> Result:
+        """The verdict that we have already, or else a call that waits out rate limits."""
+        function = partial(self.function, *values, **arguments)
+        if self.is_a_wrapper:
+            return self.read(function())
+        job = current_job()
+        slot = self._slot(job, case, values, arguments)
+
+        def once() -> Result:
+            return self.read(call_within(job.judge_timeout, function, self.name))
+
+        excused = partial(self._can_mend, arguments)
+        return slot.get() or slot.put(job.guard(repr(self.name)).call(once, excused))
+
+    async def acall(self, case: Case, /, *values: Any, **arguments: Any) -> Result:
+        function = partial(self.function, *values, **arguments)
+        if self.is_a_wrapper:
+            return self.read(await self._awaited(function))
+        job = current_job()
+        slot = self._slot(job, case, values, arguments)
+
+        async def once() -> Result:
+            reply = self._awaited(function)
+            return self.read(await await_within(job.judge_timeout, reply, self.name))
+
+        excused = partial(self._can_mend, arguments)
+        return slot.get() or slot.put(await job.guard(repr(self.name)).acall(once, excused))
+
+    async def _awaited(self, function: Callable[[], Any]) -> Any:
         # A sync judge waits for its server, which would stop the loop.
-        reply = await asyncio.to_thread(self.function, *values, **arguments)
+        reply = await (function() if self.is_async else asyncio.wrap_future(in_a_thread(function)))
         return await reply if inspect.isawaitable(reply) else reply
+
+    def _slot(
+        self, job: Job, case: Case, values: tuple[Any, ...], arguments: dict[str, Any]
+    ) -> Slot:
+        asked = {name: value for name, value in arguments.items() if name not in _RUN_VALUES}
+        if case.row_key and "example" in arguments:
+            asked["example"] = case.attributes  # Its ids are made up, and its values are the row's.
+        return Slot(job, self.name, self._instance, case, asked | {"*": values})
 
     def arguments(self, case: Case) -> dict[str, Any]:
         """Only names that it asks for: JSON match fails on an `inputs` in its **kwargs."""
@@ -102,18 +143,23 @@ class Judge:
 
     def _mended(self, arguments: dict[str, Any], case: Case, error: Exception) -> dict[str, Any]:
         """Better arguments, after a failure that OpenEvals raises before it asks its model."""
-        if isinstance(error, TypeError) and "not JSON serializable" in str(error):
-            # Such as a RAG chain's documents.
+        if variable := self._missing_variable(arguments, error):
+            value = _require(variable, case, self.name)
+            self._prompt_variables.add(variable)
+            return arguments | {variable: value}
+        if _wants_json(error):  # In place of, say, a RAG chain's documents.
             plain = {name: json.loads(serialise(value)) for name, value in arguments.items()}
             if repr(plain) != repr(arguments):
                 return plain
+        raise error
+
+    def _can_mend(self, arguments: dict[str, Any], error: Exception) -> bool:
+        return bool(self._missing_variable(arguments, error)) or _wants_json(error)
+
+    def _missing_variable(self, arguments: dict[str, Any], error: Exception) -> str | None:
         has_prompt = any(each.kind is Parameter.VAR_KEYWORD for each in self.parameters.values())
         missing = _QUOTED_NAME.search(str(error)) if isinstance(error, KeyError) else None
-        if has_prompt and missing and arguments.get(missing[1]) is None:
-            value = _require(missing[1], case, self.name)
-            self._prompt_variables.add(missing[1])
-            return arguments | {missing[1]: value}
-        raise error
+        return missing[1] if has_prompt and missing and arguments.get(missing[1]) is None else None
 
     def read(self, reply: Any) -> Result:
         """A number, a result as a dict or an object, or a list of results, whose mean counts."""
@@ -134,6 +180,10 @@ class Judge:
         )
         comment = fields.get("comment")
         return Result(score, None if comment is None else str(comment), fields.get("metadata"))
+
+
+def _wants_json(error: Exception) -> bool:
+    return isinstance(error, TypeError) and "not JSON serializable" in str(error)
 
 
 def async_member_error(name: str) -> InputError:

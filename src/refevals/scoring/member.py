@@ -2,9 +2,11 @@
 
 import asyncio
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from functools import cached_property
 from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -12,6 +14,7 @@ from refevals._errors import describe
 from refevals.data.case import Case, State
 from refevals.data.reading import Reading, TextReading
 from refevals.data.table import Table
+from refevals.models.job import Job, is_in_a_job
 from refevals.scoring.column import Column, Spec
 from refevals.scoring.metric import Measurement
 
@@ -50,6 +53,16 @@ class Member:
         """Whether it can only be awaited."""
         return False
 
+    @property
+    def is_quick(self) -> bool:
+        """Whether it is sure to wait for no judge and no model."""
+        return False
+
+    @property
+    def essence(self) -> object:
+        """What decides its results. A checkpoint knows the member by this."""
+        return self
+
     @cached_property
     def spec(self) -> Spec:
         return self.describe()
@@ -85,21 +98,40 @@ class Member:
         return column_of(self.spec, outcomes)
 
 
-def attempt(member: Member, case: Case) -> Result | Exception:
+_latest_experiments: WeakKeyDictionary[Member, tuple[str, Job]] = WeakKeyDictionary()
+
+
+def attempt(member: Member, case: Case, limits: Job | None = None) -> Result | Exception:
     try:
-        return member.score(case)
+        with _job_for(member, case, limits):
+            return member.score(case)
     except Exception as error:
         return error
 
 
-async def aattempt(member: Member, case: Case) -> Result | Exception:
+async def aattempt(member: Member, case: Case, limits: Job | None = None) -> Result | Exception:
     try:
-        result = await member.ascore(case)
-        if "spec" not in vars(member):  # The first look at a signature can load a model.
+        with _job_for(member, case, limits):
+            result = await member.ascore(case)
+        # The first look at a signature can load a model.
+        if not member.is_quick and "spec" not in vars(member):
             await asyncio.to_thread(lambda: member.spec)
     except Exception as error:
         return error
     return result
+
+
+def _job_for(member: Member, case: Case, limits: Job | None) -> AbstractContextManager[None]:
+    """An experiment's rows come one by one. They share a job, to wait and give up together."""
+    if member.is_quick or (limits is None and (case.run is None or is_in_a_job())):
+        return nullcontext()
+    job = replace(limits) if limits else Job()
+    if experiment := getattr(case.run, "session_name", None):
+        latest = _latest_experiments.setdefault(member, (experiment, job))
+        if latest[0] != experiment:
+            latest = _latest_experiments[member] = experiment, job
+        job = latest[1]
+    return job.running()
 
 
 def column_of(spec: Spec, outcomes: Sequence[Result | Exception]) -> Column:
@@ -130,27 +162,6 @@ def record(
         column.answers[row] = measurement.answer
     if measurement.details is not None:
         column.details[row] = measurement.details
-
-
-def score_in_chunks(
-    member: Member, table: Table, advance: Callable[[int], object] = lambda rows: None
-) -> Column:
-    columns = []
-    for chunk in table.chunks(member.chunk_rows):
-        columns.append(member.score_table(chunk))
-        advance(len(chunk))
-    return Column.join(columns)
-
-
-def blame_a_key_that_no_output_has(column: Column) -> Column:
-    """One output without `output_key` is at fault itself. If all lack it, the key is wrong."""
-    lacking = column.rows_in(State.MISSING_KEY)
-    without_output = {*lacking, *column.rows_in(State.CRASHED), *column.errors}
-    if not lacking or len(without_output) < len(column):
-        return column
-    errors = column.errors | {row: column.comments[row] for row in lacking}
-    comments = {row: text for row, text in column.comments.items() if row not in errors}
-    return replace(column, comments=comments, errors=dict(sorted(errors.items())))
 
 
 def shown_reading(members: Iterable[Member]) -> Reading:

@@ -1,7 +1,9 @@
 """What the metrics that ask a model have in common."""
 
+import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -9,11 +11,17 @@ import numpy as np
 from refevals._errors import ModelError
 from refevals.data.case import Pair
 from refevals.models import encodable
+from refevals.models.checkpoint import Checkpoint
+from refevals.models.job import current_job, digest
+from refevals.models.trouble import Kind, diagnose
 from refevals.scoring.metric import Measurement, Metric, Outcomes, only
+from refevals.scoring.signature import sign
 from refevals.text.normalize import nfc
 
 Question = tuple[str, str, str]
 """An output, one reference, and the question that they answer."""
+
+_QUESTIONS_BETWEEN_SAVES = 64
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -49,7 +57,44 @@ class ModelMetric(Metric):
 
     def measure_pairs(self, pairs: Sequence[Pair[str]]) -> Outcomes:
         questions, to_rows = self._pose(pairs)
-        return to_rows(self.ask(questions) if questions else [])
+        job = current_job()
+        if not questions or job.checkpoint is None:
+            return to_rows(self._ask_carefully(questions) if questions else [])
+        return to_rows(self._ask_what_is_missing(questions, job.checkpoint))
+
+    def _ask_what_is_missing(self, questions: list[Question], checkpoint: Checkpoint) -> Outcomes:
+        metric = sign(self.name, self.settings()), self.explain
+        by_key = {digest(*metric, *question): question for question in questions}
+        answers: dict[bytes, Measurement | Exception] = {
+            key: Measurement(*json.loads(stored)) for key, stored in checkpoint.get(by_key).items()
+        }
+        missing = [key for key in by_key if key not in answers]
+        for start in range(0, len(missing), _QUESTIONS_BETWEEN_SAVES):
+            keys = missing[start : start + _QUESTIONS_BETWEEN_SAVES]
+            new = dict(zip(keys, self._ask_carefully([by_key[key] for key in keys]), strict=True))
+            sound = {key: each for key, each in new.items() if isinstance(each, Measurement)}
+            checkpoint.put({key: json.dumps(each).encode() for key, each in sound.items()})
+            answers |= new
+        return [answers[key] for key in by_key]
+
+    def _ask_carefully(self, questions: list[Question]) -> Outcomes:
+        """If the model fails on them together, each is asked alone: one text may be at fault."""
+        guard = current_job().guard(self.name)
+        try:
+            guard.check()
+            return self.ask(questions)
+        except ModelError as error:
+            if diagnose(error).kind is Kind.REFUSED:  # It did not load, or has been given up on.
+                raise
+            if len(questions) == 1:
+                return [error]
+        outcomes: list[Measurement | Exception] = []
+        for question in questions:
+            try:
+                outcomes += guard.call(partial(self.ask, [question]))
+            except ModelError as error:
+                outcomes.append(error)
+        return outcomes
 
     def _pose(
         self, pairs: Sequence[Pair[str]]

@@ -3,6 +3,7 @@
 import inspect
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 from refevals._errors import InputError, require
@@ -36,6 +37,10 @@ class _ForeignMember(Member):
     @property
     def needs_a_loop(self) -> bool:
         return self.judge.is_async
+
+    @property
+    def essence(self) -> object:
+        return self.judge.function
 
     def describe(self) -> Spec:
         return Spec(signature=sign("function", {"name": self.judge.function}))
@@ -83,7 +88,7 @@ class FunctionMember(_ForeignMember):
                 "(prediction, reference). If it is a factory, call it first."
             ) from None
 
-    @property
+    @cached_property
     def reading(self) -> TextReading:
         return TextReading(**self.defaults)
 
@@ -96,14 +101,13 @@ class FunctionMember(_ForeignMember):
 
     def score(self, case: Case) -> Result:
         pair = self.reading(case)
-        return self._best(pair, [self.judge.function(*texts) for texts in _calls(pair)])
+        return self._best(pair, [self.judge.call(case, *texts) for texts in _calls(pair)])
 
     async def ascore(self, case: Case) -> Result:
         pair = self.reading(case)
-        return self._best(pair, [await self.judge.acall(*texts) for texts in _calls(pair)])
+        return self._best(pair, [await self.judge.acall(case, *texts) for texts in _calls(pair)])
 
-    def _best(self, pair: Pair[str], replies: list[Any]) -> Result:
-        results = map(self.judge.read, replies)
+    def _best(self, pair: Pair[str], results: list[Result]) -> Result:
         best = max(results, key=lambda result: result.score, default=Result(0.0))
         return self._in_range(best._replace(comment=best.comment or pair.comment, state=pair.state))
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import math
+import os
 from collections.abc import Callable, Coroutine, Iterable, Mapping
 from concurrent.futures import Executor
 from dataclasses import replace
@@ -16,13 +17,17 @@ from refevals.data.table import Table
 from refevals.evaluators.row import EvaluatorResult
 from refevals.evaluators.suite_adapters import SuiteAdapters
 from refevals.evaluators.wrapped import our_member
+from refevals.models.job import JUDGE_TIMEOUT, MAX_WAIT, Job
 from refevals.report.report import Report
 from refevals.scoring.average import WEIGHTED_AVERAGE
 from refevals.scoring.judge import async_member_error
 from refevals.scoring.member import Member
-from refevals.scoring.options import Options
+from refevals.scoring.options import Options, check
 from refevals.suite.foreign import foreign_member
-from refevals.suite.run import Columns, Run
+from refevals.suite.run import Run
+from refevals.suite.shards import Columns
+
+_LONGEST_TIMEOUT = 7 * 24 * 3600
 
 
 class MetricSuite:
@@ -35,11 +40,23 @@ class MetricSuite:
         output_key: Selector = None,
         reference_key: Selector = None,
         read: Read | None = None,
+        judge_timeout: float | None = JUDGE_TIMEOUT,
+        max_wait: float = MAX_WAIT,
     ) -> None:
         """Register each evaluator under its own key, with a weight of 1.
 
         `output_key`, `reference_key` and `read` apply to the members that set none of their own.
+        A judge or function that takes more than `judge_timeout` seconds fails its row. A rate
+        limit that lets nothing through for `max_wait` seconds fails the rows that are left.
         """
+        check("judge_timeout", judge_timeout, float | None)
+        check("max_wait", max_wait, float)
+        require(
+            judge_timeout is None or 0 < judge_timeout <= _LONGEST_TIMEOUT,
+            "judge_timeout must be above 0 and at most a week, or None for no limit.",
+        )
+        require(max_wait >= 0, "max_wait must not be negative.")
+        self._limits = Job(judge_timeout, max_wait)
         given = {"output_key": output_key, "reference_key": reference_key, "read": read}
         self._defaults: dict[str, Any] = {n: v for n, v in given.items() if v is not None}
         Options(**self._defaults)  # It checks them.
@@ -79,15 +96,18 @@ class MetricSuite:
         *,
         ids: Iterable[Any] | None = None,
         attributes: Mapping[str, Iterable[Any]] | None = None,
+        checkpoint: str | os.PathLike[str] | None = None,
     ) -> Report:
         """Score each prediction against its reference, in shards if an executor is given.
 
         Rows with the same id are repeats of one example. `attributes` are further columns, such as
-        {"topic": topics}, which the report keeps.
+        {"topic": topics}, which the report keeps. `checkpoint` is a file that stores each judge's
+        and model's result as it arrives, so that the same call later does only what is missing.
         """
         self._check(is_sync=True)
-        run = Run(self._members, table_of(predictions, references, inputs, ids, attributes))
-        return self._report(*(run.score() if executor is None else run.score_on(executor)))
+        table = table_of(predictions, references, inputs, ids, attributes)
+        with self._run(table, checkpoint) as run:
+            return self._report(*(run.score() if executor is None else run.score_on(executor)))
 
     async def aevaluate(
         self,
@@ -98,27 +118,30 @@ class MetricSuite:
         *,
         ids: Iterable[Any] | None = None,
         attributes: Mapping[str, Iterable[Any]] | None = None,
+        checkpoint: str | os.PathLike[str] | None = None,
     ) -> Report:
         """As `evaluate`, with concurrent requests and without holding up the event loop."""
         self._check(is_sync=executor is not None)
-        run = Run(self._members, table_of(predictions, references, inputs, ids, attributes))
-        scoring = run.ascore() if executor is None else asyncio.to_thread(run.score_on, executor)
-        return self._report(*await scoring)
+        table = table_of(predictions, references, inputs, ids, attributes)
+        with await asyncio.to_thread(self._run, table, checkpoint) as run:
+            if executor is None:
+                return self._report(*await run.ascore())
+            return self._report(*await asyncio.to_thread(run.score_on, executor))
 
     def as_evaluator(self) -> Callable[..., list[EvaluatorResult]]:
         """One LangSmith evaluator that gives each member's feedback and `weighted_average`."""
         self._check(is_sync=True)
-        return SuiteAdapters(self._members, self._weights).evaluator()
+        return SuiteAdapters(self._members, self._weights, self._limits).evaluator()
 
     def as_async_evaluator(self) -> Callable[..., Coroutine[Any, Any, list[EvaluatorResult]]]:
         """As `as_evaluator`, for `aevaluate`. A row's members run concurrently."""
         self._check(is_sync=False)
-        return SuiteAdapters(self._members, self._weights).async_evaluator()
+        return SuiteAdapters(self._members, self._weights, self._limits).async_evaluator()
 
     def as_summary_evaluator(self) -> Callable[..., list[EvaluatorResult]]:
         """For `summary_evaluators=`: scores all rows, and gives keys such as `corpus_bleu`."""
         self._check(is_sync=True)
-        return SuiteAdapters(self._members, self._weights).summary_evaluator()
+        return SuiteAdapters(self._members, self._weights, self._limits).summary_evaluator()
 
     def __repr__(self) -> str:
         return f"MetricSuite({self._weights})"
@@ -129,6 +152,10 @@ class MetricSuite:
         for name, member in self._members.items():
             if is_sync and member.needs_a_loop:
                 raise async_member_error(name)
+
+    def _run(self, table: Table, checkpoint: str | os.PathLike[str] | None) -> Run:
+        check("checkpoint", checkpoint, str | os.PathLike | None)
+        return Run(self._members, table, self._limits, checkpoint)
 
     def _report(self, texts: Table, columns: Columns) -> Report:
         weighted = {name: replace(c, weight=self._weights[name]) for name, c in columns.items()}

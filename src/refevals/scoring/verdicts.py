@@ -1,0 +1,78 @@
+"""A judge's earlier verdicts: in memory for an experiment's runs, and in a run's checkpoint."""
+
+import json
+import pickle
+import threading
+from collections.abc import Mapping
+from hashlib import sha256
+from typing import Any
+from uuid import uuid4
+
+from cachetools import LRUCache
+
+from refevals._errors import InputError
+from refevals.data.case import Case
+from refevals.data.serialise import serialise
+from refevals.models.job import Job, digest
+from refevals.scoring.member import Result
+
+_MEMORY_BYTES = 2**26
+_ENTRY_BYTES = 300
+
+_lock = threading.Lock()
+_by_run: LRUCache[bytes, bytes] = LRUCache(_MEMORY_BYTES, lambda stored: len(stored) + _ENTRY_BYTES)
+
+
+class Slot:
+    """Where the verdict of one call belongs. Without a run or a checkpoint, that is nowhere."""
+
+    def __init__(
+        self, job: Job, judge: str, instance: str, case: Case, arguments: Mapping[Any, Any]
+    ) -> None:
+        """`judge` is the judge's name, and `instance` tells it from others of that name."""
+        self._checkpoint = job.checkpoint
+        self._in_checkpoint = self._in_memory = b""
+        if job.checkpoint and case.row_key:
+            self._in_checkpoint = digest(job.fingerprint, judge, case.row_key, content(arguments))
+        elif run := getattr(case.run, "id", None):
+            # The run stands for its outputs, which come back from the server in another form.
+            own = getattr(case.run, "outputs", None)
+            others = {name: value for name, value in arguments.items() if value is not own}
+            self._in_memory = digest(instance, str(run), content([others, case.reference_outputs]))
+
+    def get(self) -> Result | None:
+        stored = None
+        if self._checkpoint and self._in_checkpoint:
+            stored = self._checkpoint.get([self._in_checkpoint]).get(self._in_checkpoint)
+        elif self._in_memory:
+            with _lock:
+                stored = _by_run.get(self._in_memory)
+        return None if stored is None else Result(*json.loads(stored))
+
+    def put(self, result: Result) -> Result:
+        if self._checkpoint and self._in_checkpoint:
+            self._checkpoint.put({self._in_checkpoint: _stored(result)})
+        elif self._in_memory and len(stored := _stored(result)) < _MEMORY_BYTES // 2:
+            with _lock:
+                _by_run[self._in_memory] = stored
+        return result
+
+
+def _stored(result: Result) -> bytes:
+    score = result.score if isinstance(result.score, int) else float(result.score)
+    try:
+        metadata = json.loads(serialise(result.metadata))
+    except InputError:  # The score matters more than metadata that is not data.
+        metadata = None
+    return json.dumps([score, result.comment, metadata]).encode()
+
+
+def content(value: Any) -> str:
+    """Equal for equal values in any process, and never for values that differ."""
+    try:
+        return serialise(value)
+    except InputError:  # Such as an image, or a very long text.
+        try:
+            return sha256(pickle.dumps(value)).hexdigest()
+        except Exception:  # Pickling runs the value's own code.
+            return uuid4().hex
