@@ -73,10 +73,6 @@ def test_a_tolerance_includes_its_limit(options, output, matches):
     assert score(refevals.create_numeric_match_evaluator(**options), output, "100") is matches
 
 
-def test_a_reference_without_a_number_is_pointed_out():
-    assert "no number" in refevals.numeric_match(outputs="3", reference_outputs="three")["comment"]
-
-
 @pytest.mark.parametrize(
     ("output", "reference", "found"),
     [

@@ -12,6 +12,7 @@ from refevals.metrics.error_rates import CharacterErrorRate, WordErrorRate
 from refevals.metrics.fields import FieldF1
 from refevals.metrics.label import LabelMatch
 from refevals.metrics.match import ContainsMatch, ExactMatch, RegexMatch
+from refevals.metrics.maths import MathMatch
 from refevals.metrics.numeric import NumericMatch
 from refevals.metrics.retrieval import Retrieval
 from refevals.metrics.rouge import Rouge
@@ -91,6 +92,10 @@ set_f1, set_f1_async, create_set_f1_evaluator, create_async_set_f1_evaluator = f
 
 label_match, label_match_async, create_label_match_evaluator, create_async_label_match_evaluator = (
     four_names(LabelMatch)
+)
+
+math_match, math_match_async, create_math_match_evaluator, create_async_math_match_evaluator = (
+    four_names(MathMatch)
 )
 
 create_rouge_evaluator, create_async_rouge_evaluator = factories(Rouge)

@@ -9,9 +9,7 @@ from typing import Literal
 import regex
 
 from refevals.text.chinese import simplified
-from refevals.text.markdown import without_citations, without_emphasis, without_markdown
-
-__all__ = ["without_citations", "without_emphasis"]
+from refevals.text.markdown import without_markdown
 
 Normalization = Literal["none", "nfc", "light", "answer", "transcript"]
 
