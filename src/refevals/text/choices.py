@@ -43,7 +43,7 @@ _LINKING_WORDS = re.compile(
     r"|to|on|of|out|than|both|either|neither|between|because|since|while|whereas|maybe|perhaps"
     r"|leaves|leaving|matches|means?|meant|makes|towards?|if|whether|as|except|also|indeed|wait|no"
     r"|\w+ly|\w+n['’]t|eliminate|exclude|remains"
-    r"|(?:al)?though|however|yet|over|unlike|vs|versus|[a-z]",
+    r"|else|doubt|otherwise|only|about|est|ist|lautet|es|(?:al)?though|however|yet|over|unlike|vs|versus|[a-z]",
     re.IGNORECASE,
 )
 # What may part a letter from its option's text: "B. Paris", "(B) - 'Paris'", "B (Paris)".

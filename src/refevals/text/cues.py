@@ -17,14 +17,14 @@ _SOFT = (
     r"|best|overall|maybe|perhaps|of course|in fact|I think|I believe),? ){0,3}"
 )
 _IS = (
-    rf"(?:['’]s|\b(?:is|are|remains|(?:would|should|must|will|could|might|may|has to|seems? to"
-    rf"|appears? to|['’]d) {_SOFT}be|seems|appears|looks|sounds))\b"
+    rf"(?:['’]s|\b(?:is|are|remains|(?:would|should|must|will|could|might|may|(?:would have|has) to"
+    rf"|seems? to|appears? to|['’]d) {_SOFT}be|seems|appears|looks|sounds))\b"
 )
 _IS_ZH = r"(?:应该|应当|应|就|即|可能|只能|必然|显然|其实|仍然|还|则){0,2}(?:是|为|属于)"
 _CLAUSE = r"[^.,;:!?。\n]"
 _CLAUSE_START = r"(?:^|[.,;:!?。\n—–(]| -) ?"
 _ANSWER = r"(?:answers?|choices?|selection|pick|guess|verdict|label|classification|prediction)"
-_RIGHT = r"(?:correct|right|best|final|closest|most \w+|only \w+|appropriate|matching)"
+_RIGHT = r"(?:correct|right|best|better|final|closest|most \w+|only \w+|appropriate|matching)"
 _SO = (
     r"(?:\b(?:so|therefore|thus|hence|overall|finally|ultimately|in (?:conclusion|summary|short)"
     r"|on balance|all in all)\b|综上(?:所述)?|总之|(?:总体|整体|总的)(?:上|来说|来看|而言)?)"
@@ -32,7 +32,8 @@ _SO = (
 _SO_ZH = r"(?:因此|所以|故|可见)"
 _CORRECTION = (
     r"(?:\b(?:wait|actually|on (?:second thoughts?|reflection)|correction|I meant?|sorry|oops"
-    r"|(?:scratch|make) that|my (?:mistake|bad)|I was wrong|changed? my mind|reconsider\w*"
+    r"|(?:scratch|make) that|take (?:that|it) back|my (?:mistake|bad)|(?:I|that) was wrong|hmm+"
+    r"|chang\w+ my mind|reconsider\w*"
     r"|re-?(?:check|read|think)\w*|no(?=[,.!—]))\b"
     r"|等等|等一下|不对|更正|纠正|抱歉|[看算说搞弄]错了?|再想想|仔细[一想]想|重新|(?<!\w)不(?=,))"
 )
@@ -49,7 +50,8 @@ AND = r" ?(?:[,、;&+]|,? ?(?:and|as well as|和|与|及|以及|跟))? ?"
 # "X or Y", "X/Y", "X (or maybe Y)", "X或者是Y".
 OR = (
     r"[ ,.(—–-]{0,3}(?:/|\||(?:(?:and/)?or|nor|vs\.?|versus)\b,?(?: (?:maybe|perhaps|possibly|else"
-    rf"|even|it{_IS}))*|(?:(?:but|though) )?(?:maybe|perhaps|possibly)|或者?是?|还是|也?可能是) ?"
+    rf"|even|it{_IS}))*|(?:(?:but|though) )?(?:maybe|perhaps|possibly)"
+    r"|或者?是?|[还就]是|也?可能是) ?"
 )
 
 # The text of one heading up to the next: "X. Rome, Y. Bern".
@@ -65,12 +67,14 @@ DECLARES = (
     rf",? ?{_SOFT}{_IS},?[ :]*{_SOFT}(?:both |either )?"
     rf"|(?:\b|_)(?:{_ANSWER}|ans|sentiment|category|class|intent|result|decision|conclusion|final"
     rf"""|{_RIGHT} (?:options?|letter))["'*]{{0,2}} ?(?:[:=]+|->|[-–—→]|(?=\n))\s*{_SOFT}"""
-    rf"|\b(?:corresponds? to|matches|change my answer to|(?:classif|categori[sz]|label)\w* "
+    rf"|\b(?:corresponds? to|matches|chang\w+ my answer to|(?:classif|categori[sz]|label)\w* "
     rf"(?:\w+ ){{0,3}}as)(?: an?)?"
     r"|\\(?:boxed|fbox) ?\{?|<(?:final_)?(?:answer|label|choice)>|####"
     rf"|(?:答案|(?<!\w)答|(?:正确|合适|恰当|最佳|符合题意)的?(?:选项|一项|选择)|标签|类别|分类|结论)"
     rf"[】\]]? ?(?:{_IS_ZH}|:|(?<=案[】\]]?))"
-    r"|(?:判定|判断|归类?)为)[\s:>•*-]{0,12}"
+    r"|(?:判定|判断|归类?)为|(?:正解|答え)は|정답은|\bответ:"
+    r"|\b(?:réponse|antwort|respuesta|resposta|risposta)(?: \w+)? (?:est|ist|lautet|es|é|è))"
+    r"[\s:>•*{-]{0,12}"
 )
 # "I choose X", "I'll go with X", "故选X".
 CHOOSES = (
@@ -78,12 +82,14 @@ CHOOSES = (
     rf"|{_SO},? |\bwould ){_SOFT}(?:choose|chose|select|pick|go(?:ing)? (?:with|for)"
     r"|opt for|vote for|(?:stick|stay)(?:ing)? with|settle on"
     r"|switch(?:ing)? to|lean(?:ing)? towards?)"
+    rf"|(?:\bso,?|\btherefore,?|\bI (?:now )?(?:think|believe)) it ?{_IS} {_SOFT}"
     r"|(?<![可误错人候筛])选择?|改[为成])[ :]*"
 )
 # "It is X", "I think X", "this is a X", "情感是X", "Tone: X".
 STATES = (
-    rf"(?:{_IS} {_SOFT}(?:an? |either |both )?{_SOFT}|{_IS_ZH}(?:一[条个封篇种则])?(?:非常|比较)?"
-    rf"|\b(?:think|believe|say|guess|leaves|leaving|but|between|get|gives)\b,? {_SOFT}"
+    rf"(?:{_IS} {_SOFT}(?:an? |either |both |about )?{_SOFT}"
+    rf"|{_IS_ZH}(?:一[条个封篇种则])?(?:非常|比较)?"
+    rf"|\b(?:think|believe|say|guess|doubt|leaves|leaving|but|between|get|gives)\b,? {_SOFT}"
     rf"|\w:\s*|[=≈→] ?|{_CLAUSE_START}(?=\w){_SOFT}(?<= )|{_SO},? ?|{_SO_ZH},?)[ :]*"
 )
 # "So it is X", "overall, the tone is X", "所以是X".
@@ -102,20 +108,30 @@ DENIES = (
     rf"(?:(?:\bnot|n['’]t|\bcannot|\bnever|\bhardly|\bunlikely to)(?! only)[ _-]{_SOFT}"
     r"(?:(?:be|been|an?|the|at all|so|too|that|as|to|seem|look|sound|appear|considered|contain"
     r"|classified|choose|pick|select|go with|call|consider|classify|label|it|this|any) ){0,5}"
-    rf"{_SOFT}|\b(?:non|un|anti)[ _-]|\b(?:no|neither|nor|nothing|without|except|unlike|far from"
+    rf"{_SOFT}(?<!, )|\b(?:non|un|anti)[ _\p{{Pd}}]"
+    r"|\b(?:no|neither|nor|nothing|without|except|unlike|far from"
     r"|free (?:of|from)|(?:rather|other|more \w+|better) than|instead of|as opposed to"
     r"|anything but|rul(?:e[sd]?|ing) out|(?:eliminat|exclud|reject|discard)\w*) (?:an? |the )?"
     rf"|(?:(?:\bnot|n['’]t) (?:think|believe|say)|\b(?<!no )doubt)\b{_CLAUSE}{{0,40}}"
     r"|\b(?:wrong|incorrect) (?:answers?|options?|choices?)(?: is| are|:) "
     r"|[不没未](?:是|太|够|算|很|怎么|能|会|可能|应该?|要|属于|选择?|有|含有?|包含|存在|构成|具有"
-    rf"|那么|一[条个封篇种]){{0,3}} ?|(?:非|无|排除|除了|算不上|谈不上) ?|不认为{_CLAUSE}{{0,12}})"
+    rf"|那么|一[条个封篇种]){{0,3}} ?|(?:非|无|排除|除了|算不上|谈不上) ?"
+    rf"|不(?:认为|觉得){_CLAUSE}{{0,12}})"
 )
-# "If the answer is X", "some say X", "at first I thought X", "如果选X".
+# A denial further off, which only counts if nothing nearer does: "does not look like X".
+DENIES_LOOSELY = (
+    r"(?:\b(?:not?|never|cannot|nothing|without|lack\w*|absence)\b|n['’]t|[不没](?![错过仅但]))"
+    rf"(?:(?!\b(?:but|only|doubt|so|and)\b|[但而]){_CLAUSE}){{0,40}}"
+)
+# "I wonder if X", "some say X", "at first I thought X", "While X (seems right)", "是否X".
 SUPPOSES = (
-    r"(?:\b(?:if|whether|suppose|assum(?:e|ing)|unless|thought|tempt\w+|not sure|unsure"
+    r"(?:\b(?:(?<=\w )if|whether|suppose|thought|tempt\w+|not sure|unsure"
     r"|(?:some|many|others|people|students|one|you) (?:\w+ )?(?:say|said|think|choose|pick|argue))"
-    rf"\b|如果|假如|假设|若|是否|是不是|有人|不确定|无法(?:判断|确定)){_CLAUSE}{{0,50}}"
+    rf"\b|假设|是否|是不是|有人|不确定|无法(?:判断|确定))(?:(?!\bbut\b|但){_CLAUSE}){{0,50}}"
+    r"|(?:^|[.!?\n] ?)(?:while|although|though) "
 )
+# "If the answer is X, (then ...)", "如果选X".
+CONDITION = rf"(?:\b(?:if|assum(?:e|ing))\b|如果|假如|若){_CLAUSE}{{0,50}}"
 # "If it asked about Italy, the answer would be X".
 IMAGINES = (
     r"(?:\b(?:if|had)\b[^.!?\n]{1,150}\bwould\b|(?:如果|假如)[^。\n]{1,60}[就才则])[^.!?。\n]{0,30}"
@@ -124,13 +140,17 @@ IMAGINES = (
 WAVERS = r"\b(?:between|one of) "
 # "It could also be X", "也可能是X".
 ALSO_ALLOWS = (
-    r"(?:\b(?:(?:could|might|may) (?:also |equally |just as well )?be|alternatively,?|so is)"
+    r"(?:\b(?:(?:could|might|may) (?:also |equally |just as well )?be|alternatively,?|so is"
+    rf"|otherwise,?|unless(?: it{_IS}| it is)?)"
     r"|(?<=[.!?] )(?:or|maybe|perhaps)|也(?:有?可能|可以|许)[是选]?) ?"
 )
-SENTENCE_START = r"[.!?。] ?"
+SENTENCE_START = r"[.!?。] ?|\b(?:choose|pick), "
+# "X (is the capital)", "Only X (satisfies both)".
+SUBJECT_START = rf"{_CLAUSE_START}|\bonly "
 # The start of a line or of an item in a list.
-LINE_START = r"(?:^|\n) ?(?:[-*•>] ?)?"
-REPLY_START = r"^(?:[-*•>] ?)?"
+_BULLET = r"(?:[-*•>✓✔✅👉➡]\ufe0f? ?)?"
+LINE_START = rf"(?:^|\n) ?{_BULLET}"
+REPLY_START = rf"^{_BULLET}"
 
 # After a mention.
 
@@ -139,18 +159,24 @@ EXPLAINED = (
     rf"[^\n]*\n[^{MASK}]{{0,300}}?(?:\b(?:others?|explanation|why|reason\w*)\b|解析|解释|其[他余])"
 )
 PARAGRAPH_END = r"[.!。]? ?\n\s*\n"
+SENTENCE_END = r" ?(?:$|[.!。\n])"
+# "X is", "X and Y are", "X being", "X satisfies", "X都".
+VERB = r" (?:is|are|being|have|(?!as|thus|plus|vs)[a-z]+s)\b|[都均]"
+# "X if you mean Italy", or "would be X in 1940".
+QUALIFIED = rf" (?:only )?if\b|(?<=would be \(?{MASK}+\)?) (?:in|for|had|under|when)\b"
 REPLY_END = r"[.!。]?$"
 # "X: 0.1, Y: 0.9"
 SCORED = rf" ?: ?[\d.]+%?[,;] ?{MASK}"
 # The clause ends: "X.", "X because", "X的。"
 ENDS = (
-    r" ?(?:的|了|吧)? ?(?:$|[.,;:!。\n)}<(—–]|- |(?:because|since|as|here|instead|then|after all"
+    r" ?(?:的|了|吧)? ?(?:$|[.,;:!。\n)}<(—–\p{Extended_Pictographic}]|- "
+    r"|(?:because|since|as|here|instead|then|after all"
     r"|rather than|I think)\b|因为)"
 )
 # "X is correct.", "X is the best answer", "X正确", "X符合题意".
 APPROVED = (
     rf"(?: ?{_SOFT}{_IS} {_SOFT}(?:both |all )?(?:(?:correct|right|true|best|it)(?={ENDS})"
-    rf"|(?:the|my|our) (?:{_RIGHT} ){{0,2}}(?:{_ANSWER}|options?)\b|the {_RIGHT}\b)"
+    rf"|(?:the|my|our) (?:{_RIGHT} ){{0,2}}(?:{_ANSWER}|options?)\b(?! for )|the {_RIGHT}\b)"
     rf"| {_SOFT}(?:fits|matches|describes|explains|answers the)\b| (?:it is|does|overall){ENDS}"
     r"| ?(?:的?(?:说法|叙述|描述|表述))?[均都才]?[是为]?"
     r"(?:最?(?:正确|符合题意|合适|恰当|合理)|对的?(?!\w)|答案|最佳|当选|最符合|最能))"
@@ -160,13 +186,13 @@ DISMISSED = (
     rf"(?: ?{_SOFT}{_IS} {_SOFT}(?:both |all )?(?:not|wrong|incorrect|false|out|unlikely|invalid"
     r"|impossible|ruled out|eliminated|an? (?:\w+ )?(?:distractor|mistake|trap))\b"
     r"| (?:\w{2,6}n['’]t|cannot|(?:does|do|would) not|fails?|can be (?:ruled out|eliminated))\b"
-    r"|-free\b|\? ?(?:no\b|不)"
+    r"| ?[:=] ?(?:false|no)\b(?! \w)|-free\b|\? ?(?:no\b|不)"
     r"| ?(?:的?(?:说法|叙述|描述|表述))?[均都也并]{0,2}是?(?:错|有误|不|有语病|可以?排除|排除))"
 )
 # "X is also possible", "X也对".
 ALSO_ALLOWED = (
     r" ?(?:(?:is|seems|(?:could|might|may) be) (?:also|equally) (?:correct|right|possible|valid"
-    rf"|plausible)|(?:could|might|may) also (?:be (?:correct|right)|work)){ENDS}"
+    rf"|plausible)|is \w+ too|(?:could|might|may) also (?:be (?:correct|right)|work)){ENDS}"
     r"| ?也(?:有?可能|可以|对)(?!\w)"
 )
 # The verdict on a line that opens with a mention: "X. Rome - wrong", "X) Paris ✓".
@@ -177,8 +203,11 @@ LINE_APPROVED = _VERDICT % ("correct|right|true|yes|正确|符合题意", "✓�
 LINE_DISMISSED = _VERDICT % ("incorrect|wrong|false|no|错误|不正确|不符合题意|排除", "✗✘❌")
 # A marked answer that is no candidate: "none of these", "无法确定".
 REFUSAL = r"(?:none|neither|unknown|unclear|undetermined|N/A|cannot be)\b|无法|都不|均不|没有正确"
-# "X or something else", "X?"
+# "X or something else"
 LEFT_OPEN = r",? or (?:not|something|another|none|-?\d)|或"
+# "X and Y could be correct", "X和Y都有可能".
+POSSIBLE = r" (?:could|might|may)\b| are (?:both |all )?(?:possible|plausible)|[都均]有?可能"
+# "X?", unless that is the reply's last word, or it goes on with "Yes".
 ASKED = r" ?吗? ?\?(?!\s*(?:$|yes\b))"
 
 

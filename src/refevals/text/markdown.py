@@ -115,4 +115,4 @@ def _holds_a_value(mark: re.Match[str]) -> bool:
     before = mark.string[max(mark.start() - 30, 0) : mark.start()]
     if not mark["bare"] or (_PROSE.search(before) and _CLOSES_PROSE.match(mark.string, mark.end())):
         return False
-    return bool(_BEFORE_A_VALUE.search(before))
+    return bool(_BEFORE_A_VALUE.search(before[-14:]))

@@ -28,6 +28,10 @@ _PAUSE = re.compile(r"[,;:!?。\n]|\. ")
 _TEXT_COMMAND = re.compile(r"\\(?:text|math)(?:bf|rm|it|sf|tt)?\s?\{([^{}]*)\}")
 # LaTeX's delimiters and spaces: $, \(, \], \, and "\ ".
 _LATEX_MARK = re.compile(r"\$|\\[()\[\],;! ]")
+# Text that is struck out, and HTML that only sets a look: ~~A~~, <b>.
+_NOT_READ = re.compile(
+    r"~~[^~\n]+~~ ?|</?(?:strong|em|code|span)>|<([biu])>(?=[^<]*</\1>)|</[biu]>"
+)
 # A letter in bold, as in **B** or **B.**
 _BOLD_LETTER = re.compile(r"\*\*([A-Z])([.:]?)\*\*")
 # Spaces and tabs of any kind.
@@ -49,7 +53,8 @@ def plain(text: str) -> str:
     """The text without its formatting, but with its case, lines and punctuation."""
     if len(text) > _HEAD + _TAIL:
         text = f"{text[:_HEAD]}\n{text[-_TAIL:]}"
-    text = without_markdown(_BOLD_LETTER.sub(r"(\1)\2", fold_width(text)))
+    text = _NOT_READ.sub("", fold_width(text))
+    text = without_markdown(_BOLD_LETTER.sub(r"(\1)\2", text))
     text = _LATEX_MARK.sub("", _TEXT_COMMAND.sub(r"\1", _TEXT_COMMAND.sub(r"\1", text)))
     return simplified(nfc(_SPACES.sub(" ", text))).strip()
 
