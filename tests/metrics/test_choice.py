@@ -1,13 +1,14 @@
 import numpy as np
 import pytest
 
-from refevals import InputError, MetricSuite, async_evaluator_factory, evaluator_factory
-from refevals.metrics.choice import ChoiceMatch
+from refevals import (
+    InputError,
+    MetricSuite,
+    choice_match,
+    choice_match_async,
+    create_choice_match_evaluator,
+)
 from tests.support.data import labelled_answers, needs_data
-
-create_choice_match_evaluator = evaluator_factory(ChoiceMatch)
-choice_match = create_choice_match_evaluator()
-choice_match_async = async_evaluator_factory(ChoiceMatch)()
 
 QUESTION = "Capital of France?\nA. Rome\nB. Paris\nC. Bern"
 CITIES = {"question": "Capital of France?", "choices": ["Rome", "Paris", "Bern"]}

@@ -71,6 +71,7 @@ SAY_B = [
     "B, I think.",
     "B, not A.",
     "Not A, but B.",
+    "It is not A, B is correct.",
     "B rather than C",
     "The answer is B, not C.",
     "The answer is not A. It is B.",

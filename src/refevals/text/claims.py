@@ -11,6 +11,8 @@ from refevals.text.mentions import Mention
 # Only this many claims at each end of a reply are weighed, which bounds the time.
 _CLAIMS_WEIGHED = 300
 _LONGEST_LIST = 26
+# More options than this, one a line, are taken for a review of them and not for an answer.
+_MOST_SELECTED = 3
 
 
 class Stance(Enum):
@@ -50,6 +52,7 @@ def claims_in(text: str, mentions: Sequence[Mention]) -> list[Claim]:
     claims = _grouped(text, mentions)
     del claims[_CLAIMS_WEIGHED:-_CLAIMS_WEIGHED]
     for claim in claims:
+        claim.is_hedge = _is_hedge(text, claim)
         claim.stance = _stance(text, claim)
     _weigh_lines(text, claims)
     return claims
@@ -89,30 +92,40 @@ def _continues(text: str, claim: Claim, mention: Mention) -> bool:
 
 
 def _parted(text: str, claim: Claim) -> list[Claim]:
-    """In "The answer is C, A and B are wrong", the first mention is a claim of its own."""
+    """Part a first mention that only seems to open a list.
+
+    It does in "The answer is C, A and B are wrong" and in "It is not A, B is correct".
+    """
     first, *others = claim.mentions
-    if (
-        others
-        and (after(cues.DISMISSED, text, claim.end) or after(cues.VERB, text, claim.end))
-        and not after(cues.APPROVED, text, claim.end)
-        and any(before(cue, text, claim.start) for cue in (cues.DECLARES, cues.CHOOSES, "^"))
-        and (claim.start > 0 or text[first.end] == ";")
-    ):
-        return [Claim([first]), Claim(others)]
-    return [claim]
+    if not others:
+        return [claim]
+    if after(cues.APPROVED, text, claim.end):
+        parts = text[first.end] in ",;" and before(cues.DENIES, text, claim.start)
+    elif not (after(cues.DISMISSED, text, claim.end) or after(cues.VERB, text, claim.end)):
+        parts = False
+    elif claim.start == 0:
+        parts = text[first.end] == ";"
+    else:
+        parts = before(cues.DECLARES, text, claim.start) or before(cues.CHOOSES, text, claim.start)
+    return [Claim([first]), Claim(others)] if parts else [claim]
+
+
+def _is_hedge(text: str, claim: Claim) -> bool:
+    if after(cues.LEFT_OPEN, text, claim.end):
+        return True
+    wavers = before(cues.WAVERS, text, claim.start) or after(cues.POSSIBLE, text, claim.end)
+    return len(claim.names) > 1 and bool(claim.is_hedge or wavers)
 
 
 def _stance(text: str, claim: Claim) -> Stance:
+    """The first cue that fits decides, so the surest ones come first."""
+
     def follows(cue: str) -> bool:
         return before(cue, text, claim.start) is not None
 
     def precedes(cue: str) -> bool:
         return after(cue, text, claim.end) is not None
 
-    wavers = len(claim.names) > 1 and (
-        claim.is_hedge or follows(cues.WAVERS) or precedes(cues.POSSIBLE)
-    )
-    claim.is_hedge = wavers or precedes(cues.LEFT_OPEN)
     if follows(cues.SUPPOSES) or (follows(cues.CONDITION) and not precedes(cues.SENTENCE_END)):
         return Stance.NONE
     if follows(cues.DENIES):
@@ -181,7 +194,9 @@ def _stands_apart(text: str, claim: Claim) -> bool:
         return bool(
             after(cues.PARAGRAPH_END, text, claim.end) or after(cues.EXPLAINED, text, claim.end)
         )
-    return bool(before(r"\n ?\n", text, claim.start) and after(cues.REPLY_END, text, claim.end))
+    return bool(
+        before(cues.PARAGRAPH_START, text, claim.start) and after(cues.REPLY_END, text, claim.end)
+    )
 
 
 def _join_lists(text: str, openers: list[Claim], claims: list[Claim]) -> None:
@@ -191,7 +206,9 @@ def _join_lists(text: str, openers: list[Claim], claims: list[Claim]) -> None:
         if not others or not (is_whole_reply or first.stance is Stance.DECLARED):
             continue
         listed = [first, *others]
-        is_selection = len(listed) <= 3 and all(claim.stance is Stance.NAMED for claim in others)
+        is_selection = len(listed) <= _MOST_SELECTED and all(
+            claim.stance is Stance.NAMED for claim in others
+        )
         if not is_selection:
             # The options are being gone through, so the first is no more the answer than the rest.
             if first.stance is Stance.DECLARED and first.mentions[0].is_heading:

@@ -16,20 +16,25 @@ _SOFT = (
     r"(?:(?:\w{2,15}ly|most|more|very|quite|rather|just|still|now|also|indeed|therefore|thus|then"
     r"|best|overall|maybe|perhaps|of course|in fact|I think|I believe),? ){0,3}"
 )
+# "is", "would probably be", "seems"
 _IS = (
     rf"(?:['’]s|\b(?:is|are|remains|(?:would|should|must|will|could|might|may|(?:would have|has) to"
     rf"|seems? to|appears? to|['’]d) {_SOFT}be|seems|appears|looks|sounds))\b"
 )
+# "是", "应该为"
 _IS_ZH = r"(?:应该|应当|应|就|即|可能|只能|必然|显然|其实|仍然|还|则){0,2}(?:是|为|属于)"
+# One character inside a clause.
 _CLAUSE = r"[^.,;:!?。\n]"
 _CLAUSE_START = r"(?:^|[.,;:!?。\n—–(]| -) ?"
 _ANSWER = r"(?:answers?|choices?|selection|pick|guess|verdict|label|classification|prediction)"
 _RIGHT = r"(?:correct|right|best|better|final|closest|most \w+|only \w+|appropriate|matching)"
+# Words that sum up: "therefore", "overall", "综上所述".
 _SO = (
     r"(?:\b(?:so|therefore|thus|hence|overall|finally|ultimately|in (?:conclusion|summary|short)"
     r"|on balance|all in all)\b|综上(?:所述)?|总之|(?:总体|整体|总的)(?:上|来说|来看|而言)?)"
 )
 _SO_ZH = r"(?:因此|所以|故|可见)"
+# Words with which a reply takes something back: "wait", "my mistake", "不对".
 _CORRECTION = (
     r"(?:\b(?:wait|actually|on (?:second thoughts?|reflection)|correction|I meant?|sorry|oops"
     r"|(?:scratch|make) that|take (?:that|it) back|my (?:mistake|bad)|(?:I|that) was wrong|hmm+"
@@ -144,12 +149,14 @@ ALSO_ALLOWS = (
     rf"|otherwise,?|unless(?: it{_IS}| it is)?)"
     r"|(?<=[.!?] )(?:or|maybe|perhaps)|也(?:有?可能|可以|许)[是选]?) ?"
 )
+# "It lies on the Seine. X", "If I had to choose, X".
 SENTENCE_START = r"[.!?。] ?|\b(?:choose|pick), "
 # "X (is the capital)", "Only X (satisfies both)".
 SUBJECT_START = rf"{_CLAUSE_START}|\bonly "
 # The start of a line or of an item in a list.
 _BULLET = r"(?:[-*•>✓✔✅👉➡]\ufe0f? ?)?"
 LINE_START = rf"(?:^|\n) ?{_BULLET}"
+PARAGRAPH_START = r"\n ?\n"
 REPLY_START = rf"^{_BULLET}"
 
 # After a mention.

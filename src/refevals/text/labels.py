@@ -13,7 +13,19 @@ from refevals.text.normalize import answer
 _BOOLEANS = {"true": "yes", "false": "no"}
 _SYNONYMS = {
     "yes": ("yes", "true", "yeah", "yep", "是", "是的", "对", "正确"),
-    "no": ("no", "false", "not true", "isn't true", "nope", "否", "不是", "不对", "错", "错误", "不正确"),
+    "no": (
+        "no",
+        "false",
+        "not true",
+        "isn't true",
+        "nope",
+        "否",
+        "不是",
+        "不对",
+        "错",
+        "错误",
+        "不正确",
+    ),
 }
 # The start of a label that denies another: "non-toxic", "not_spam", "unsafe", "非垃圾邮件".
 _DENIAL = re.compile(r"(?:no[nt]?|un|in|ir|im|不是|没有|[非不无])[ _-]?")

@@ -137,7 +137,7 @@ def _blank_punctuation(points: Points, kinds: Kinds) -> Places:
     has_meaning = (parts_digits | (is_sign & ~_has(before, _WORD))) & _has(after, _DIGIT)
     has_meaning |= (marks == ord("!")) & (points[places + 1] == ord("="))
     points[places[~(joins | has_meaning)]] = ord(" ")
-    return places[joins]
+    return np.extract(joins, places)
 
 
 def _without_spare_spaces(points: Points, kinds: Kinds) -> NDArray[np.bool_]:
@@ -157,7 +157,7 @@ def _spelling(points: Points, starts: Places, word: str) -> Places:
 
 
 def _has(kinds: Kinds, flags: np.uint16) -> NDArray[np.bool_]:
-    return np.not_equal(kinds & flags, 0)
+    return (kinds & flags).astype(np.bool_)
 
 
 def _is(points: Points, characters: str) -> NDArray[np.bool_]:
