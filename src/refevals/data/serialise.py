@@ -19,6 +19,8 @@ from refevals._errors import InputError
 MAX_CHARACTERS = 1_000_000
 MAX_DEPTH = 100
 
+_encode = json.JSONEncoder(ensure_ascii=False).encode
+
 TOO_DEEP = (
     f"The value is circular or nested more than {MAX_DEPTH} levels deep. "
     "Select the text to score with output_key or reference_key."
@@ -109,7 +111,7 @@ def _scalar(value: Any) -> str:
     if isinstance(value, bytes | bytearray | memoryview):
         raise InputError("Bytes are not text. Decode them first, as in value.decode('utf-8').")
     try:
-        return json.dumps(value, ensure_ascii=False)
+        return _encode(value)
     except (TypeError, ValueError):
         raise InputError(
             f"A value of type {type(value).__name__} cannot be turned into text. Convert it "

@@ -1,5 +1,6 @@
 """The texts that a report keeps of each row."""
 
+import json
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import chain
@@ -10,7 +11,6 @@ from refevals.data.envelopes import find_question
 from refevals.data.identity import fingerprint
 from refevals.data.reading import Reading, TextReading
 from refevals.data.selection import Selector
-from refevals.data.serialise import serialise
 from refevals.data.table import Table
 
 
@@ -58,7 +58,10 @@ def join_transcripts(table: Table, parts: Sequence[Table]) -> Table:
 
 
 def shown_text(value: Any) -> str:
-    return value if isinstance(value, str) else serialise(value)
+    """Of what a reading gives, which is text or plain JSON values."""
+    return (
+        value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, sort_keys=True)
+    )
 
 
 def _readable(value: Any, selector: Selector) -> str | None:
