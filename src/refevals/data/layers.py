@@ -71,6 +71,10 @@ class LayeredReading(Reading):
             pair.comment, pair.state = fault.comment, fault.state
         return pair
 
+    def with_citations(self) -> Reading:
+        """Reports show a structure as it was scored, which spares reading it twice."""
+        return self
+
     def fill(self, pair: Pair[Any], output: Opened, reference: Opened) -> None:
         """Set the reference first: corpus scores need it even if the output has no answer."""
         raise NotImplementedError

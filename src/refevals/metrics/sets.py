@@ -52,15 +52,18 @@ class SetF1(PooledMetric):
     def _sets(self, pair: Pair[Any]) -> tuple[Items, Items]:
         # An item that is itself a list, such as a triple, has an order.
         form = Aligner(self.normalize, ordered=True).form
+
+        def items(side: Any, other: Items) -> Items:
+            if isinstance(side, str):
+                side = split_items(side, lambda text: ("", form(text)) in other)
+            return _items(side, "", form)
+
         [reference] = pair.references
-        listed = [each for each in (pair.output, reference) if isinstance(each, list)]
-        # "Paris, Texas" on a line of its own is one item if the other side's list says so.
-        known = {form(item) for items in listed for item in items} if len(listed) == 1 else set()
-        ours, theirs = (
-            split_items(side, lambda line: form(line) in known) if isinstance(side, str) else side
-            for side in (pair.output, reference)
-        )
-        return _items(ours, "", form), _items(theirs, "", form)
+        if isinstance(pair.output, str):
+            theirs = items(reference, {})
+            return items(pair.output, theirs), theirs
+        ours = items(pair.output, {})
+        return ours, items(reference, ours)
 
 
 def _items(value: Any, path: str, form: Callable[[Any], str]) -> Items:

@@ -26,25 +26,39 @@ _SEPARATOR = regex.compile(
     """,
     regex.VERBOSE,
 )
+_COLON = regex.compile(r": |：")
+_AND = regex.compile(r" and |和|以?及")
 _LINE_BREAK = regex.compile(r"[\r\n]+")
 # A list of texts as Python prints it, and so as pandas saves it: ['Oslo', "Xi'an"]
 _PYTHON_LIST = regex.compile(r"""\[\s*+(?:(?:'(?:[^'\\]|\\['\\])*+'|"[^"\\]*+")\s*+,?\s*+)++\]""")
 
 
-def split_items(text: str, is_one_item: Callable[[str], bool] = lambda line: False) -> list[str]:
-    """The items, at lines, bullets and separators. A line that `is_one_item` stays whole."""
-    return [item for item in map(str.strip, _pieces(text, is_one_item)) if item]
+def split_items(text: str, is_known: Callable[[str], bool] = lambda item: False) -> list[str]:
+    """The items, at lines, bullets and separators. Known items settle what could go either way."""
+    return [item for item in map(str.strip, _pieces(text, is_known)) if item]
 
 
-def _pieces(text: str, is_one_item: Callable[[str], bool]) -> Iterator[str]:
+def _pieces(text: str, is_known: Callable[[str], bool]) -> Iterator[str]:
     for line in map(str.strip, _LINE_BREAK.split(text)):
         content = _BULLET.sub("", line)
-        if is_one_item(line):  # Such as "E. coli, O157" or "1. FC Köln".
+        if is_known(line):  # Such as "Paris, Texas" or "1. FC Köln".
             yield line
-        elif is_one_item(content):
+        elif is_known(content):
             yield content
         elif not _NO_ITEM.search(line):
-            yield from _SEPARATOR.split(content)
+            yield from _in_a_sentence(_SEPARATOR.split(content), is_known)
+
+
+def _in_a_sentence(pieces: list[str], is_known: Callable[[str], bool]) -> list[str]:
+    """In "Cities: Oslo, Rome and Bern", the first and the last piece are more than an item."""
+    if len(pieces) == 1:
+        return pieces
+    first, *middle, last = pieces
+    if not is_known(first) and is_known(after_colon := _COLON.split(first)[-1]):
+        first = after_colon
+    halves = _AND.split(last, maxsplit=1)
+    is_two = not is_known(last) and any(map(is_known, halves))
+    return [first, *middle, *(halves if is_two else [last])]
 
 
 def python_list(text: str) -> list[str] | None:
