@@ -97,7 +97,7 @@ class FieldsReading(StructureReading):
         # A reference's further keys are fields, and so are an output's beside a key of both.
         if len(value) > 1 and (reference is None or key in reference.keys - {"output"}):
             return None
-        inside = simplify(value[key])
+        inside = None if is_missing(value[key]) else simplify(value[key])
         if not isinstance(inside, str | None):
             return None if isinstance(inside, int | float) else key
         if key in ("output", "structured_response", "parsed"):
@@ -174,6 +174,8 @@ def _no_calls(reference: Opened) -> Message | None:
 
 def _like_with_like(output: Opened, reference: Opened) -> tuple[Any, Any]:
     """The two cores, unless a wrapper is really a field: that is, the sides fit as well with it."""
+    if [each.key for each in output.wrappers] == [each.key for each in reference.wrappers]:
+        return output.core, reference.core
     choices = [(each, reference.core) for each in _maybe_fields(output, reference.core)]
     choices += [(output.core, each) for each in _maybe_fields(reference, output.core)]
     if not choices:
