@@ -21,7 +21,9 @@ def our_member(evaluator: Any) -> Member | None:
     if member := member_of(evaluator):
         return member
     if inner := _member_inside(evaluator):
-        return WrappedMember(Judge(getattr(evaluator, "__name__", inner.key), evaluator), {})
+        return WrappedMember(
+            Judge(getattr(evaluator, "__name__", inner.key), evaluator, is_a_wrapper=True), {}
+        )
     return None
 
 
@@ -37,13 +39,18 @@ class _Recorder(Member):
     """Keeps the counts behind a score, which an evaluator's result does not carry."""
 
     member: Member
+    row: Case
     results: list[Result] = field(default_factory=list)
 
     def score(self, case: Case) -> Result:
-        return self._keep(self.member.score(case))
+        return self._keep(self.member.score(self._of_row(case)))
 
     async def ascore(self, case: Case) -> Result:
-        return self._keep(await self.member.ascore(case))
+        return self._keep(await self.member.ascore(self._of_row(case)))
+
+    def _of_row(self, case: Case) -> Case:
+        """A wrapper passes on only the values, and a judge's verdicts are kept by row."""
+        return case._replace(run=self.row.run, row_key=self.row.row_key)
 
     def _keep(self, result: Result) -> Result:
         self.results.append(result)
@@ -96,18 +103,18 @@ class WrappedMember(Member):
     def score(self, case: Case) -> Result:
         if is_crash(case.outputs):
             return self._inner.score(case)
-        with self._recording() as recorder:
+        with self._recording(case) as recorder:
             return recorder.completed(self.wrapper.ask(case))
 
     async def ascore(self, case: Case) -> Result:
         if is_crash(case.outputs):
             return await self._inner.ascore(case)
-        with self._recording() as recorder:
+        with self._recording(case) as recorder:
             return recorder.completed(await self.wrapper.aask(case))
 
     @contextmanager
-    def _recording(self) -> Iterator[_Recorder]:
-        recorder = _Recorder(self._inner)
+    def _recording(self, row: Case) -> Iterator[_Recorder]:
+        recorder = _Recorder(self._inner, row)
         token = stand_ins.set({self._original: recorder})
         try:
             yield recorder
