@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from refevals._errors import InputError
-from refevals.data.case import NO_REFERENCE, Pair, is_missing
+from refevals.data.case import NO_REFERENCE, Case, Pair, is_missing
 from refevals.data.envelopes import ANSWER_NAMES
 from refevals.data.layers import (
     LayeredReading,
@@ -45,8 +45,7 @@ class StructureReading(LayeredReading):
         if expected := reference.calls(answer_wins=True) or _no_calls(reference):
             self._fill_with_calls(pair, output, expected)
             return
-        if not isinstance(reference.core, dict | list) or reference.json:
-            self.check_reference(reference)
+        self.check_reference(reference)
         if isinstance(output.core, str) and (made := output.calls(answer_wins=True)):
             output = self._arguments(pair, made, reference)
         ours, theirs = _like_with_like(output, reference)
@@ -58,6 +57,11 @@ class StructureReading(LayeredReading):
         pair.output = as_plain(ours)
         if self.drops_citations:
             pair.output = _without_citations(pair.output, pair.references[0])
+
+    def select_output(self, case: Case) -> Any:
+        """A null at `output_key` is an empty list. A crash has been told apart by then."""
+        selected = super().select_output(case)
+        return [] if selected is None else selected
 
     def check_reference(self, reference: Opened) -> None:
         if is_missing(reference.core):
@@ -72,6 +76,8 @@ class StructureReading(LayeredReading):
         text = self.reference_part(expected.text).strip()
         pair.references = [as_plain([{"text": text}, *expected.calls] if text else expected.calls)]
         made = output.calls()
+        if not made and expected.calls and isinstance(output.core, dict) and "name" in output.core:
+            made = Message("assistant", "", [output.core])  # A call with a part too few or many.
         if made is None:
             output.require_an_answer()
             made = Message("assistant", output.core if isinstance(output.core, str) else "", [])
@@ -137,10 +143,11 @@ class ItemsReading(StructureReading):
         if shared is not None:
             return shared if shared in _WRAPPER_NAMES or lists <= {shared} else None
         # Beside a list, "text" and "content" are what the items were taken from.
-        answer = only_one(value.keys() & _WRAPPER_NAMES - ({"text", "content"} - lists))
-        return answer or only_one(
-            [key for key in lists if len(lists) > 1 or value[key] is not None]
-        )
+        answer_names = _WRAPPER_NAMES - ({"text", "content"} - lists)
+        if answer := only_one(value.keys() & answer_names):
+            return answer
+        key = only_one(lists)
+        return None if value.get(key) is None else key
 
     def find_structure(self, text: str) -> Found | None:
         return find_list(text)

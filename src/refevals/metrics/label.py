@@ -97,9 +97,9 @@ class LabelMatch(Metric):
         given = {canonical_label(label): sys.intern(label) for label in pair.references}
         if not self.labels:
             return given
-        for form in given.keys() - self._labels.keys():
+        if unknown := [label for form, label in given.items() if form not in self._labels]:
             raise InputError(
-                f"The reference {quote(given[form])} is not among the labels, which are "
+                f"The reference {quote(unknown[0])} is not among the labels, which are "
                 f"{listing(map(quote, self.labels))}. Add it to them, or correct it."
             )
         return {form: self._labels[form] for form in given}

@@ -26,6 +26,8 @@ _SEPARATOR = regex.compile(
     """,
     regex.VERBOSE,
 )
+# A whole list in brackets, but without JSON's quotes: [Oslo, Rome]
+_ENCLOSED = regex.compile(r"[\[{]([^\[\]{}]*+)[\]}]")
 _COLON = regex.compile(r": |：")
 _AND = regex.compile(r" and |和|以?及")
 _LINE_BREAK = regex.compile(r"[\r\n]+")
@@ -35,6 +37,8 @@ _PYTHON_LIST = regex.compile(r"""\[\s*+(?:(?:'(?:[^'\\]|\\['\\])*+'|"[^"\\]*+")\
 
 def split_items(text: str, is_known: Callable[[str], bool] = lambda item: False) -> list[str]:
     """The items, at lines, bullets and separators. Known items settle what could go either way."""
+    if (enclosed := _ENCLOSED.fullmatch(text.strip())) and not is_known(text):
+        text = enclosed[1]
     return [item for item in map(str.strip, _pieces(text, is_known)) if item]
 
 

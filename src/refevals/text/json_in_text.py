@@ -22,6 +22,8 @@ _BRACKET = regex.compile(r'"(?:[^"\\]++|\\.)*+"?|[{}\[\]]', regex.DOTALL)
 _FENCE = regex.compile(r"(?:```|~~~)\w*\s*\Z")
 # What introduces an array of numbers, as in "Ids: [1, 2]". After other words it is a citation.
 _INTRODUCTION = regex.compile(r"(?:[:：=>`是为]|\b(?:is|are))[\s*]*\Z")
+# "Sources: [1]" is a citation all the same.
+_CITING = regex.compile(r"(?:sources?|references?|citations?|来源|参考)\W*\Z", regex.IGNORECASE)
 _LOOK_BACK = 40
 
 
@@ -49,7 +51,8 @@ def find_json(text: str) -> Found | None:
         is_fenced, has_text = bool(_FENCE.search(before)), any(mark in source for mark in "\"'“:")
         is_cut_off = start == 0 and end == len(text)
         fills_a_line = before.endswith("\n") and text[end : end + 1] in ("", "\n", "\r")
-        if is_fenced or has_text or is_cut_off or fills_a_line or _INTRODUCTION.search(before):
+        is_presented = (fills_a_line or _INTRODUCTION.search(before)) and not _CITING.search(before)
+        if is_fenced or has_text or is_cut_off or is_presented:
             found = _parse(source, is_fenced or start == 0)
             claims.setdefault((is_fenced, has_text), []).append(found)
     if not claims:
