@@ -1,11 +1,8 @@
-from itertools import combinations, product
-
 import numpy as np
 import pytest
 from scipy.stats import binom, binomtest, permutation_test
 
 from refevals.report.estimate import Estimate
-from refevals.report.proportions import pass_at
 from refevals.report.significance import holm, p_value
 from tests.support.simulation import DESIGNS, simulate
 
@@ -68,12 +65,6 @@ def test_intervals_cover_and_false_alarms_are_rare(design, accuracy, size):
     assert score_covered >= 0.9
     assert difference_covered >= 0.9
     assert alarms <= 0.07
-
-
-def test_pass_at_k_is_the_share_of_all_draws_that_have_a_pass():
-    for passes, k in product(range(7), range(1, 7)):
-        draws = list(combinations([True] * passes + [False] * (6 - passes), k))
-        assert pass_at(k, [passes], [6]) == pytest.approx(np.mean(list(map(any, draws))))
 
 
 def test_holm_multiplies_by_the_tests_that_remain_and_keeps_the_order():

@@ -45,7 +45,11 @@ class LangSmithServer(Server):
         """Feedback as an annotation queue leaves it."""
         now = datetime.now(timezone.utc).isoformat()
         feedback = {"id": str(uuid4()), "run_id": str(run_id), "trace_id": str(run_id), "key": key}
-        feedback |= {"feedback_source": {"type": source, "user_id": person}, "modified_at": now}
+        feedback |= {
+            "feedback_source": {"type": source, "user_id": person},
+            "created_at": now,
+            "modified_at": now,
+        }
         self.annotations.append(feedback | fields)
 
     def feedback(self, count):

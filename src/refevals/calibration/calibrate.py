@@ -1,41 +1,43 @@
 """Fitting a calibration to labels, and measuring it on rows that the fit has not seen."""
 
 from collections.abc import Hashable, Iterable
-from numbers import Real
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from refevals._errors import require
-from refevals.calibration.calibration import Calibration, Disagreement, StoredMember
+from refevals.calibration.calibration import Calibration, Disagreement, Reliability, StoredMember
 from refevals.calibration.classifier import Classifier, Labels, wordiness
-from refevals.data.lists import as_list
+from refevals.calibration.labels import read_groups, read_labels
+from refevals.report.estimate import Estimate, Ints
 from refevals.report.report import Report, contents, members_behind
-from refevals.report.resample import Estimate
 from refevals.scoring.formulas import Floats
 
 _FOLDS = 5
 _FEWEST_ROWS = 20
-Split = tuple[NDArray[np.int64], NDArray[np.int64]]
+# scikit-learn balances the folds one group at a time, so more groups than this go in bundles.
+_MOST_GROUPS = 2_000
+_BINS = 10
+Split = tuple[Ints, Ints]
 
 
 def calibrate(
-    report: Report, labels: Iterable[Any], groups: Iterable[Hashable] | None = None
+    report: Report, labels: Iterable[Any] | str, groups: Iterable[Hashable] | str | None = None
 ) -> Calibration:
     """Fit weights and a pass threshold to right/wrong labels, one for each of the report's rows.
 
     Rows of one group stay in one fold of the cross-validation. By default, rows that have the
-    same question form a group. Rows with errors are left out.
+    same question or id form a group. `labels` and `groups` may each name an attribute. Rows with
+    errors are left out, and so are rows where the labels' attribute has no value.
     """
     require(isinstance(report, Report), "calibrate takes a report, from suite.evaluate.")
     texts, columns = contents(report)
-    rows = np.flatnonzero(np.all([column.scored for column in columns.values()], axis=0))
-    truth = _read_labels(_per_row(labels, "labels", report))[rows]
-    if groups is None:
-        groups = [question or row for row, question in enumerate(texts.inputs)]
-    group_numbers = _number(_per_row(groups, "groups", report))[rows]
-    splits = _split(truth, group_numbers, left_out=report.sample_count - len(rows))
+    given = read_labels(labels, texts)
+    labelled = ~np.isnan(given)
+    rows = np.flatnonzero(np.all([labelled, *(c.scored for c in columns.values())], axis=0))
+    truth, error_count = given[rows] == 1, int(labelled.sum()) - len(rows)
+    group_numbers = np.unique(read_groups(groups, texts)[rows], return_inverse=True)[1]
+    splits = _split(truth, group_numbers, left_out=error_count)
 
     values = np.hstack([*(column.values for column in columns.values()), wordiness(texts)])[rows]
     probabilities, passed = _held_out(values, truth, splits)
@@ -43,7 +45,7 @@ def calibrate(
     surest_first = np.argsort(-np.abs(probabilities - truth), kind="stable")
     return Calibration(
         agreement=float(agrees.mean()),
-        interval=_interval(agrees, group_numbers),
+        interval=Estimate.of_share(agrees, group_numbers).interval(),
         precision=hits / max(int(passed.sum()), 1),
         recall=hits / int(truth.sum()),
         majority_baseline=float(max(truth.mean(), 1 - truth.mean())),
@@ -52,7 +54,9 @@ def calibrate(
             for name, column in columns.items()
         },
         sample_count=len(rows),
-        error_count=report.sample_count - len(rows),
+        error_count=error_count,
+        unlabelled_count=int(np.sum(~labelled)),
+        reliability=_reliability(probabilities, truth),
         disagreements=[
             Disagreement(
                 row,
@@ -70,30 +74,7 @@ def calibrate(
     )
 
 
-def _per_row(values: Any, name: str, report: Report) -> list[Any]:
-    items = as_list(values, name)
-    require(
-        len(items) == report.sample_count,
-        f"There are {len(items):,} {name} for {report.sample_count:,} rows. Give one for each row.",
-    )
-    return items
-
-
-def _read_labels(labels: list[Any]) -> Labels:
-    for row, label in enumerate(labels):
-        require(
-            isinstance(label, Real | np.bool_) and label in (0, 1),
-            f"The label of row {row} is {label!r:.40}. Use True or False, or 1 or 0.",
-        )
-    return np.array(labels, bool)
-
-
-def _number(groups: list[Any]) -> NDArray[np.int64]:
-    numbers: dict[str, int] = {}
-    return np.array([numbers.setdefault(repr(group), len(numbers)) for group in groups])
-
-
-def _split(labels: Labels, groups: NDArray[np.int64], left_out: int) -> list[Split]:
+def _split(labels: Labels, groups: Ints, left_out: int) -> list[Split]:
     right, wrong = (len(set(groups[side])) for side in (labels, ~labels))
     errors = f" {left_out:,} more rows have errors: see report.rows." if left_out else ""
     require(
@@ -109,6 +90,8 @@ def _split(labels: Labels, groups: NDArray[np.int64], left_out: int) -> list[Spl
     )
     from sklearn.model_selection import StratifiedGroupKFold
 
+    if groups.max() >= _MOST_GROUPS:
+        groups = np.random.default_rng(0).permutation(groups.max() + 1)[groups] % _MOST_GROUPS
     return list(
         StratifiedGroupKFold(_FOLDS, shuffle=True, random_state=0).split(labels, labels, groups)
     )
@@ -124,7 +107,15 @@ def _held_out(values: Floats, labels: Labels, splits: list[Split]) -> tuple[Floa
     return probabilities, passed
 
 
-def _interval(agrees: Labels, groups: NDArray[np.int64]) -> tuple[float, float]:
-    """Whole groups are resampled, because their rows are not independent."""
-    counts = np.column_stack([np.bincount(groups, agrees), np.bincount(groups)]).astype(float)
-    return Estimate(counts[counts[:, 1] > 0], lambda totals: totals[:, 0] / totals[:, 1]).interval()
+def _reliability(probabilities: Floats, labels: Labels) -> list[Reliability]:
+    bins = np.minimum(probabilities * _BINS, _BINS - 1).astype(int)
+    return [
+        Reliability(
+            low=at / _BINS,
+            high=(at + 1) / _BINS,
+            rows=int(np.sum(bins == at)),
+            probability=float(probabilities[bins == at].mean()),
+            right=float(labels[bins == at].mean()),
+        )
+        for at in np.unique(bins).tolist()
+    ]

@@ -18,13 +18,13 @@ from refevals.evaluators.row import (
     sync_evaluator,
 )
 from refevals.report import files
-from refevals.report.pairing import require_same_metrics
+from refevals.report.comparable import require_same_metrics
 from refevals.report.views.view import Grid
 from refevals.scoring.column import Spec
 from refevals.scoring.member import Member
 from refevals.suite.suite import MetricSuite, members_of
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _DOC = "The probability that the output is right. The metadata says whether that passes."
 
 
@@ -34,6 +34,18 @@ class Disagreement(NamedTuple):
     probability: float
     prediction: str | None
     reference: str | list[str] | None
+
+
+class Reliability(NamedTuple):
+    """The held-out rows whose probability is from `low` to `high`."""
+
+    low: float
+    high: float
+    rows: int
+    probability: float
+    """Their mean probability."""
+    right: float
+    """The share of them that are labelled right, which should be near `probability`."""
 
 
 class StoredMember(NamedTuple):
@@ -61,6 +73,9 @@ class Calibration:
     """The agreement of each metric's score alone."""
     sample_count: int
     error_count: int
+    unlabelled_count: int
+    reliability: list[Reliability] = field(repr=False)
+    """For each tenth of the probabilities that has rows. The first release stored none."""
     disagreements: list[Disagreement] = field(repr=False)
     """The surest mistakes first. Some will be mistakes in the labels."""
     _members: dict[str, StoredMember] = field(repr=False)
@@ -102,6 +117,7 @@ class Calibration:
             "members": {name: member._asdict() for name, member in self._members.items()},
             "classifier": vars(self._classifier),
             **{f.name: getattr(self, f.name) for f in fields(self) if f.repr},
+            "reliability": [each._asdict() for each in self.reliability],
             "disagreements": [each._asdict() for each in self.disagreements],
         }
         files.write(path, files.json_pieces(document))
@@ -110,10 +126,13 @@ class Calibration:
     def load(cls, path: files.PathLike, suite: MetricSuite | None = None) -> "Calibration":
         """Open a saved calibration. A suite, if given, must have the same signatures."""
         with files.reading(path, "calibration", FORMAT_VERSION) as stored:
+            if stored["format_version"] == 1:
+                stored.update(unlabelled_count=0, reliability=[])
             figures = {f.name: stored[f.name] for f in fields(cls) if f.repr}
             figures["interval"] = tuple(figures["interval"])
             loaded = cls(
                 **figures,
+                reliability=[Reliability(**each) for each in stored["reliability"]],
                 disagreements=[Disagreement(**each) for each in stored["disagreements"]],
                 _members={
                     name: StoredMember(each["signature"], tuple(each["parts"]), each["recipe"])
@@ -136,8 +155,8 @@ class Calibration:
         require_same_metrics(
             {name: member.signature for name, member in self._members.items()},
             {name: member.spec.signature for name, member in members.items()},
-            "calibration",
-            "suite",
+            "the calibration",
+            "the suite",
         )
         return {name: members[name] for name in self._members}
 

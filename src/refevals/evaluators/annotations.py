@@ -14,7 +14,7 @@ def fetch_annotations(runs: list[Any], client: Any) -> dict[str, list[Any]]:
     for start in range(0, len(runs), _RUNS_PER_REQUEST):
         ids = [run.id for run in runs[start : start + _RUNS_PER_REQUEST]]
         given += client.list_feedback(run_ids=ids, feedback_source_type=[_FROM_PEOPLE])
-    given.sort(key=lambda each: str(each.modified_at or each.created_at))
+    given.sort(key=lambda each: each.modified_at)
 
     votes: dict[str, dict[Any, dict[Any, Any]]] = defaultdict(lambda: defaultdict(dict))
     for each in given:

@@ -1,89 +1,88 @@
 """Whether a candidate is better than a baseline, and where it is worse."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
 
 import numpy as np
 
 from refevals._errors import require
-from refevals.report.pairing import pair_up, signature_notes
-from refevals.report.report import Report, contents, take
-from refevals.report.resample import Estimate
-from refevals.report.row import Row
-from refevals.report.views import describe
-from refevals.report.views.exports import Viewable
-from refevals.report.views.view import Grid, View, number, span
-from refevals.scoring.average import WEIGHTED_AVERAGE, direction, row_scores, weights_of
-from refevals.scoring.formulas import Floats
+from refevals.report.difference import Contrast, Difference, Regression
+from refevals.report.pairing import Pairing, pair_up
+from refevals.report.report import Report, names_of
+from refevals.report.slices import Slices, rows_by_value
+from refevals.report.views import summaries
+from refevals.report.views.exports import Viewable, columns_of_records
+from refevals.report.views.view import View
 
-_MOST_REGRESSIONS = 10
-_TIE = 1e-12
+__all__ = ["Comparison", "Difference", "Regression", "compare", "pairing_of"]
 
 
-class Regression(NamedTuple):
-    delta: float
-    baseline: Row
-    candidate: Row
+def compare(
+    baseline: Report, candidate: Report, *, names: Sequence[str] | None = None
+) -> "Comparison":
+    """Compare two reports on the examples and metrics that they have in common.
 
-
-@dataclass(frozen=True)
-class Difference:
-    """One metric, over the rows that it scored in both reports."""
-
-    baseline: float
-    candidate: float
-    delta: float
-    """The candidate's corpus score minus the baseline's."""
-    interval: tuple[float, float]
-    """A 95% paired bootstrap interval around delta."""
-    p_value: float
-    """From a two-sided paired randomisation test."""
-    wins: int
-    """Rows where the candidate is better, which on an error rate means lower."""
-    ties: int
-    losses: int
-    errors: int
-    """Rows left out because either report has an error there."""
-    regressions: tuple[Regression, ...] = field(repr=False)
-    """The ten rows that fell most."""
-
-
-def compare(baseline: Report, candidate: Report) -> "Comparison":
-    """Compare two reports of the same metrics on the same references."""
+    `names` says what to call the two. By default they keep their own.
+    """
     require(
         isinstance(baseline, Report) and isinstance(candidate, Report),
         "compare takes two reports. Open a saved one with Report.load(path).",
     )
-    return Comparison(*pair_up(baseline, candidate))
+    if names is None:
+        names = names_of([baseline, candidate], ["baseline", "candidate"])
+    is_list = isinstance(names, list | tuple) and all(isinstance(name, str) for name in names)
+    require(
+        is_list and len(names) == len(set(names)) == 2,
+        f'names must be two different names, as in names=("old", "new"), not {names!r:.80}.',
+    )
+    return Comparison(pair_up(dict(zip(names, (baseline, candidate), strict=True))))
 
 
 class Comparison(Viewable, Mapping[str, Difference]):
     """What `compare` gives: the difference for each metric, and for "weighted_average"."""
 
-    def __init__(self, _baseline: Report, _candidate: Report) -> None:
-        self._baseline, self._candidate = _baseline, _candidate
-        self._notes = signature_notes(_baseline, _candidate)
-        before, after = contents(_baseline)[1], contents(_candidate)[1]
-        self._columns, names = after, list(after)
-        if weights_of(before) == weights_of(after):
-            names.append(WEIGHTED_AVERAGE)
-        else:
-            self._notes.append("The weights differ, so the weighted averages are not compared.")
-        self._changes = {n: row_scores(after, n) - row_scores(before, n) for n in names}
-        self._differences = {name: self._measure(name, self._changes[name]) for name in names}
+    def __init__(self, _pairing: Pairing) -> None:
+        self._pairing = _pairing
+        self._contrasts = {name: Contrast(name, *_pairing.sides) for name in _pairing.metrics}
+
+    @property
+    def names(self) -> tuple[str, str]:
+        """The baseline's and the candidate's."""
+        baseline, candidate = self._pairing.sides
+        return baseline.name, candidate.name
+
+    @property
+    def notes(self) -> list[str]:
+        """What was left out, and what else to know before trusting the differences."""
+        return self._pairing.notes
 
     def __getitem__(self, name: str) -> Difference:
-        return self._differences[name]
+        if name not in self._contrasts:
+            raise KeyError(" ".join([f"{name!r} is not among {list(self)}.", *self.notes]))
+        return self._contrasts[name].difference
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._differences)
+        return iter(self._contrasts)
 
     def __len__(self) -> int:
-        return len(self._differences)
+        return len(self._contrasts)
 
     def __repr__(self) -> str:
         return f"<Comparison: { {name: each.delta for name, each in self.items()} }>"
+
+    def by(self, attribute: str) -> Slices["Comparison"]:
+        """A comparison for each value of an attribute of the candidate, or else of the baseline."""
+        baseline, candidate = self._pairing.sides
+        side = candidate if attribute in candidate.table.attributes else baseline
+        attributes = baseline.table.attributes | candidate.table.attributes
+        example_of = dict(zip(side.rows.tolist(), side.examples.tolist(), strict=True))
+        parts = {}
+        for value, rows in rows_by_value(attributes, attribute).items():
+            chosen = np.zeros(self._pairing.example_count, bool)
+            chosen[[example_of[row] for row in rows if row in example_of]] = True
+            if chosen.any():
+                parts[value] = Comparison(self._pairing.only(chosen))
+        return Slices(attribute, parts, _summary, candidate.columns)
 
     def to_dict(self) -> dict[str, Any]:
         """Each metric's difference as plain values."""
@@ -99,70 +98,26 @@ class Comparison(Viewable, Mapping[str, Difference]):
             for name, each in self.items()
         }
 
-    def _measure(self, name: str, changes: Floats) -> Difference:
-        both = np.flatnonzero(~np.isnan(changes))
-        require(len(both), f"No row has a score for {name!r} in both reports. See their errors.")
-        before, after = (
-            Estimate.of(
-                contents(side if len(both) == len(changes) else take(side, both.tolist()))[1], name
-            )
-            for side in (self._baseline, self._candidate)
-        )
-        gains = changes * direction(self._columns, name)
-        wins, losses = int((gains > _TIE).sum()), int((gains < -_TIE).sum())
-        fallen = np.argsort(gains, kind="stable")[: min(losses, _MOST_REGRESSIONS)].tolist()
-        return Difference(
-            baseline=before.value,
-            candidate=after.value,
-            delta=after.value - before.value,
-            interval=after.minus(before).interval(),
-            p_value=after.p_value(before),
-            wins=wins,
-            ties=len(both) - wins - losses,
-            losses=losses,
-            errors=len(changes) - len(both),
-            regressions=tuple(Regression(float(changes[row]), *self._rows(row)) for row in fallen),
-        )
-
-    def _rows(self, index: int) -> tuple[Row, Row]:
-        return self._baseline.rows[index], self._candidate.rows[index]
-
     def _view(self) -> View:
-        columns = self._columns
-        headers = ["metric", "baseline", "candidate", "delta", "95% interval", "p", "win/tie/loss"]
-        cells = [
-            [
-                describe.label(columns, name),
-                number(each.baseline),
-                number(each.candidate),
-                number(each.delta, signed=True),
-                span(each.interval, signed=True),
-                "<0.001" if each.p_value < 0.001 else number(each.p_value, digits=3),
-                f"{each.wins}/{each.ties}/{each.losses}",
-            ]
-            for name, each in self.items()
-        ]
-        left_out = [
-            f"Rows left out of {name} because of errors: {each.errors:,}."
-            for name, each in self.items()
-            if each.errors
-        ]
-        return View(
-            title=f"Candidate against baseline on {describe.count(self._candidate.sample_count)}",
-            summary=Grid(headers, cells),
-            notes=[*describe.legend(columns), *left_out, *self._notes],
-            output_headers=["baseline", "candidate"],
-            values=self._changes,
-            line=lambda index: describe.line_of(*self._rows(index)),
-            directions={name: direction(columns, name) for name in self},
-            signed=True,
-            signatures=self._candidate.signatures,
-        )
+        return summaries.of_comparison(self._pairing, self._contrasts)
 
     def _flat_columns(self) -> dict[str, Any]:
-        records = [
-            {"metric": name, "low": each.interval[0], "high": each.interval[1], **vars(each)}
-            for name, each in self.items()
-        ]
-        order = "metric baseline candidate delta low high p_value wins ties losses errors"
-        return {key: [record[key] for record in records] for key in order.split()}
+        return columns_of_records(_summary(self))
+
+
+def pairing_of(comparison: Comparison) -> Pairing:
+    """For the package's own use. As a method, it would be public."""
+    return comparison._pairing  # noqa: SLF001
+
+
+def _summary(comparison: Comparison) -> list[dict[str, Any]]:
+    """A record for each metric."""
+    order = (
+        "metric baseline candidate delta low high p_value wins ties losses errors "
+        "baseline_crashes candidate_crashes baseline_errors candidate_errors"
+    )
+    records = (
+        {"metric": name, "low": each.interval[0], "high": each.interval[1], **vars(each)}
+        for name, each in comparison.items()
+    )
+    return [{key: record[key] for key in order.split()} for record in records]

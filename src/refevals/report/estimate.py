@@ -3,7 +3,7 @@
 Repeats of an example tend to agree, so examples are resampled, each with all of its rows.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -11,7 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from refevals.report.proportions import Interval, change_interval, share_interval
-from refevals.scoring.formulas import Floats
+from refevals.scoring.average import WEIGHTED_AVERAGE, weighted, weighted_average, weights_of
+from refevals.scoring.column import Column, Columns
+from refevals.scoring.formulas import Floats, Mean
 
 Ints = NDArray[np.int64]
 Score = Callable[[Floats], Floats]
@@ -82,6 +84,58 @@ class Estimate:
             return self.score_means(ours) - baseline.score_means(theirs)
 
         return _bootstrap(np.hstack([self.means, baseline.means]), change)
+
+
+def estimate_of(columns: Columns, name: str, rows: Ints, examples: Ints) -> Estimate:
+    """Of a member's corpus score or of the weighted average, on those rows that have a score."""
+    members = members_of_score(columns, name)
+    scored = np.any([column.scored[rows] for column in members.values()], axis=0)
+    rows, examples = rows[scored], np.unique(examples[scored], return_inverse=True)[1]
+    if name == WEIGHTED_AVERAGE:
+        return _of_average(members, rows, examples)
+    return _of_corpus(columns[name], rows, examples)
+
+
+def members_of_score(columns: Columns, name: str) -> Columns:
+    """The named member, or those that enter the weighted average."""
+    return weighted(columns) if name == WEIGHTED_AVERAGE else {name: columns[name]}
+
+
+def _of_corpus(column: Column, rows: Ints, examples: Ints) -> Estimate:
+    formula = column.spec.formula
+    if isinstance(formula, Mean) and is_yes_or_no(column.scores[rows]):
+        return Estimate.of_share(column.scores[rows] == 1, examples)
+    statistics = np.column_stack([column.statistics[rows], np.ones(len(rows))])
+    return Estimate(statistics, examples, lambda totals: formula(totals[:, :-1], totals[:, -1])[0])
+
+
+def _of_average(members: Columns, rows: Ints, examples: Ints) -> Estimate:
+    weights = weights_of(members)
+    goodness = np.nan_to_num([each.spec.goodness(each.scores[rows]) for each in members.values()])
+    scored = np.array([each.scored[rows] for each in members.values()], float)
+
+    def score(totals: Floats) -> Floats:
+        sums, counts = np.split(totals.T, 2)
+        means = sums / np.where(counts, counts, np.nan)
+        average: Floats = weighted_average(dict(zip(members, means, strict=True)), weights)
+        return average
+
+    tallies = np.average([goodness, scored], axis=1, weights=list(weights.values())).T
+    statistics = np.column_stack([*goodness, *scored])
+    return Estimate(statistics, examples, score, tallies if is_yes_or_no(goodness) else None)
+
+
+def is_yes_or_no(scores: Floats) -> bool:
+    """The scores decide, because a judge does not declare what it gives."""
+    return bool(np.all((scores == 0) | (scores == 1)))
+
+
+def number_examples(ids: Sequence[str] | None, rows: int) -> Ints:
+    """In the order of the ids, so that no figure depends on the order of the rows."""
+    if not ids:
+        return np.arange(rows)
+    numbers = {example: number for number, example in enumerate(sorted(set(ids)))}
+    return np.array([numbers[example] for example in ids])
 
 
 def sums_by(groups: Ints, lines: Floats) -> Floats:

@@ -1,91 +1,184 @@
-"""Checking that two reports can be compared, and lining up their rows."""
+"""Lining up two or more reports on the examples and metrics that they have in common."""
 
-from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
 
 from refevals._errors import InputError, require
-from refevals.report.report import Report, contents, take
-from refevals.scoring.signature import code_of, version_of, without_version
+from refevals.data.table import Table
+from refevals.report.comparable import require_same_metrics, same_reference, signature_notes
+from refevals.report.estimate import Ints, number_examples
+from refevals.report.report import Report, contents
+from refevals.report.side import Mask, Side, charge_failures, scored_by_all
+from refevals.scoring.average import WEIGHTED_AVERAGE, weighted, weights_of
+from refevals.scoring.column import Columns
+
+Matches = list[tuple[Ints, Ints]]
+"""For each report: its rows of the shared examples, and each one's example."""
 
 
-def pair_up(baseline: Report, candidate: Report) -> tuple[Report, Report]:
-    require_same_metrics(baseline.signatures, candidate.signatures, "baseline", "candidate")
-    require(
-        baseline.sample_count == candidate.sample_count,
-        f"The references differ: the baseline has {baseline.sample_count:,} rows and the candidate "
-        f"{candidate.sample_count:,}. Score both on the same rows.",
-    )
-    ours = contents(baseline)[0]
-    candidate = _in_order_of(ours.ids, candidate)
-    theirs = contents(candidate)[0]
-    for row, (before, after) in enumerate(zip(ours.references, theirs.references, strict=True)):
-        # Which part of a structured reference is scored depends on the output, if there is one.
-        structured = any(str(text).startswith(("{", "[")) for text in (before, after))
-        crashed = None in (ours.outputs[row], theirs.outputs[row])
-        if _as_set(before) != _as_set(after) and not (crashed and structured):
-            raise InputError(
-                f"The references differ, first in row {row}: {before!r:.80} in the baseline and "
-                f"{after!r:.80} in the candidate. Score both on the same rows, in the same order."
-            )
-    return _with_one_formula(baseline, candidate)
+@dataclass(frozen=True, eq=False)
+class Pairing:
+    sides: list[Side]
+    shared: list[str]
+    """The metrics that all sides have, and then the weighted average if they agree on it."""
+    remarks: list[str]
+
+    @property
+    def example_count(self) -> int:
+        return int(self.sides[0].examples.max()) + 1
+
+    @cached_property
+    def metrics(self) -> list[str]:
+        """The shared metrics that can be compared."""
+        return [name for name in self.shared if scored_by_all(self.sides, name).any()]
+
+    @property
+    def notes(self) -> list[str]:
+        unscored = [
+            f"{name} is left out: no example has a score for it in every report."
+            for name in self.shared
+            if name not in self.metrics
+        ]
+        return unscored + self.remarks
+
+    def only(self, examples: Mask) -> "Pairing":
+        return replace(self, sides=[side.only(examples) for side in self.sides])
 
 
-def _with_one_formula(baseline: Report, candidate: Report) -> tuple[Report, Report]:
-    """Where only one side has the counts behind a metric's scores, both are compared as means."""
-    (ours, before), (theirs, after) = contents(baseline), contents(candidate)
-    differ = [name for name in before if before[name].spec.formula != after[name].spec.formula]
-    return (
-        Report(ours, {**before, **{name: before[name].as_mean() for name in differ}}),
-        Report(theirs, {**after, **{name: after[name].as_mean() for name in differ}}),
-    )
-
-
-def require_same_metrics(
-    first: Mapping[str, str], second: Mapping[str, str], first_name: str, second_name: str
-) -> None:
-    require(
-        first.keys() == second.keys(),
-        f"The metrics differ, and so do the signatures: the {first_name} has {list(first)} and "
-        f"the {second_name} has {list(second)}. Use the same suite for both.",
-    )
-    for name in first:
-        ours, theirs = (without_version(side[name]).split("|") for side in (first, second))
-        only_ours, only_theirs = (
-            ", ".join(setting for setting in one if setting not in other) or "the default"
-            for one, other in ((ours, theirs), (theirs, ours))
-        )
-        require(
-            ours == theirs,
-            f"The signatures of {name!r} differ: the {first_name} has {only_ours} and the "
-            f"{second_name} has {only_theirs}. Use the same options.",
-        )
-
-
-def signature_notes(baseline: Report, candidate: Report) -> list[str]:
-    """Refusing these would void every stored baseline at each upgrade, or each tidied function."""
-    pairs = {name: (each, candidate.signatures[name]) for name, each in baseline.signatures.items()}
-    notes = [
-        f"The function behind {name} has changed between the reports, which can move its score."
-        for name, (ours, theirs) in pairs.items()
-        if code_of(ours) and code_of(theirs) and code_of(ours) != code_of(theirs)
+def pair_up(reports: Mapping[str, Report]) -> Pairing:
+    tables = {name: contents(report)[0] for name, report in reports.items()}
+    own = {name: contents(report)[1] for name, report in reports.items()}
+    shared, metric_notes = _shared_metrics(own)
+    matches, notes = _match_examples(tables)
+    compared = _with_one_formula(list(own.values()), shared)
+    sides = [
+        Side(name, tables[name], own[name], columns, *match)
+        for name, columns, match in zip(reports, compared, matches, strict=True)
     ]
-    if any(version_of(ours) != version_of(theirs) for ours, theirs in pairs.values()):
-        notes.append(
-            "The reports come from different releases of refevals. A correction can move a score."
+    notes += metric_notes
+    for name in sides[0].columns:
+        sides, charged = charge_failures(sides, name)
+        if charged:
+            notes.append(
+                f"Rows without an answer that count in {name} as their example's worst answer, "
+                f"because they would otherwise beat it: {charged:,}."
+            )
+    pairing = Pairing(sides, shared, notes)
+    require(
+        pairing.metrics,
+        f"No row has a score for {shared[0]!r} in every report. See their rows' errors.",
+    )
+    return pairing
+
+
+def _shared_metrics(own: Mapping[str, Columns]) -> tuple[list[str], list[str]]:
+    """Their names, and notes on the others."""
+    *_, last = own.values()
+    shared = [name for name in last if all(name in columns for columns in own.values())]
+    require(
+        shared,
+        "The metrics differ, and so do the signatures: "
+        f"{' and '.join(f'{_called(side)} has {list(columns)}' for side, columns in own.items())}. "
+        "Score the reports with at least one metric in common.",
+    )
+    (first, ours), *others = (
+        (_called(side), {name: columns[name].spec.signature for name in shared})
+        for side, columns in own.items()
+    )
+    for other, theirs in others:
+        require_same_metrics(ours, theirs, first, other)
+    notes = [
+        f"Metrics of {side} that are left out, since not every report has them: {', '.join(extra)}."
+        for side, columns in own.items()
+        if (extra := [name for name in columns if name not in shared])
+    ]
+    notes += signature_notes({n: [c[n].spec.signature for c in own.values()] for n in shared})
+    if all(weights_of(weighted(each)) == weights_of(weighted(last)) for each in own.values()):
+        return [*shared, WEIGHTED_AVERAGE], notes
+    return shared, [*notes, "The weights differ, so the weighted averages are not compared."]
+
+
+def _with_one_formula(own: Sequence[Columns], shared: list[str]) -> list[Columns]:
+    """Where a side lacks the counts behind a metric's scores, all are compared as means."""
+    formulas = {n: {each[n].spec.formula for each in own} for n in shared if n != WEIGHTED_AVERAGE}
+    return [
+        {n: each[n] if len(kinds) == 1 else each[n].as_mean() for n, kinds in formulas.items()}
+        for each in own
+    ]
+
+
+def _match_examples(tables: Mapping[str, Table]) -> tuple[Matches, list[str]]:
+    if not all(table.ids for table in tables.values()):
+        return _by_position(tables), []
+    try:
+        return _by_id(tables)
+    except InputError as refusal:
+        # A copy of a dataset has new ids, and a pandas index may never have been meant as one.
+        try:
+            matches = _by_position(tables)
+        except InputError:
+            raise refusal from None
+    return matches, ["The ids do not match, but the references do, so rows are paired by position."]
+
+
+def _by_id(tables: Mapping[str, Table]) -> tuple[Matches, list[str]]:
+    ids = {side: table.ids or [] for side, table in tables.items()}
+    shared = sorted(set.intersection(*map(set, ids.values())))
+    require(
+        shared,
+        "The reports have no example in common: their ids differ, and so do their references. "
+        "Score them on the same examples.",
+    )
+    numbers = {example: number for number, example in enumerate(shared)}
+    matches, notes = [], []
+    for side, own in ids.items():
+        examples = np.array([numbers.get(example, -1) for example in own])
+        matches.append((np.flatnonzero(examples >= 0), examples[examples >= 0]))
+        if extra := len(set(own)) - len(shared):
+            notes.append(
+                f"Examples of {side} that are left out, since not every report has them: {extra:,}."
+            )
+    firsts = [
+        rows[np.unique(examples, return_index=True)[1]].tolist() for rows, examples in matches
+    ]
+    _require_same_references(tables, firsts, shared)
+    return matches, notes
+
+
+def _by_position(tables: Mapping[str, Table]) -> Matches:
+    (first, count), *others = ((_called(side), len(table)) for side, table in tables.items())
+    for other, theirs in others:
+        require(
+            count == theirs,
+            f"The references differ: {first} has {count:,} rows and {other} {theirs:,}. "
+            "Score both on the same rows, or give both ids to compare the examples in common.",
         )
-    return notes
+    _require_same_references(tables, [range(count)] * len(tables), None)
+    # Rows that one side knows to be repeats are repeats on every side.
+    examples = min((number_examples(table.ids, count) for table in tables.values()), key=np.max)
+    return [(np.arange(count), examples)] * len(tables)
 
 
-def _in_order_of(ids: list[str] | None, report: Report) -> Report:
-    """Concurrent experiments finish their rows in any order."""
-    own = contents(report)[0].ids
-    if not ids or not own or Counter(ids) != Counter(own):
-        return report
-    positions = defaultdict(list)
-    for row, example in enumerate(own):
-        positions[example].append(row)
-    return take(report, [positions[example].pop(0) for example in ids])
+def _require_same_references(
+    tables: Mapping[str, Table], rows: Sequence[Sequence[int]], ids: list[str] | None
+) -> None:
+    (first, ours), *others = tables.items()
+    for (other, theirs), their_rows in zip(others, rows[1:], strict=True):
+        for at, (our_row, their_row) in enumerate(zip(rows[0], their_rows, strict=True)):
+            if same_reference(ours, our_row, theirs, their_row):
+                continue
+            before, after = ours.references[our_row], theirs.references[their_row]
+            place = f"example {ids[at]!r:.80}" if ids else f"row {at}"
+            how = f"{before!r:.80} in {_called(first)} and {after!r:.80} in {_called(other)}"
+            if before == after:
+                how = f"both read as {before!r:.80}, but other parts of them differ"
+            cure = "against the same references" if ids else "on the same rows, in the same order"
+            raise InputError(f"The references differ, first in {place}: {how}. Score both {cure}.")
 
 
-def _as_set(reference: str | list[str] | None) -> set[str | None]:
-    return set(reference) if isinstance(reference, list) else {reference}
+def _called(side: str) -> str:
+    """As a sentence names it."""
+    return f"the {side}" if side in ("baseline", "candidate") else side

@@ -1,4 +1,4 @@
-"""Intervals and pass@k for scores that say yes or no.
+"""Intervals for scores that say yes or no.
 
 A bootstrap cannot draw a failure that the data lack, so near 0 and 1 its intervals are too narrow.
 """
@@ -53,12 +53,3 @@ def change_interval(changes: Floats) -> Interval:
     padded = np.append(changes, [1, -1])
     reach = _Z * padded.std() / math.sqrt(len(padded))
     return max(float(padded.mean() - reach), -1.0), min(float(padded.mean() + reach), 1.0)
-
-
-def pass_at(k: int, passes: list[int], rows: list[int]) -> float:
-    """The chance that k of an example's rows, drawn without replacement, include a pass."""
-    all_fail = [
-        math.comb(count - passed, k) / math.comb(count, k)
-        for passed, count in zip(passes, rows, strict=True)
-    ]
-    return 1 - math.fsum(all_fail) / len(all_fail)

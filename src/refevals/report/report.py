@@ -4,18 +4,23 @@ from collections.abc import AsyncIterable, Iterable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any, Protocol
+from uuid import UUID
+
+import numpy as np
 
 from refevals._errors import require
 from refevals.data.table import Table
-from refevals.evaluators.experiment_table import table_of_runs
+from refevals.evaluators.experiment_source import aread_experiment, read_experiment
 from refevals.report import files, storage
-from refevals.report.resample import Estimate
+from refevals.report.estimate import estimate_of, members_of_score, number_examples
+from refevals.report.pass_at import pass_at
 from refevals.report.row import LazyRows, Row, build_row
+from refevals.report.slices import Slices, rows_by_value
 from refevals.report.views import describe
 from refevals.report.views.exports import Viewable
 from refevals.report.views.view import View
 from refevals.scoring.average import WEIGHTED_AVERAGE, average_of_means
-from refevals.scoring.column import Columns
+from refevals.scoring.column import Column, Columns, crashed_rows, failed_rows
 from refevals.scoring.member import Member
 
 
@@ -35,6 +40,18 @@ class Report(Viewable):
     ) -> None:
         self._table, self._columns, self._members = _table, _columns, _members
         self._intervals: dict[str, tuple[float, float]] = {}
+        self._name: str | None = None
+        self._path: Path | None = None
+
+    @property
+    def name(self) -> str | None:
+        """What comparisons call it: a name that you set, else its experiment's or its file's."""
+        return self._name or (self._path.stem if self._path else None)
+
+    @name.setter
+    def name(self, name: str | None) -> None:
+        require(isinstance(name, str | None), f"A report's name must be text, not {name!r:.40}.")
+        self._name = name
 
     @property
     def sample_count(self) -> int:
@@ -69,19 +86,36 @@ class Report(Viewable):
         return LazyRows(self.sample_count, partial(build_row, self._table, self._columns))
 
     def interval(self, name: str) -> tuple[float, float]:
-        """A seeded 95% bootstrap interval around a corpus score, or around "weighted_average"."""
+        """A seeded 95% interval around a corpus score, or around "weighted_average"."""
         if name not in self._intervals:
             scores = self.scores | {WEIGHTED_AVERAGE: self.weighted_average}
             require(name in scores, f"The report has no {name!r}. It has: {', '.join(scores)}.")
             require(
                 scores[name] is not None, f"No row has a score for {name!r}. See the rows' errors."
             )
-            self._intervals[name] = Estimate.of(self._columns, name).interval()
+            examples = number_examples(self._table.ids, self.sample_count)
+            estimate = estimate_of(self._columns, name, np.arange(self.sample_count), examples)
+            self._intervals[name] = estimate.interval()
         return self._intervals[name]
+
+    def by(self, attribute: str) -> Slices["Report"]:
+        """A report for each value of an attribute. A row with a list of values is in each."""
+        groups = rows_by_value(self._table.attributes, attribute)
+        parts = {value: take(self, rows) for value, rows in groups.items()}
+        return Slices(attribute, parts, _summary, self._columns)
+
+    def pass_at(self, name: str, k: int = 1) -> float:
+        """The chance that at least one of k tries at an example passes, from its repeats."""
+        return pass_at(name, self._column(name), self._table.ids, k)
+
+    def _column(self, name: str) -> Column:
+        known = ", ".join(self._columns)
+        require(name in self._columns, f"The report has no metric {name!r}. It has: {known}.")
+        return self._columns[name]
 
     def to_dict(self) -> dict[str, Any]:
         """What `save` writes."""
-        document = storage.dump(self._table, self._columns)
+        document = storage.dump(self._table, self._columns, self._name)
         return document | {"rows": list(document["rows"])}
 
     def save(self, path: files.PathLike) -> None:
@@ -90,30 +124,44 @@ class Report(Viewable):
             Path(path).suffix.lower() not in (".html", ".csv"),
             "save writes JSON. For other formats, use to_html(path) or to_csv(path).",
         )
-        files.write(path, files.json_pieces(storage.dump(self._table, self._columns)))
+        files.write(path, files.json_pieces(storage.dump(self._table, self._columns, self._name)))
 
     @classmethod
     def load(cls, path: files.PathLike) -> "Report":
         with files.reading(path, "report", storage.FORMAT_VERSION) as document:
-            return cls(*storage.parse(document))
+            table, columns, name = storage.parse(document)
+        report = cls(table, columns)
+        report._name, report._path = name, Path(path)
+        return report
 
     @classmethod
-    def from_experiment(cls, results: Iterable[Any], suite: _Suite) -> "Report":
-        """Score the outputs that `langsmith.evaluate` returned, without calling the target."""
-        require(
-            isinstance(results, Iterable),
-            "Pass what langsmith.evaluate returned. For the results of aevaluate, use "
-            "`await Report.afrom_experiment(results, suite)`.",
-        )
-        return suite.evaluate(_table_of(list(results)), None)
+    def from_experiment(
+        cls, results: str | UUID | Iterable[Any], suite: _Suite, client: Any = None
+    ) -> "Report":
+        """Score a LangSmith experiment's outputs, without calling the target.
+
+        Pass its name or id, or what `langsmith.evaluate` returned. People's feedback on the runs
+        becomes attributes; with a results object, only if a `client` is given.
+        """
+        _require_suite(suite)
+        table, name = read_experiment(results, client)
+        report = suite.evaluate(table, None)
+        report.name = name
+        return report
 
     @classmethod
     async def afrom_experiment(
-        cls, results: Iterable[Any] | AsyncIterable[Any], suite: _Suite
+        cls,
+        results: str | UUID | Iterable[Any] | AsyncIterable[Any],
+        suite: _Suite,
+        client: Any = None,
     ) -> "Report":
-        """As `from_experiment`, for the results of `aevaluate` and for async members."""
-        rows = [row async for row in results] if isinstance(results, AsyncIterable) else [*results]
-        return await suite.aevaluate(_table_of(rows), None)
+        """As `from_experiment`, also for the results of `aevaluate` and for async members."""
+        _require_suite(suite)
+        table, name = await aread_experiment(results, client)
+        report = await suite.aevaluate(table, None)
+        report.name = name
+        return report
 
     def _view(self) -> View:
         return describe.view_of(self._table, self._columns, self.interval)
@@ -125,10 +173,11 @@ class Report(Viewable):
         return self._table.index
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Report) and self.to_dict() == other.to_dict()
+        unnamed = {"name": None}
+        return isinstance(other, Report) and self.to_dict() | unnamed == other.to_dict() | unnamed
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self._table, self._columns)
+        return type(self), (self._table, self._columns), {"_name": self._name, "_path": self._path}
 
     def __repr__(self) -> str:
         return f"<Report of {self.sample_count:,} rows: {self.scores}>"
@@ -151,5 +200,37 @@ def take(report: Report, rows: Sequence[int]) -> Report:
     return Report(table.take(rows), taken, members_behind(report))
 
 
-def _table_of(rows: list[Any]) -> Table:
-    return table_of_runs([row["run"] for row in rows], [row["example"] for row in rows])
+def names_of(reports: Sequence[Report], otherwise: Sequence[str]) -> list[str]:
+    """Names that tell the reports apart: their own, else their files', else the stand-ins."""
+    own = [report.name for report in reports]
+    paths = [report._path for report in reports]  # noqa: SLF001
+    stems = [path.stem if path else None for path in paths]
+    for names in own, stems, [str(path) if path else None for path in paths]:
+        filled = [name or stand_in for name, stand_in in zip(names, otherwise, strict=True)]
+        if len(set(filled)) == len(filled):
+            return filled
+    return list(otherwise)
+
+
+def _summary(report: Report) -> list[dict[str, Any]]:
+    """A record for each metric."""
+    table, columns = contents(report)
+    records = []
+    for name, score in (report.corpus_scores | {WEIGHTED_AVERAGE: report.weighted_average}).items():
+        low, high = (None, None) if score is None else report.interval(name)
+        records.append(
+            {
+                "metric": name,
+                "rows": len(table),
+                "score": score,
+                "low": low,
+                "high": high,
+                "crashes": len(crashed_rows(columns)),
+                "errors": len(failed_rows(members_of_score(columns, name))),
+            }
+        )
+    return records
+
+
+def _require_suite(suite: Any) -> None:
+    require(hasattr(suite, "aevaluate"), "The second argument must be a MetricSuite.")

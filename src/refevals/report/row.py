@@ -1,6 +1,7 @@
 """A report's rows, which are built only when asked for."""
 
-from collections.abc import Callable, Sequence
+import math
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, overload
 
@@ -34,43 +35,57 @@ class Row:
 
 
 def build_row(table: Table, columns: Columns, index: int) -> Row:
-    scores: dict[str, float | None] = dict.fromkeys(columns)
-    metadata = {}
-    for name, column in columns.items():
-        if index not in column.errors:
-            score, *parts = column.values[index].tolist()
-            scores[name] = bool(score) if column.spec.best is True else score
-            if parts:
-                metadata[name] = dict(zip(column.spec.formula.parts, parts, strict=True))
-    return Row(
-        index=index,
-        prediction=table.outputs[index],
-        reference=table.references[index],
-        question=table.inputs[index],
-        example_id=table.ids[index] if table.ids else None,
-        scores=scores,
-        weighted_average=_average(columns, scores),
-        metadata=metadata,
-        comments=of_row(columns, "comments", index),
-        errors=of_row(columns, "errors", index),
-        attributes={name: values[index] for name, values in table.attributes.items()},
-        crashed=State.CRASHED in of_row(columns, "states", index).values(),
-        whole_output=table.whole_outputs[index] if table.whole_outputs else None,
-        answers=of_row(columns, "answers", index),
+    return Row(**next(row_fields(table, columns, range(index, index + 1))))
+
+
+def row_fields(table: Table, columns: Columns, rows: range) -> Iterator[dict[str, Any]]:
+    """Each row's fields. Numbers leave numpy in one call, which is much quicker than one by one."""
+    values = {name: each.values[rows.start : rows.stop] for name, each in columns.items()}
+    goodness = {name: c.spec.goodness(values[name][:, 0]) for name, c in weighted(columns).items()}
+    averages = weighted_average(goodness, weights_of(columns)).tolist()
+    members = [
+        (name, c.errors, c.spec.best is True, c.spec.formula.parts, values[name].tolist())
+        for name, c in columns.items()
+    ]
+    comments, errors, states, answers = (
+        row_reader(columns, kind) for kind in ("comments", "errors", "states", "answers")
     )
+    for at, index in enumerate(rows):
+        scores: dict[str, float | None] = dict.fromkeys(columns)
+        metadata = {}
+        for name, failed, is_bool, part_names, numbers in members:
+            if index not in failed:
+                score, *parts = numbers[at]
+                scores[name] = bool(score) if is_bool else score
+                if parts:
+                    metadata[name] = dict(zip(part_names, parts, strict=True))
+        yield {
+            "index": index,
+            "prediction": table.outputs[index],
+            "reference": table.references[index],
+            "question": table.inputs[index],
+            "example_id": table.ids[index] if table.ids else None,
+            "scores": scores,
+            "weighted_average": None if math.isnan(averages[at]) else averages[at],
+            "metadata": metadata,
+            "comments": comments(index),
+            "errors": errors(index),
+            "attributes": {name: column[index] for name, column in table.attributes.items()},
+            "crashed": State.CRASHED in states(index).values(),
+            "whole_output": table.whole_outputs[index] if table.whole_outputs else None,
+            "answers": answers(index),
+        }
+
+
+def row_reader(columns: Columns, kind: str) -> Callable[[int], dict[str, Any]]:
+    """As `of_row`, for many rows."""
+    held = [(name, values) for name, c in columns.items() if (values := getattr(c, kind))]
+    return lambda index: {name: values[index] for name, values in held if index in values}
 
 
 def of_row(columns: Columns, kind: str, index: int) -> dict[str, Any]:
     """One row's comments, errors, states, answers or details, by member."""
-    return {n: held[index] for n, c in columns.items() if index in (held := getattr(c, kind))}
-
-
-def _average(columns: Columns, scores: dict[str, float | None]) -> float | None:
-    members = weighted(columns)
-    if any(scores[name] is None for name in members):
-        return None
-    goodness = {name: column.spec.goodness(scores[name]) for name, column in members.items()}
-    return float(weighted_average(goodness, weights_of(columns)))
+    return row_reader(columns, kind)(index)
 
 
 class LazyRows(Sequence[Row]):

@@ -9,21 +9,23 @@ import numpy as np
 from refevals._version import __version__
 from refevals.data.case import State
 from refevals.data.table import Table
-from refevals.report.row import build_row, of_row
+from refevals.report.row import row_fields, row_reader
 from refevals.scoring.average import average_of_means
 from refevals.scoring.column import Column, Columns, Spec
-from refevals.scoring.formulas import FORMULAS
+from refevals.scoring.formulas import FORMULAS, Floats
 
 FORMAT_VERSION = 2
+_BLOCK_ROWS = 1_000
 _CRASH_IN_VERSION_1 = "The target gave no output"
 
 
-def dump(table: Table, columns: Columns) -> dict[str, Any]:
+def dump(table: Table, columns: Columns, name: str | None) -> dict[str, Any]:
     """The rows are an iterator, so that a large report is written without being held twice."""
     return {
         "format": "refevals-report",
         "format_version": FORMAT_VERSION,
         "refevals_version": __version__,
+        "name": name,
         "sample_count": len(table),
         "scores": {name: column.mean for name, column in columns.items()},
         "corpus_scores": {name: column.corpus_score for name, column in columns.items()},
@@ -39,18 +41,27 @@ def dump(table: Table, columns: Columns) -> dict[str, Any]:
 
 
 def _dump_rows(table: Table, columns: Columns) -> Iterator[dict[str, Any]]:
-    for index in range(len(table)):
-        statistics = {
-            name: [int(n) if n.is_integer() else n for n in column.statistics[index].tolist()]
-            for name, column in columns.items()
-        }
-        rare = {
-            "states": {name: each.value for name, each in of_row(columns, "states", index).items()},
-            "details": of_row(columns, "details", index),
-            "fingerprint": table.fingerprints and table.fingerprints[index],
-        }
-        row = vars(build_row(table, columns, index)) | {"statistics": statistics}
-        yield row | {key: value for key, value in rare.items() if value}
+    states, details = row_reader(columns, "states"), row_reader(columns, "details")
+    for start in range(0, len(table), _BLOCK_ROWS):
+        rows = range(start, min(start + _BLOCK_ROWS, len(table)))
+        statistics = [_plain(each.statistics[start : rows.stop]) for each in columns.values()]
+        for index, row, *own in zip(
+            rows, row_fields(table, columns, rows), *statistics, strict=True
+        ):
+            row["statistics"] = dict(zip(columns, own, strict=True))
+            if found := states(index):
+                row["states"] = {name: state.value for name, state in found.items()}
+            if found := details(index):
+                row["details"] = found
+            if table.fingerprints and table.fingerprints[index]:
+                row["fingerprint"] = table.fingerprints[index]
+            yield row
+
+
+def _plain(statistics: Floats) -> Any:
+    """As lists. Counts are written as 3, not 3.0."""
+    are_counts = np.all(statistics % 1 == 0) and np.abs(statistics).max() < 2**53
+    return (statistics.astype(np.int64) if are_counts else statistics).tolist()
 
 
 def dump_spec(spec: Spec) -> dict[str, Any]:
@@ -69,7 +80,8 @@ def parse_spec(stored: dict[str, Any]) -> Spec:
     )
 
 
-def parse(document: dict[str, Any]) -> tuple[Table, Columns]:
+def parse(document: dict[str, Any]) -> tuple[Table, Columns, str | None]:
+    """The table, the columns and the name."""
     if document["format_version"] == 1:
         document = _from_version_1(document)
     rows = document["rows"]
@@ -85,7 +97,9 @@ def parse(document: dict[str, Any]) -> tuple[Table, Columns]:
     )
     if document["has_fingerprints"]:
         table.fingerprints = [row.get("fingerprint") for row in rows]
-    return table, {n: _parse_column(n, stored, rows) for n, stored in document["metrics"].items()}
+    columns = {n: _parse_column(n, stored, rows) for n, stored in document["metrics"].items()}
+    name = document.get("name")
+    return table, columns, None if name is None else str(name)
 
 
 def _parse_column(name: str, stored: dict[str, Any], rows: list[dict[str, Any]]) -> Column:
@@ -109,7 +123,7 @@ def _parse_column(name: str, stored: dict[str, Any], rows: list[dict[str, Any]])
 
 
 def _from_version_1(document: dict[str, Any]) -> dict[str, Any]:
-    """Version 1 had no attributes or fingerprints, and only a comment told of a crash."""
+    """Version 1 had no name, attributes or fingerprints, and only a comment told of a crash."""
     for row in document["rows"]:
         crashed = [n for n, text in row["comments"].items() if _CRASH_IN_VERSION_1 in text]
         states = dict.fromkeys(crashed if row["prediction"] is None else (), State.CRASHED.value)

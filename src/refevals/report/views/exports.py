@@ -57,3 +57,7 @@ class Viewable:
 def flat_columns_of(result: Viewable) -> dict[str, Any]:
     """For the package's own use. As a method, it would be public."""
     return result._flat_columns()  # noqa: SLF001
+
+
+def columns_of_records(records: list[dict[str, Any]]) -> dict[str, Any]:
+    return {key: [record[key] for record in records] for key in (records[0] if records else ())}

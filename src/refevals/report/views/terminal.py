@@ -19,7 +19,7 @@ _ROOM_FOR_A_TEXT = 19
 
 def render(view: View) -> str:
     notes = (shorten(note, _LONGEST_NOTE) for note in view.notes)
-    return draw(view.title, view.summary, *notes, "", *_rows(view))
+    return draw(view.title, view.summary, *notes, "", *(_rows(view) if view.values else ()))
 
 
 def draw(*blocks: str | Grid) -> str:

@@ -34,10 +34,10 @@ class View:
     title: str
     summary: Grid
     notes: list[str]
-    output_headers: list[str]
-    values: dict[str, Floats]
+    output_headers: list[str] = field(default_factory=list)
+    values: dict[str, Floats] = field(default_factory=dict)
     """A number for each row, or NaN. The last entry orders the rows."""
-    line: Callable[[int], Line]
+    line: Callable[[int], Line] = field(default=lambda index: Line([], [], None, []))
     directions: dict[str, int] = field(default_factory=dict)
     """-1 for the entries where lower is better."""
     signed: bool = False
@@ -45,12 +45,14 @@ class View:
 
     def worst_first(self, name: str | None = None) -> list[int]:
         """Rows that failed come before all others."""
+        if not self.values:
+            return []
         name = name or list(self.values)[-1]
         merit = np.nan_to_num(self.values[name] * self.directions.get(name, 1), nan=-np.inf)
         return list(np.argsort(merit, kind="stable").tolist())
 
     def __len__(self) -> int:
-        return len(next(iter(self.values.values())))
+        return len(next(iter(self.values.values()), ()))
 
 
 def number(value: float | None, *, signed: bool = False, digits: int = 4) -> str:
