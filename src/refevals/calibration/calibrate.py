@@ -11,6 +11,7 @@ from refevals.calibration.classifier import Classifier, Labels, wordiness
 from refevals.calibration.labels import read_groups, read_labels
 from refevals.report.estimate import Estimate, Ints
 from refevals.report.report import Report, contents, members_behind
+from refevals.report.side import unanswered_rows
 from refevals.scoring.formulas import Floats
 
 _FOLDS = 5
@@ -41,6 +42,9 @@ def calibrate(
 
     values = np.hstack([*(column.values for column in columns.values()), wordiness(texts)])[rows]
     probabilities, passed = _held_out(values, truth, splits)
+    # The evaluator gives these rows 0 without asking the classifier.
+    unanswered = np.isin(rows, [row for each in columns.values() for row in unanswered_rows(each)])
+    probabilities[unanswered], passed[unanswered] = 0, False
     agrees, hits = passed == truth, int(np.sum(passed & truth))
     surest_first = np.argsort(-np.abs(probabilities - truth), kind="stable")
     return Calibration(

@@ -1,11 +1,13 @@
 """A fitted calibration: how well it agrees, its evaluators and its file."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import asdict, dataclass, field, fields, replace
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from refevals._errors import require
 from refevals._version import __version__
 from refevals.calibration.calibrated import CalibratedMember
 from refevals.calibration.classifier import Classifier, feature_names
@@ -19,7 +21,9 @@ from refevals.evaluators.row import (
 )
 from refevals.report import files
 from refevals.report.comparable import require_same_metrics
-from refevals.report.views.view import Grid
+from refevals.report.views import summaries
+from refevals.report.views.exports import Viewable
+from refevals.report.views.view import View
 from refevals.scoring.column import Spec
 from refevals.scoring.member import Member
 from refevals.suite.suite import MetricSuite, members_of
@@ -59,7 +63,7 @@ class StoredMember(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Calibration:
+class Calibration(Viewable):
     """What `calibrate` gives. Its figures come from cross-validation, on held-out rows."""
 
     agreement: float
@@ -108,19 +112,26 @@ class Calibration:
         """As `as_evaluator`, to be awaited."""
         return picklable(async_evaluator, self._as_member(suite, key), _DOC)
 
-    def save(self, path: files.PathLike) -> None:
-        """Write versioned JSON, which includes the texts of the disagreements."""
-        document = {
+    def to_dict(self) -> dict[str, Any]:
+        """What `save` writes."""
+        return {
             "format": "refevals-calibration",
             "format_version": FORMAT_VERSION,
             "refevals_version": __version__,
             "members": {name: member._asdict() for name, member in self._members.items()},
-            "classifier": vars(self._classifier),
+            "classifier": asdict(self._classifier),
             **{f.name: getattr(self, f.name) for f in fields(self) if f.repr},
             "reliability": [each._asdict() for each in self.reliability],
             "disagreements": [each._asdict() for each in self.disagreements],
         }
-        files.write(path, files.json_pieces(document))
+
+    def save(self, path: files.PathLike) -> None:
+        """Write versioned JSON, which includes the texts of the disagreements."""
+        require(
+            Path(path).suffix.lower() not in (".html", ".csv"),
+            "save writes JSON. For other formats, use to_html(path) or to_csv(path).",
+        )
+        files.write(path, files.json_pieces(self.to_dict()))
 
     @classmethod
     def load(cls, path: files.PathLike, suite: MetricSuite | None = None) -> "Calibration":
@@ -166,24 +177,8 @@ class Calibration:
             suite.register(name, from_recipe(name, member.recipe, "Pass the suite that has it."))
         return suite
 
-    def __str__(self) -> str:
-        from refevals.report.views import terminal
+    def _view(self) -> View:
+        return summaries.of_calibration(self)
 
-        alone = {**self.single_metrics, "(majority baseline)": self.majority_baseline}
-        ranked = [("(calibrated)", self.agreement), *sorted(alone.items(), key=lambda kv: -kv[1])]
-        mistakes = [
-            [str(row), *terminal.text_cells([output], reference), str(label), f"{probability:.2f}"]
-            for row, label, probability, output, reference in self.disagreements[: terminal.ROWS]
-        ]
-        return terminal.draw(
-            f"Cross-validated agreement with {self.sample_count:,} labels",
-            Grid(["judge", "agreement"], [[name, f"{value:.1%}"] for name, value in ranked]),
-            f"95% interval: {self.interval[0]:.1%} to {self.interval[1]:.1%}. Precision "
-            f"{self.precision:.1%}, recall {self.recall:.1%}. Pass threshold {self.threshold:g}.",
-            *[f"Rows left out because of errors: {self.error_count:,}."] * bool(self.error_count),
-            "",
-            f"The surest {len(mistakes)} of {len(self.disagreements):,} disagreements",
-            Grid(
-                ["row", "output", "reference", "label", "probability"], mistakes, texts=range(1, 3)
-            ),
-        )
+    def _flat_columns(self) -> dict[str, Any]:
+        return {key: [getattr(d, key) for d in self.disagreements] for key in Disagreement._fields}

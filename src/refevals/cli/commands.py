@@ -58,11 +58,7 @@ def run_compare(arguments: Namespace) -> Exit:
     reports = systems.reports()
     comparison = compare(*reports.values())
     destination.write(comparison, arguments.by)
-    failures = list(
-        gates.drops(
-            comparison, contents([*reports.values()][1])[1], limits, arguments.fail_on_regression
-        )
-    )
+    failures = list(gates.drops(comparison, limits, arguments.fail_on_regression))
     return _finish(failures, reports.values())
 
 

@@ -2,8 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterator
 
-from refevals._errors import require
-from refevals.cli.output import warn
+from refevals._errors import require, warn
 from refevals.cli.suites import parse_number
 from refevals.report.compare import Comparison, pairing_of
 from refevals.report.error_bounds import Drop, drop_bounds, score_bounds
@@ -55,11 +54,10 @@ def beyond(report: Report, limits: Limits, direction: int) -> Iterator[str]:
             yield f"{name} is {score:.6g}, {side} the limit of {limit:g}."
 
 
-def drops(
-    comparison: Comparison, columns: Columns, limits: Limits, significant: bool
-) -> Iterator[str]:
-    """Drops that are over their limits, or significant. `columns` are either side's."""
-    shared = pairing_of(comparison).shared
+def drops(comparison: Comparison, limits: Limits, significant: bool) -> Iterator[str]:
+    """Drops that are over their limits, or significant."""
+    pairing = pairing_of(comparison)
+    shared, columns = pairing.shared, pairing.sides[1].columns
     for name, limit in limits:
         require(
             name in shared or name != WEIGHTED_AVERAGE,

@@ -1,6 +1,6 @@
 """What a suite gives for many rows."""
 
-from collections.abc import AsyncIterable, Iterable, Mapping, Sequence
+from collections.abc import AsyncIterable, Callable, Iterable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any, Protocol
@@ -12,7 +12,9 @@ from refevals._errors import require
 from refevals.data.table import Table
 from refevals.evaluators.experiment_source import aread_experiment, read_experiment
 from refevals.report import files, storage
+from refevals.report.confusion import Confusion, has_labels
 from refevals.report.estimate import estimate_of, members_of_score, number_examples
+from refevals.report.fields import FieldAccuracy, has_fields
 from refevals.report.pass_at import pass_at
 from refevals.report.row import LazyRows, Row, build_row
 from refevals.report.slices import Slices, rows_by_value
@@ -107,6 +109,25 @@ class Report(Viewable):
     def pass_at(self, name: str, k: int = 1) -> float:
         """The chance that at least one of k tries at an example passes, from its repeats."""
         return pass_at(name, self._column(name), self._table.ids, k)
+
+    def confusion(self, name: str | None = None) -> Confusion:
+        """Which labels were taken for which, by a metric such as label_match."""
+        return Confusion(*self._chosen(name, has_labels, "label_match"))
+
+    def fields(self, name: str | None = None) -> FieldAccuracy:
+        """How often each field is right, by a metric such as field_f1."""
+        return FieldAccuracy(*self._chosen(name, has_fields, "field_f1"))
+
+    def _chosen(
+        self, name: str | None, fits: Callable[[Column], bool], example: str
+    ) -> tuple[str, Column]:
+        """The named metric, or else the only one that fits."""
+        if name is None:
+            fitting = [each for each, column in self._columns.items() if fits(column)]
+            require(fitting, f"The report has no scores from {example}. Add it to the suite.")
+            require(len(fitting) == 1, f"Name one of these metrics: {', '.join(fitting)}.")
+            name = fitting[0]
+        return name, self._column(name)
 
     def _column(self, name: str) -> Column:
         known = ", ".join(self._columns)

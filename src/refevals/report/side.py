@@ -11,7 +11,7 @@ from refevals.data.table import Table
 from refevals.report.estimate import Estimate, Ints, estimate_of
 from refevals.report.row import Row, build_row
 from refevals.scoring.average import direction, row_scores
-from refevals.scoring.column import Columns, crashed_rows
+from refevals.scoring.column import Column, Columns, crashed_rows
 from refevals.scoring.formulas import Floats
 
 Mask = NDArray[np.bool_]
@@ -56,7 +56,7 @@ class Side:
 
 def scored_by_all(sides: Sequence[Side], name: str) -> Mask:
     """For each example, whether every side has a score for at least one repeat."""
-    scored: Mask = ~np.isnan([side.means(side.scores(name)) for side in sides]).any(axis=0)
+    scored: Mask = ~np.isnan(np.sum([side.means(side.scores(name)) for side in sides], axis=0))
     return scored
 
 
@@ -88,5 +88,9 @@ def charge_failures(sides: Sequence[Side], name: str) -> tuple[list[Side], int]:
 
 
 def _unanswered(side: Side, name: str) -> Mask:
-    states = side.columns[name].states.items()
-    return np.isin(side.rows, [row for row, state in states if state is not State.READ_AS_JSON])
+    return np.isin(side.rows, unanswered_rows(side.columns[name]))
+
+
+def unanswered_rows(column: Column) -> list[int]:
+    """Crashes, and outputs in which no answer was found."""
+    return [row for row, state in column.states.items() if state is not State.READ_AS_JSON]

@@ -19,7 +19,7 @@ _BLOCK_ROWS = 1_000
 _CRASH_IN_VERSION_1 = "The target gave no output"
 
 
-def dump(table: Table, columns: Columns, name: str | None) -> dict[str, Any]:
+def dump(table: Table, columns: Columns, name: str | None = None) -> dict[str, Any]:
     """The rows are an iterator, so that a large report is written without being held twice."""
     return {
         "format": "refevals-report",

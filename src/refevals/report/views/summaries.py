@@ -1,4 +1,4 @@
-"""Comparisons, rankings and slices as views."""
+"""Comparisons, rankings, slices and calibrations as views."""
 
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
@@ -85,6 +85,33 @@ def of_slices(attribute: str, records: list[dict[str, Any]], columns: Columns) -
         title=f"{'Changes' if are_changes else 'Scores'} by {attribute}",
         summary=Grid([attribute, "metric", *headers], cells, texts=range(2)),
         notes=describe.legend(columns),
+    )
+
+
+def of_calibration(calibration: Any) -> View:
+    """Calibration is in a higher layer, so its type cannot be named here."""
+    from refevals.report.views import terminal
+
+    alone = {**calibration.single_metrics, "(majority baseline)": calibration.majority_baseline}
+    best_first = sorted(alone.items(), key=lambda item: -item[1])
+    ranked = [("(calibrated)", calibration.agreement), *best_first]
+    mistakes = [
+        [str(row), *terminal.text_cells([output], reference), str(label), f"{probability:.2f}"]
+        for row, label, probability, output, reference in calibration.disagreements[: terminal.ROWS]
+    ]
+    low, high = calibration.interval
+    left_out = {"errors": calibration.error_count, "missing labels": calibration.unlabelled_count}
+    caption = f"The surest {len(mistakes)} of {len(calibration.disagreements):,} disagreements"
+    headers = ["row", "output", "reference", "label", "probability"]
+    return View(
+        title=f"Cross-validated agreement with {calibration.sample_count:,} labels",
+        summary=Grid(["judge", "agreement"], [[name, f"{value:.1%}"] for name, value in ranked]),
+        notes=[
+            f"95% interval: {low:.1%} to {high:.1%}. Precision {calibration.precision:.1%}, "
+            f"recall {calibration.recall:.1%}. Pass threshold {calibration.threshold:g}.",
+            *(f"Rows left out because of {why}: {n:,}." for why, n in left_out.items() if n),
+        ],
+        further_tables={caption: Grid(headers, mistakes, texts=range(1, 3))},
     )
 
 

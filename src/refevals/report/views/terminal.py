@@ -19,7 +19,9 @@ _ROOM_FOR_A_TEXT = 19
 
 def render(view: View) -> str:
     notes = (shorten(note, _LONGEST_NOTE) for note in view.notes)
-    return draw(view.title, view.summary, *notes, "", *(_rows(view) if view.values else ()))
+    tables = [*view.further_tables.items(), *([_rows(view)] if view.values else [])]
+    blocks = (block for caption, grid in tables for block in ("", caption, grid))
+    return draw(view.title, view.summary, *notes, *blocks)
 
 
 def draw(*blocks: str | Grid) -> str:

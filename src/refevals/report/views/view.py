@@ -42,6 +42,8 @@ class View:
     """-1 for the entries where lower is better."""
     signed: bool = False
     signatures: dict[str, str] = field(default_factory=dict)
+    further_tables: dict[str, Grid] = field(default_factory=dict)
+    """By their captions."""
 
     def worst_first(self, name: str | None = None) -> list[int]:
         """Rows that failed come before all others."""
