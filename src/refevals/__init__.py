@@ -23,6 +23,8 @@ if TYPE_CHECKING:
     from refevals.evaluators.row import Evaluator as Evaluator
     from refevals.report.compare import Comparison as Comparison
     from refevals.report.compare import compare as compare
+    from refevals.report.ranking import Ranking as Ranking
+    from refevals.report.ranking import rank as rank
     from refevals.report.report import Report as Report
     from refevals.scoring.custom import PairMetric as PairMetric
     from refevals.suite.suite import MetricSuite as MetricSuite
@@ -40,6 +42,8 @@ else:
         "Evaluator": "evaluators.row",
         "Comparison": "report.compare",
         "compare": "report.compare",
+        "Ranking": "report.ranking",
+        "rank": "report.ranking",
         "Report": "report.report",
         "PairMetric": "scoring.custom",
         "MetricSuite": "suite.suite",
