@@ -1,10 +1,10 @@
 """A table as one reading sees it, in flat lists, with the work that metrics can share."""
 
-from collections.abc import Iterable
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cached_property
-from itertools import chain
-from typing import TYPE_CHECKING, Any
+from functools import cached_property, partial
+from itertools import pairwise
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,11 +12,22 @@ from numpy.typing import NDArray
 from refevals.data.case import Pair, State
 from refevals.data.reading import Reading
 from refevals.text import compiled
-from refevals.text.normalize import NORMALIZERS, Normalization
+from refevals.text.compiled.blocks import Integers
+from refevals.text.compiled.tokens import (
+    Normalize,
+    Tokens,
+    cut_into_blocks,
+    in_threads,
+    normalized_block,
+)
+from refevals.text.normalize import Normalization
+from refevals.text.normalize_many import normalize_many
 from refevals.text.tokenize import Split
 
 if TYPE_CHECKING:
     from refevals.data.table import Table
+
+_Result = TypeVar("_Result")
 
 
 @dataclass
@@ -30,7 +41,7 @@ class Batch:
     """The rows that had to be read. All others are plain text, and are scored as they are."""
     errors: dict[int, Exception]
     """Rows that could not be read. They stand in the lists as empty texts, which cost nothing."""
-    _tokens: dict[tuple[Normalization, Split], compiled.Tokens] = field(default_factory=dict)
+    _tokens: dict[tuple[Split, Normalize], Tokens] = field(default_factory=dict)
 
     @classmethod
     def of(cls, table: "Table", reading: Reading) -> "Batch":
@@ -72,16 +83,37 @@ class Batch:
             return self.rows
         return np.lexsort((-merits, self.rows))[self.bounds[:-1]]
 
-    def texts(self, normalize: Normalization) -> Iterable[str]:
+    def texts(self, normalize: Normalization) -> list[str]:
         """The outputs, then the references."""
-        return map(NORMALIZERS[normalize], chain(self.outputs, self.references))
+        return normalize_many(self.outputs + self.references, normalize)
+
+    def repays(self, kernel: str, effort: int = 1) -> bool:
+        """Whether to use a kernel, for work that plain Python does `effort` times as slowly."""
+        return compiled.repays(kernel, effort * self._characters)
+
+    def tokens(self, tokenize: Split, normalize: Normalize = "none") -> Tokens:
+        if (tokenize, normalize) not in self._tokens:
+            work = partial(normalized_block, tokenize=tokenize, normalize=normalize)
+            work([], np.zeros(1, np.int64))  # Build its tables here, and not once in each thread.
+            self._tokens[tokenize, normalize] = Tokens(self.in_blocks(work))
+        return self._tokens[tokenize, normalize]
+
+    def in_blocks(self, work: Callable[[list[str], Integers], _Result]) -> list[_Result]:
+        """Share the rows out among threads. `work` gets a `Block`'s texts and its bounds."""
+
+        def work_on(rows: slice) -> _Result:
+            outputs, bounds = self.outputs[rows], self.bounds[rows.start : rows.stop + 1]
+            if len(self.references) == len(self):
+                texts = outputs * 2
+                texts[::2], texts[1::2] = outputs, self.references[rows]
+            else:
+                texts = []
+                for output, (first, end) in zip(outputs, pairwise(bounds.tolist()), strict=True):
+                    texts += output, *self.references[first:end]
+            return work(texts, bounds - bounds[0] + np.arange(len(bounds)))
+
+        return in_threads(work_on, cut_into_blocks(len(self), self._characters))
 
     @cached_property
-    def is_compiled(self) -> bool:
-        return compiled.repays(sum(map(len, self.outputs)) + sum(map(len, self.references)))
-
-    def tokens(self, tokenize: Split, normalize: Normalization = "none") -> compiled.Tokens:
-        if (normalize, tokenize) not in self._tokens:
-            tokens = compiled.tokenize(self.texts(normalize), tokenize, self.bounds)
-            self._tokens[normalize, tokenize] = tokens
-        return self._tokens[normalize, tokenize]
+    def _characters(self) -> int:
+        return sum(map(len, self.outputs)) + sum(map(len, self.references))

@@ -1,8 +1,7 @@
 """BLEU, as sacrebleu defines it."""
 
 from dataclasses import dataclass
-from functools import cached_property, reduce
-from operator import or_
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -13,9 +12,17 @@ from refevals.data.case import Pair
 from refevals.scoring import explain
 from refevals.scoring.formulas import BleuFormula, Floats
 from refevals.scoring.metric import Measurement, Metric
-from refevals.text.ngrams import MAX_ORDER, ngram_totals, ngrams_up_to, shared
+from refevals.text.ngrams import MAX_ORDER, count_matches, ngram_total, ngram_totals
 from refevals.text.normalize import NORMALIZERS, Normalization
-from refevals.text.tokenize import BLEU_AUTO, Tokenize, TokenizerName, resolve
+from refevals.text.tokenize import (
+    BLEU_AUTO,
+    Split,
+    Tokenize,
+    TokenizerName,
+    can_fail,
+    require_installed,
+    resolve,
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -23,8 +30,9 @@ class Bleu(Metric):
     """BLEU from 0 to 1: n-gram precision, with a penalty for outputs that are too short.
 
     Options:
-        tokenizer: "auto" needs no language flag. "13a", "zh" and "char" give sacrebleu's tokens,
-            "ascii" rouge-score's and "whitespace" the textbook's. Or a function of your own.
+        tokenizer: "auto" needs no language flag. "13a", "intl", "zh", "ja-mecab", "ko-mecab" and
+            "char" give sacrebleu's tokens, "ascii" rouge-score's and "whitespace" the textbook's.
+            Or a function of your own.
         normalize: "nfc", "none", "light" or "answer".
         max_order: The longest n-grams to count.
         smoothing: "exp" keeps one order without matches from making the score 0; or "none".
@@ -40,6 +48,7 @@ class Bleu(Metric):
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        require_installed(self.tokenizer)
         require(1 <= self.max_order <= MAX_ORDER, f"max_order must be from 1 to {MAX_ORDER}.")
 
     @cached_property
@@ -50,17 +59,19 @@ class Bleu(Metric):
             effective_order=self.effective_order,
         )
 
-    def _tokens(self, pair: Pair[str]) -> list[list[str]]:
-        tokenize, normalize = resolve(self.tokenizer, BLEU_AUTO), NORMALIZERS[self.normalize]
-        return [tokenize(normalize(text)) for text in (pair.output, *pair.references)]
+    @cached_property
+    def _tokenize(self) -> Split:
+        return resolve(self.tokenizer, BLEU_AUTO)
+
+    def _texts(self, pair: Pair[str]) -> list[str]:
+        return list(map(NORMALIZERS[self.normalize], (pair.output, *pair.references)))
 
     def measure_pair(self, pair: Pair[str]) -> Measurement:
-        output, *references = texts = self._tokens(pair)
-        length = len(output)
-        closest = min(map(len, references), key=lambda other: (abs(other - length), other))
-        orders = zip(*[ngrams_up_to(tokens, self.max_order) for tokens in texts], strict=True)
-        matches = [shared(ours, reduce(or_, theirs)) for ours, *theirs in orders]
-        totals = [max(length - order, 0) for order in range(self.max_order)]
+        lengths, by_order = count_matches(self._texts(pair), self._tokenize, self.max_order)
+        length, closest, *others = lengths
+        if others:
+            closest = min(closest, *others, key=lambda other: (abs(other - length), other))
+        matches, totals = by_order[0], ngram_total(length, self.max_order)
         imitates = self.tokenizer != "auto" and not callable(self.tokenizer)
         both_empty = pair.answered and not (length or closest or imitates)
         return Measurement((both_empty, length, closest, *matches, *totals))
@@ -69,23 +80,24 @@ class Bleu(Metric):
         return self.measure_pair(pair)
 
     def measure_batch(self, batch: Batch) -> Floats | None:
-        if callable(self.tokenizer) or not batch.is_compiled:
+        if can_fail(self.tokenizer) or not batch.repays("count_matches"):
             return None
-        tokens = batch.tokens(resolve(self.tokenizer, BLEU_AUTO), self.normalize)
-        lengths, others = tokens.output_lengths, tokens.reference_lengths
+        tokens = batch.tokens(self._tokenize, self.normalize)
+        lengths, others = tokens.lengths
         excess = others - lengths[batch.rows]
+        # The quarter makes the shorter of two equally close references win.
         return np.column_stack(
             [
                 np.where(lengths, 0, np.nan),
                 lengths,
-                others[batch.best(-2 * abs(excess) - (excess > 0))],
-                tokens.overlap(self.max_order).joint,
+                others[batch.best(-abs(excess + 0.25))],
+                tokens.run("count_matches", self.max_order).outputs,
                 ngram_totals(lengths, self.max_order),
             ]
         )
 
     def explanation(self, pair: Pair[str]) -> str:
-        output, *references = self._tokens(pair)
+        output, *references = map(self._tokenize, self._texts(pair))
         counts = [int(count) for count in self.measure_pair(pair).statistics[3:]]
         ratios = ", ".join(map("{}/{}".format, counts[: self.max_order], counts[self.max_order :]))
         closest = max(references, key=lambda tokens: len(set(tokens) & set(output)))

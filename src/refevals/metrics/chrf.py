@@ -12,7 +12,7 @@ from refevals.data.case import Pair
 from refevals.scoring import explain
 from refevals.scoring.formulas import ChrfFormula, Floats
 from refevals.scoring.metric import Measurement, Metric
-from refevals.text.ngrams import MAX_ORDER, Ngrams, ngram_totals, ngrams_up_to, shared
+from refevals.text.ngrams import MAX_ORDER, count_matches, ngram_total, ngram_totals
 from refevals.text.normalize import NORMALIZERS, Normalization
 from refevals.text.tokenize import CHARACTERS, Split, chrf_words
 
@@ -44,26 +44,27 @@ class Chrf(Metric):
     def formula(self) -> ChrfFormula:
         return ChrfFormula(orders=int(self.char_order + self.word_order), beta=float(self.beta))
 
-    def _characters(self, text: str) -> str:
-        return "".join(NORMALIZERS[self.normalize](text).split())
-
-    def _ngrams(self, text: str) -> list[Ngrams]:
-        words = chrf_words(NORMALIZERS[self.normalize](text)) if self.word_order else []
-        characters = self._characters(text)
-        return [*ngrams_up_to(characters, self.char_order), *ngrams_up_to(words, self.word_order)]
+    @cached_property
+    def _families(self) -> list[tuple[Split, int]]:
+        """Each kind of token that is counted, with its longest n-gram."""
+        characters = CHARACTERS, self.char_order
+        return [characters, (chrf_words, self.word_order)] if self.word_order else [characters]
 
     def _closest(self, pair: Pair[str]) -> tuple[Sequence[float], str]:
-        """The statistics against the best reference, and that reference."""
-        ours, candidates = self._ngrams(pair.output), []
-        for reference in pair.references:
-            theirs = self._ngrams(reference)
-            statistics = (
-                pair.answered and not (ours[0] or theirs[0]),
-                *(own.total() if other else 0 for own, other in zip(ours, theirs, strict=True)),
-                *(other.total() for other in theirs),
-                *map(shared, ours, theirs),
-            )
-            candidates.append((statistics, reference))
+        """The statistics against the best reference, and that reference, normalised."""
+        texts = list(map(NORMALIZERS[self.normalize], (pair.output, *pair.references)))
+        found = [count_matches(texts, tokenize, order) for tokenize, order in self._families]
+        candidates = []
+        for at in range(1, len(texts)):
+            ours, theirs, matches = [], [], []
+            for (lengths, by_order), (_, order) in zip(found, self._families, strict=True):
+                # The output's n-grams count only at the orders that the reference has.
+                counted = min(order, lengths[at])
+                ours += ngram_total(lengths[0], counted) + [0] * (order - counted)
+                theirs += ngram_total(lengths[at], order)
+                matches += by_order[at]
+            both_empty = pair.answered and not (lengths[0] or lengths[at])
+            candidates.append(((both_empty, *ours, *theirs, *matches), texts[at]))
         if len(candidates) == 1:
             return candidates[0]
         return max(candidates, key=lambda candidate: self.formula.of_row(candidate[0])[0])
@@ -75,24 +76,23 @@ class Chrf(Metric):
         return self.measure_pair(pair)
 
     def measure_batch(self, batch: Batch) -> Floats | None:
-        if not batch.is_compiled:
+        if not batch.repays("count_matches"):
             return None
-        families: list[tuple[Split, int]] = [(CHARACTERS, self.char_order)]
-        if self.word_order:
-            families.append((chrf_words, self.word_order))
         ours, theirs, matches = [], [], []
-        for tokenize, order in families:
+        for tokenize, order in self._families:
             tokens = batch.tokens(tokenize, self.normalize)
-            theirs.append(ngram_totals(tokens.reference_lengths, order))
-            ours.append(ngram_totals(tokens.output_lengths[batch.rows], order) * (theirs[-1] > 0))
-            matches.append(tokens.overlap(order).each)
-        both_empty = tokens.output_lengths[batch.rows] + tokens.reference_lengths == 0
+            lengths, others = tokens.lengths.outputs[batch.rows], tokens.lengths.references
+            theirs.append(ngram_totals(others, order))
+            ours.append(np.where(theirs[-1], ngram_totals(lengths, order), 0))
+            matches.append(tokens.run("count_matches", order).references)
+        both_empty = lengths + others == 0
         statistics = np.column_stack([both_empty, *ours, *theirs, *matches]).astype(float)
         if len(statistics) == len(batch):
             return statistics
         return statistics[batch.best(self.formula(statistics, 1)[0])]
 
     def explanation(self, pair: Pair[str]) -> str:
-        output, reference = map(self._characters, (pair.output, self._closest(pair)[1]))
+        texts = NORMALIZERS[self.normalize](pair.output), self._closest(pair)[1]
+        output, reference = ("".join(text.split()) for text in texts)
         order = max(1, min(self.char_order, len(reference)))
         return explain.missed_ngrams(output, reference, [order])

@@ -9,16 +9,9 @@ from refevals.data.batch import Batch
 from refevals.scoring import explain
 from refevals.scoring.best_reference import BestReferenceMetric
 from refevals.scoring.formulas import Floats
-from refevals.text.align import Symbols, edit_distance, edit_distances
+from refevals.text.align import edit_distance, edit_distances
+from refevals.text.compiled.blocks import offsets
 from refevals.text.normalize import NORMALIZERS, Normalization, nfc
-
-
-def edits_and_lengths(batch: Batch, texts: Sequence[Symbols]) -> Floats:
-    """For each reference: its distance from the output, the output's length and its own."""
-    outputs = list(map(texts.__getitem__, batch.rows.tolist()))
-    references = texts[len(batch) :]
-    lengths = [list(map(len, side)) for side in (outputs, references)]
-    return np.array([edit_distances(outputs, references), *lengths], float)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,8 +32,12 @@ class Levenshtein(BestReferenceMetric):
         return NORMALIZERS[self.normalize](text)
 
     def measure_batch(self, batch: Batch) -> Floats:
-        counts = edits_and_lengths(batch, list(batch.texts(self.normalize)))
-        scores: Floats = 1 - counts[0] / counts[1:].max(axis=0, initial=1)
+        texts = batch.texts(self.normalize)
+        outputs, references = texts[: len(batch)], texts[len(batch) :]
+        if len(references) > len(outputs):
+            outputs = [outputs[row] for row in batch.rows.tolist()]
+        longer = np.maximum(np.diff(offsets(outputs)), np.diff(offsets(references)))
+        scores: Floats = 1 - edit_distances(outputs, references) / np.maximum(longer, 1)
         return scores[batch.best(scores), None]
 
     def explain_texts(self, output: str, reference: str) -> str:

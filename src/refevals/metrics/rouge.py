@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain
+from itertools import chain, pairwise
 from typing import Literal
 
 import numpy as np
@@ -13,19 +13,28 @@ from refevals.metrics.shared_tokens import SharedTokens
 from refevals.scoring import explain
 from refevals.scoring.formulas import Floats
 from refevals.text.align import lcs_length, number_tokens
+from refevals.text.compiled.blocks import Integers, block_of, offsets
 from refevals.text.ngrams import ngrams, shared
+from refevals.text.sentences import sentences
 from refevals.text.tokenize import (
     ROUGE_AUTO,
     Split,
     Stemmed,
     Tokenize,
     TokenizerName,
+    can_fail,
+    require_installed,
     resolve,
-    sentences,
 )
 from refevals.text.union_lcs import union_lcs_hits
 
 RougeVariant = Literal["rouge_1", "rouge_2", "rouge_l", "rouge_lsum"]
+_KERNELS = {
+    "rouge_1": "count_matches",
+    "rouge_2": "count_matches",
+    "rouge_l": "measure_lcs",
+    "rouge_lsum": "count_union_lcs",
+}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,7 +46,7 @@ class Rouge(SharedTokens):
             subsequence, and "rouge_lsum" those of each sentence. It is also the result's key.
         measure: Which of "f1", "precision" and "recall" is the score.
         tokenizer: "auto" needs no language flag, "ascii" gives rouge-score's scores and
-            "whitespace" the textbook's. Also "13a", "zh", "char" or a function of your own.
+            "whitespace" the textbook's. Also any that BLEU takes.
         stem: Apply the Porter stemmer, which is for English.
     """
 
@@ -45,6 +54,10 @@ class Rouge(SharedTokens):
     variant: RougeVariant = "rouge_l"
     tokenizer: TokenizerName | Tokenize = "auto"
     stem: bool = False
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        require_installed(self.tokenizer)
 
     @property
     def default_key(self) -> str:
@@ -79,20 +92,35 @@ class Rouge(SharedTokens):
             return lcs_length(*number_tokens([ours, theirs]))
         return shared(ngrams(ours, self._order), ngrams(theirs, self._order))
 
+    def _lines(self, text: str) -> list[str]:
+        return text.split("\n") if self.tokenizer == "ascii" else sentences(text)
+
     def _sentences(self, text: str) -> list[list[str]]:
-        lines = text.split("\n") if self.tokenizer == "ascii" else sentences(text)
-        return list(filter(None, map(self._tokenize, lines)))
+        return list(filter(None, map(self._tokenize, self._lines(text))))
 
     def measure_batch(self, batch: Batch) -> Floats | None:
-        if self.variant == "rouge_lsum" or callable(self.tokenizer) or not batch.is_compiled:
+        if can_fail(self.tokenizer) or not batch.repays(_KERNELS[self.variant]):
             return None
+        if self.variant == "rouge_lsum":
+            counts = np.concatenate(batch.in_blocks(self._union_counts))
+            return self._from_batch_counts(batch, *counts.T)
         tokens = batch.tokens(self._tokenize)
         if self.variant == "rouge_l":
-            matches = tokens.lcs_lengths()
+            matches = tokens.run("measure_lcs").references
         else:  # Both orders come from one pass, which rouge_1 and rouge_2 then share.
-            matches = tokens.overlap(2).each[:, self._order - 1]
-        counts = np.maximum(tokens.lengths - self._order + 1, 0)
-        return self._from_batch_counts(batch, matches, *np.split(counts, [len(batch)]))
+            matches = tokens.run("count_matches", 2).references[:, self._order - 1]
+        ours, theirs = (np.maximum(side - self._order + 1, 0) for side in tokens.lengths)
+        return self._from_batch_counts(batch, matches, ours[batch.rows], theirs)
+
+    def _union_counts(self, texts: list[str], bounds: Integers) -> Integers:
+        """For each reference: its hits with the output, the output's length and its own."""
+        sides = list(map(self._lines, texts))
+        if len(texts) > 2 * (len(bounds) - 1):  # The kernel takes one reference with each output.
+            rows = (sides[first:end] for first, end in pairwise(bounds.tolist()))
+            sides = [side for output, *others in rows for each in others for side in (output, each)]
+        starts = offsets(sides)
+        block = block_of(list(chain.from_iterable(sides)), starts[::2].copy(), self._tokenize)
+        return block.run("count_union_lcs", starts[1::2].copy())
 
     def explain_texts(self, output: str, reference: str) -> str:
         ours, theirs = self._tokenize(output), self._tokenize(reference)

@@ -20,8 +20,9 @@ class SharedTokens(BestReferenceMetric):
         return [values[self.measure], values["precision"], values["recall"]]
 
     def _from_batch_counts(self, batch: Batch, matches: Any, ours: Any, theirs: Any) -> Floats:
-        ours = ours[batch.rows]
+        """From counts for each reference. A row is left open where there was nothing to count, or
+        where a kernel gave up and said -1."""
         values = np.column_stack(self._from_counts(matches, ours, theirs))
-        best = values[batch.best(values[:, 0])]
-        best[batch.rows[(ours <= 0) & (theirs <= 0)]] = np.nan
+        best = values.take(batch.best(values[:, 0]), axis=0)
+        best[batch.rows[(ours + theirs == 0) | (matches < 0)]] = np.nan
         return best

@@ -10,9 +10,7 @@ from refevals.scoring import explain
 from refevals.scoring.formulas import Floats
 from refevals.text.ngrams import shared
 from refevals.text.normalize import NORMALIZERS, Normalization
-from refevals.text.tokenize import (
-    WORDS,
-)
+from refevals.text.tokenize import WORDS
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,11 +35,12 @@ class TokenF1(SharedTokens):
         return self._from_counts(shared(Counter(ours), Counter(theirs)), len(ours), len(theirs))
 
     def measure_batch(self, batch: Batch) -> Floats | None:
-        if not batch.is_compiled:
+        if not batch.repays("count_matches"):
             return None
         tokens = batch.tokens(WORDS, self.normalize)
-        lengths = tokens.output_lengths, tokens.reference_lengths
-        return self._from_batch_counts(batch, tokens.overlap(1).each[:, 0], *lengths)
+        matches = tokens.run("count_matches", 1).references[:, 0]
+        ours, theirs = tokens.lengths
+        return self._from_batch_counts(batch, matches, ours[batch.rows], theirs)
 
     def explain_texts(self, output: str, reference: str) -> str:
         return explain.missed_ngrams(WORDS(output), WORDS(reference), [1])

@@ -6,6 +6,8 @@ name their formulas by `kind` and fields, so those must stay as they are.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import reduce
+from operator import add
 from typing import Any, ClassVar
 
 import numpy as np
@@ -29,7 +31,12 @@ class Formula:
         """The score and then its parts, for each line of totals over so many rows."""
         raise NotImplementedError
 
+    def metadata(self, values: Sequence[float]) -> dict[str, float]:
+        """A row's parts by name, from its score and parts."""
+        return dict(zip(self.parts, values[1:], strict=True))
+
     def of_row(self, statistics: Sequence[float]) -> Sequence[float]:
+        """The same for one row. A faster override must give the very same numbers."""
         return [value.item() for value in self(np.array([statistics], float), 1)]
 
 
@@ -52,16 +59,41 @@ class Mean(Formula):
 
 @dataclass(frozen=True, kw_only=True)
 class Rate(Formula):
-    """Statistics: edits, reference length."""
+    """Statistics: edits, reference length, and a count for each part.
+
+    The first release stored no parts, so its reports have only the first two.
+    """
 
     kind = "rate"
+
+    @property
+    def width(self) -> int:
+        return 2 + len(self.parts)
+
+    def __call__(self, totals: Floats, rows: Floats | int) -> list[Floats]:
+        return [totals[:, 0] / np.maximum(totals[:, 1], 1), *totals.T[2:]]
+
+    def of_row(self, statistics: Sequence[float]) -> Sequence[float]:
+        edits, length, *counts = statistics
+        return [float(edits / max(length, 1)), *counts]
+
+    def metadata(self, values: Sequence[float]) -> dict[str, float]:
+        return dict(zip(self.parts, map(int, values[1:]), strict=True))
+
+
+@dataclass(frozen=True, kw_only=True)
+class TerFormula(Formula):
+    """Statistics: edits, the references' mean length. Against nothing, any edits score 1."""
+
+    kind = "ter"
 
     @property
     def width(self) -> int:
         return 2
 
     def __call__(self, totals: Floats, rows: Floats | int) -> list[Floats]:
-        return [totals[:, 0] / np.maximum(totals[:, 1], 1)]
+        edits, length = totals.T
+        return [edits / np.where(length > 0, length, np.maximum(edits, 1))]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -93,6 +125,23 @@ class BleuFormula(Formula):
             defined &= present[-1]
         return [np.where(defined, penalty * np.exp(mean_log), empty == rows), penalty]
 
+    def of_row(self, statistics: Sequence[float]) -> Sequence[float]:
+        # The logarithm and the powers are numpy's, because math's can differ in the last digit.
+        empty, length, reference_length, *counts = statistics
+        precisions, smoothed = [], 1.0
+        for matches, grams in zip(counts, counts[self.max_order :], strict=False):
+            if matches:
+                precisions.append(matches / grams)
+            elif grams:
+                smoothed /= 2
+                precisions.append(smoothed / grams)
+        penalty = float(np.exp(min(1 - reference_length / max(length, 1), 0.0)))
+        lacks_matches = not counts[0] or (smoothed < 1 and not self.smooth)
+        if lacks_matches or not (counts[-1] or self.effective_order):
+            return float(empty), penalty
+        mean_log = reduce(add, np.log(precisions).tolist()) / len(precisions)
+        return penalty * float(np.exp(mean_log)), penalty
+
 
 @dataclass(frozen=True, kw_only=True)
 class ChrfFormula(Formula):
@@ -111,11 +160,27 @@ class ChrfFormula(Formula):
         grams = totals.T[1:].reshape(3, self.orders, len(totals))
         orders = np.maximum(_sum(grams[0] * grams[1] > 0), 1)
         precision, recall = _sum((grams[2] / np.maximum(grams[:2], 1)).swapaxes(0, 1)) / orders
-        factor = self.beta**2
-        denominator = factor * precision + recall
-        score = (1 + factor) * precision * recall / (denominator + (denominator == 0))
         empty = totals[:, 0] == rows
-        return [score + empty, precision + empty, recall + empty]
+        score = self._f_score(precision, recall)
+        return [np.where(empty, 1.0, value) for value in (score, precision, recall)]
+
+    def of_row(self, statistics: Sequence[float]) -> Sequence[float]:
+        if statistics[0]:
+            return 1.0, 1.0, 1.0
+        precision = recall = 0.0
+        orders = 0
+        for at in range(1, self.orders + 1):
+            ours, theirs, matches = statistics[at :: self.orders]
+            if ours and theirs:
+                precision += matches / ours
+                recall += matches / theirs
+                orders += 1
+        precision, recall = precision / (orders or 1), recall / (orders or 1)
+        return self._f_score(precision, recall), precision, recall
+
+    def _f_score(self, precision: Any, recall: Any) -> Any:
+        factor = self.beta**2
+        return _ratio((1 + factor) * precision * recall, factor * precision + recall)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -141,14 +206,21 @@ def _sum(values: NDArray[Any]) -> Any:
     return values.cumsum(0)[-1]
 
 
+def _ratio(numerator: Any, denominator: Any) -> Any:
+    """A division in which 0 / 0 is 0, of numbers or of arrays."""
+    if isinstance(denominator, np.ndarray):
+        return numerator / np.where(denominator, denominator, 1)
+    return numerator / (denominator or 1)
+
+
 def f_measure(matches: Any, output_count: Any, reference_count: Any) -> dict[str, Any]:
     """F1, precision and recall, from numbers or from arrays of them."""
-    precision = matches / (output_count + (output_count == 0))
-    recall = matches / (reference_count + (reference_count == 0))
-    f1 = 2 * precision * recall / (precision + recall + (matches == 0))
+    precision, recall = _ratio(matches, output_count), _ratio(matches, reference_count)
+    f1 = _ratio(2 * precision * recall, precision + recall)
     return {"f1": f1, "precision": precision, "recall": recall}
 
 
 FORMULAS: dict[str, type[Formula]] = {
-    formula.kind: formula for formula in (Mean, Rate, BleuFormula, ChrfFormula, PooledF1)
+    formula.kind: formula
+    for formula in (Mean, Rate, TerFormula, BleuFormula, ChrfFormula, PooledF1)
 }

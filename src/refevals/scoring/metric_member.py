@@ -17,9 +17,8 @@ from refevals.data.table import Table
 from refevals.data.transcript import shown_text
 from refevals.scoring.column import Column, Spec
 from refevals.scoring.explain import quote
-from refevals.scoring.formulas import Floats
 from refevals.scoring.member import Member, Result, record
-from refevals.scoring.metric import Measurement, Metric, Outcomes, only
+from refevals.scoring.metric import BatchMeasurement, Measurement, Metric, Outcomes, only
 from refevals.scoring.options import is_chosen
 from refevals.scoring.signature import sign
 
@@ -84,20 +83,20 @@ class MetricMember(Member):
         return self._result(pair, measurement)
 
     def score_table(self, table: Table) -> Column:
-        batch, statistics, pending = self._begin(table)
+        batch, found, pending = self._begin(table)
         try:
             outcomes = self.metric.measure_pairs(list(pending.values()))
         except ModelError as error:
             return self._failed(batch, error)
-        return self._finish(batch, statistics, pending, outcomes)
+        return self._finish(batch, found, pending, outcomes)
 
     async def ascore_table(self, table: Table) -> Column:
-        batch, statistics, pending = await asyncio.to_thread(self._begin, table)
+        batch, found, pending = await asyncio.to_thread(self._begin, table)
         try:
             outcomes = await self.metric.ameasure_pairs(list(pending.values()))
         except ModelError as error:
             return await asyncio.to_thread(self._failed, batch, error)
-        return await asyncio.to_thread(self._finish, batch, statistics, pending, outcomes)
+        return await asyncio.to_thread(self._finish, batch, found, pending, outcomes)
 
     def _score(self, pair: Pair[Any]) -> Result:
         measure = self.metric.measure_pair if pair.answered else self.metric.measure_unanswered
@@ -106,7 +105,7 @@ class MetricMember(Member):
     def _result(self, pair: Pair[Any], measurement: Measurement) -> Result:
         formula = self.metric.formula
         values = formula.of_row(measurement.statistics)
-        metadata = dict(zip(formula.parts, values[1:], strict=True)) if formula.parts else None
+        metadata = formula.metadata(values) if formula.parts else None
         return Result(
             values[0], self._comment(pair, measurement), metadata, pair.state, measurement
         )
@@ -121,28 +120,36 @@ class MetricMember(Member):
             notes.append(self.metric.explanation(pair))
         return " ".join(filter(None, notes)) or None
 
-    def _begin(self, table: Table) -> tuple[Batch, Floats, dict[int, Pair[Any]]]:
+    def _begin(self, table: Table) -> tuple[Batch, BatchMeasurement, dict[int, Pair[Any]]]:
         """Read the table, take the fast path if there is one, and give the pairs that are left."""
         batch = table.read(self.reading)
-        statistics = self.metric.measure_batch(batch)
-        if statistics is None:
-            statistics = np.full((len(batch), self.metric.formula.width), np.nan)
-        left = {row: batch.pair(row) for row in np.flatnonzero(np.isnan(statistics[:, 0])).tolist()}
-        return batch, statistics, {row: pair for row, pair in left.items() if pair.answered}
+        found = self.metric.measure_batch(batch)
+        if found is None:
+            found = np.full((len(batch), self.metric.formula.width), np.nan)
+        if not isinstance(found, BatchMeasurement):
+            found = BatchMeasurement(found, {})
+        left = np.flatnonzero(np.isnan(found.statistics[:, 0])).tolist()
+        pairs = zip(left, map(batch.pair, left), strict=True)
+        return batch, found, {row: pair for row, pair in pairs if pair.answered}
 
     def _finish(
-        self, batch: Batch, statistics: Floats, pending: dict[int, Pair[Any]], outcomes: Outcomes
+        self,
+        batch: Batch,
+        found: BatchMeasurement,
+        pending: dict[int, Pair[Any]],
+        outcomes: Outcomes,
     ) -> Column:
+        statistics, answers = found
         measured = dict(zip(pending, outcomes, strict=True)) | batch.errors
         noted = (row for row, pair in batch.pairs.items() if pair.comment or pair.state)
-        column = Column(self.spec, statistics)
+        column = Column(self.spec, statistics, answers=answers)
         for row in range(len(batch)) if self.metric.explain else sorted({*measured, *noted}):
-            pair = pending.get(row) or batch.pair(row)
+            pair, answer = pending.get(row) or batch.pair(row), answers.pop(row, None)
             try:
                 if row in measured:
                     measurement = only([measured[row]])
                 elif pair.answered:
-                    measurement = Measurement(statistics[row])
+                    measurement = Measurement(statistics[row], answer=answer)
                 else:
                     measurement = self.metric.measure_unanswered(pair)
                 record(column, row, measurement, self._comment(pair, measurement), pair.state)

@@ -15,6 +15,7 @@ from refevals.text.scripts import ALPHANUMERIC, STANDS_ALONE
 Symbols = Sequence[Hashable]
 
 _LONG = 2_000
+# Words, or else single characters: "it's 仓库" has the units it, ', s, 仓 and 库.
 _DISPLAY_UNIT = regex.compile(rf"([{ALPHANUMERIC}--{STANDS_ALONE}]+|(?!\s)\X)", regex.V1)
 
 

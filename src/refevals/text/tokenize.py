@@ -5,19 +5,22 @@ import string
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
-from typing import Literal
+from typing import Any, Literal
 
 import regex
 
 from refevals._errors import require
+from refevals.text import mecab
 from refevals.text.normalize import nfc
-from refevals.text.scripts import ALPHANUMERIC, NOT_SPACE, STANDS_ALONE
+from refevals.text.scripts import ALPHANUMERIC, NOT_SPACE, NOTHING, STANDS_ALONE, members
 
 Tokenize = Callable[[str], Iterable[str]]
 Split = Callable[[str], list[str]]
-TokenizerName = Literal["auto", "13a", "zh", "char", "ascii", "whitespace"]
+TokenizerName = Literal[
+    "auto", "13a", "zh", "char", "ascii", "whitespace", "intl", "ja-mecab", "ko-mecab"
+]
 
-_NOTHING = r"[^\s\S]"
+# ASCII's punctuation and symbols, without the apostrophe and the marks that numbers contain.
 _ASCII_SYMBOLS = r"""[[!-/:-@\[-`{-~]--['.,\-]]"""
 # sacrebleu's ranges. Its two for the astral planes are misspelt, and in effect cover the
 # general punctuation and symbols from U+2001 on; published scores depend on that.
@@ -25,17 +28,10 @@ _SACREBLEU_ZH = (
     r"[\u2001-\u2a6d\u2e80-\u2fdf\u2ff0-\u303f\u3100-\u312f\u31a0-\u31ef\u3200-\u4db5"
     r"\u4e00-\u9fbb\uf900-\ufa2d\ufa30-\ufa6a\ufa70-\ufad9\ufe10-\ufe1f\ufe30-\ufe4f\uff00-\uffef]"
 )
-_POINTS_OR_RANGE_DASH = re.compile(r"[.,]+|(?<=[0-9])-")
-_DIGITS = frozenset(string.digits)
-_SENTENCE_END = regex.compile(
-    r"""\n|(?<=\p{Sentence_Terminal}["'”’)\]]{0,3})\s"""
-    r"|(?<=[\p{Sentence_Terminal}--[\x00-\x7f．]][”’」』）]{0,3})"
-    r"(?![\p{Sentence_Terminal}”’」』）])",
-    regex.V1,
-)
+_ASCII = bytes(range(128)).decode()
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Tokenizer:
     """Tokens described by character classes, which the plain and compiled paths both read.
 
@@ -43,50 +39,57 @@ class Tokenizer:
     are dropped.
     """
 
-    alone: str = _NOTHING
+    alone: str = NOTHING
     joined: str = NOT_SPACE
     prepare: Callable[[str], str] = str
-    splits_points: bool = False
-    """Whether 13a's rules for full stops, commas and dashes beside digits apply."""
+    only_lowers: bool = False
+    """Whether `prepare` just lowers the case of ordinary text, which a kernel can do instead."""
+    points: str = NOTHING
+    """Marks that stand alone, except between digits, as in 3.5."""
+    dashes: str = NOTHING
+    """Marks that stand alone only after a digit, as in 3-5."""
+    digits: str = "[0-9]"
 
     def __call__(self, text: str) -> list[str]:
         text = self.prepare(text)
-        if self.splits_points:
-            text = _POINTS_OR_RANGE_DASH.sub(_space_points, text)
+        if self.points != NOTHING:
+            text = self._marks.sub(self._space_marks, text)
         return (self._ascii_pattern if text.isascii() else self._pattern).findall(text)
-
-    def characters(self, among: str) -> tuple[str, str]:
-        """Those of the given characters that stand alone, and those that join."""
-        alone, joined = ("".join(regex.findall(f"(?V1){c}+", among)) for c in self._classes)
-        return alone, joined
-
-    @property
-    def _classes(self) -> tuple[str, str]:
-        return f"[{self.alone}&&{NOT_SPACE}]", f"[{self.joined}--{self.alone}]"
 
     @cached_property
     def _pattern(self) -> "regex.Pattern[str]":
-        alone, joined = self._classes
-        return regex.compile(f"{alone}|{joined}+", regex.V1)
+        return regex.compile(f"[{self.joined}--{self.alone}]+|{self.alone}", regex.V1)
 
     @cached_property
     def _ascii_pattern(self) -> re.Pattern[str]:
         """The same tokens, several times as fast, because no Unicode property is looked up."""
-        alone, joined = map(re.escape, self.characters(bytes(range(128)).decode()))
-        return re.compile("|".join([f"[{joined}]+"] * bool(joined) + [f"[{alone}]"] * bool(alone)))
+        joined = re.escape(members(f"[{self.joined}--{self.alone}]", _ASCII))
+        alone = re.escape(members(self.alone, _ASCII))
+        branches = [f"[{joined}]+" if joined else "", f"[{alone}]" if alone else ""]
+        return re.compile("|".join(filter(None, branches)))
 
+    @cached_property
+    def _marks(self) -> "re.Pattern[str] | regex.Pattern[str]":
+        """A dash after a digit, or a run of points with whether a digit is on each side of it.
 
-def _space_points(match: re.Match[str]) -> str:
-    """Set marks apart, except where 13a leaves one attached, as in 3.5."""
-    marks, text = match[0], match.string
-    if marks == "-":
-        return " - "
-    after_digit = match.start() == 0 or text[match.start() - 1] in _DIGITS
-    before_digit = match.end() == len(text) or text[match.end()] in _DIGITS
-    # 13a takes marks two at a time, so whether the last stays attached depends on their count.
-    if before_digit and after_digit == (len(marks) % 2 == 1):
-        return marks if len(marks) == 1 else f" {' '.join(marks)}"
-    return f" {' '.join(marks)} "
+        The ends of the text count as digits beside points. "3..x" gives "..", with `after_digit`.
+        """
+        digit, point, dash = self.digits, self.points, self.dashes
+        pattern = (
+            rf"{point}(?P<after_digit>(?<={digit}.)|(?<=^.))?"
+            rf"{point}*(?P<before_digit>(?={digit}|\Z))?|{dash}(?<={digit}.)"
+        )
+        # `re` is several times as fast, but knows no Unicode properties.
+        return regex.compile(pattern) if r"\p" in pattern else re.compile(pattern)
+
+    @staticmethod
+    def _space_marks(match: Any) -> str:
+        marks = match[0]
+        # sacrebleu takes marks two at a time, so their count decides if the last stays attached.
+        is_odd = len(marks) % 2 == 1
+        if match["before_digit"] is not None and (match["after_digit"] is not None) == is_odd:
+            return marks if len(marks) == 1 else f" {' '.join(marks)}"
+        return f" {' '.join(marks)} "
 
 
 def _prepare_13a(text: str) -> str:
@@ -107,15 +110,22 @@ def _lower_ascii(text: str) -> str:
     return text.encode("ascii", "replace").lower().decode()
 
 
+def _like_13a(alone: str, prepare: Callable[[str], str]) -> Tokenizer:
+    alone = f"[[{_ASCII_SYMBOLS}{alone}]&&{NOT_SPACE}]"
+    return Tokenizer(alone, prepare=prepare, points="[.,]", dashes=r"[\-]")
+
+
 WORDS = Tokenizer(alone=STANDS_ALONE)
-BLEU_AUTO = Tokenizer(f"[{_ASCII_SYMBOLS}{STANDS_ALONE}]", NOT_SPACE, _prepare_13a, True)
-ROUGE_AUTO = Tokenizer(STANDS_ALONE, ALPHANUMERIC, _lower_nfc)
+BLEU_AUTO = _like_13a(STANDS_ALONE, _prepare_13a)
+ROUGE_AUTO = Tokenizer(STANDS_ALONE, ALPHANUMERIC, _lower_nfc, only_lowers=True)
 CHARACTERS = Tokenizer(alone=NOT_SPACE)
+CHARACTERS_AND_SPACES = Tokenizer(alone=r"[\s\S]", prepare=str.strip)
 _NAMED = {
-    "13a": Tokenizer(_ASCII_SYMBOLS, NOT_SPACE, _prepare_13a, True),
-    "zh": Tokenizer(f"[{_ASCII_SYMBOLS}{_SACREBLEU_ZH}]", NOT_SPACE, str.strip, True),
+    "13a": _like_13a("", _prepare_13a),
+    "zh": _like_13a(_SACREBLEU_ZH, str.strip),
+    "intl": Tokenizer(r"\p{S}", prepare=str.rstrip, points=r"\p{P}", digits=r"\p{N}"),
     "char": CHARACTERS,
-    "ascii": Tokenizer(joined="[a-z0-9]", prepare=_lower_ascii),
+    "ascii": Tokenizer(joined="[a-z0-9]", prepare=_lower_ascii, only_lowers=True),
     "whitespace": Tokenizer(),
 }
 
@@ -123,7 +133,18 @@ _NAMED = {
 def resolve(option: TokenizerName | Tokenize, auto: Tokenizer) -> Split:
     if callable(option):
         return _Custom(option)
+    if option in mecab.ANALYSERS:
+        return mecab.load(option)
     return auto if option == "auto" else _NAMED[option]
+
+
+def require_installed(option: TokenizerName | Tokenize) -> None:
+    resolve(option, WORDS)
+
+
+def can_fail(option: TokenizerName | Tokenize) -> bool:
+    """If so, it gets one row at a time, so that a failure costs only that row."""
+    return callable(option) or option in mecab.ANALYSERS
 
 
 @dataclass(frozen=True)
@@ -164,7 +185,3 @@ def chrf_words(text: str) -> list[str]:
         else:
             words.append(word)
     return [word for word in words if word]
-
-
-def sentences(text: str) -> list[str]:
-    return _SENTENCE_END.split(text)

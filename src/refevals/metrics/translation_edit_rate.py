@@ -1,0 +1,98 @@
+"""TER, as sacrebleu defines it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from refevals.data.batch import Batch
+from refevals.data.case import Pair
+from refevals.scoring import explain
+from refevals.scoring.formulas import Floats, TerFormula
+from refevals.scoring.metric import Measurement, Metric
+from refevals.text import compiled
+from refevals.text.align import number_tokens
+from refevals.text.compiled.blocks import block_of_row
+from refevals.text.normalize import nfc
+from refevals.text.ter import translation_edits
+from refevals.text.tokenize import (
+    WORDS,
+    Split,
+    Tokenize,
+    TokenizerName,
+    can_fail,
+    require_installed,
+    resolve,
+)
+
+_KERNEL = "count_translation_edits"
+_EFFORT = 5  # In plain Python, TER takes about this many times as long as BLEU.
+
+
+@dataclass(frozen=True, kw_only=True)
+class TranslationEditRate(Metric):
+    """TER: word edits over the reference's words, where moving a phrase is one edit.
+
+    Lower is better, and it may exceed 1. With several references, the fewest edits to any of them
+    are divided by their mean length.
+
+    Options:
+        tokenizer: "auto" splits on whitespace, and counts each character of a script without
+            spaces as a word. "whitespace" gives sacrebleu's TER ÷ 100. Also any that BLEU takes.
+        case_sensitive: Count a difference in case as an edit.
+    """
+
+    name = "translation_edit_rate"
+    best = 0.0
+    worst = 1.0
+    tokenizer: TokenizerName | Tokenize = "auto"
+    case_sensitive: bool = False
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        require_installed(self.tokenizer)
+
+    @cached_property
+    def formula(self) -> TerFormula:
+        return TerFormula()
+
+    @cached_property
+    def _tokenize(self) -> Split:
+        return resolve(self.tokenizer, WORDS)
+
+    def _normalize(self, text: str) -> str:
+        """sacrebleu does not compose accents, so only "auto" does."""
+        text = text if self.case_sensitive else text.lower()
+        return nfc(text) if self.tokenizer == "auto" else text
+
+    def _edits_and_lengths(self, pair: Pair[str]) -> tuple[list[int], list[int]]:
+        """For each reference."""
+        texts = list(map(self._normalize, (pair.output, *pair.references)))
+        if compiled.repays_a_call(_KERNEL, sum(map(len, texts))):
+            block = block_of_row(texts, self._tokenize)
+            return block.run(_KERNEL)[1:].tolist(), np.diff(block.starts[1:]).tolist()
+        output, *references = number_tokens(map(self._tokenize, texts))
+        return [translation_edits(output, each) for each in references], list(map(len, references))
+
+    def measure_pair(self, pair: Pair[str]) -> Measurement:
+        edits, lengths = self._edits_and_lengths(pair)
+        return Measurement((min(edits), sum(lengths) / len(lengths)))
+
+    def measure_unanswered(self, pair: Pair[str]) -> Measurement:
+        length = self.measure_pair(pair).statistics[1]
+        return Measurement((length or 1, length))
+
+    def measure_batch(self, batch: Batch) -> Floats | None:
+        if can_fail(self.tokenizer) or not batch.repays(_KERNEL, _EFFORT):
+            return None
+        tokens, firsts = batch.tokens(self._tokenize, self._normalize), batch.bounds[:-1]
+        edits = np.minimum.reduceat(tokens.run(_KERNEL).references, firsts)
+        lengths = np.add.reduceat(tokens.lengths.references, firsts) / np.diff(batch.bounds)
+        return np.column_stack([edits, lengths])
+
+    def explanation(self, pair: Pair[str]) -> str:
+        edits, lengths = self._edits_and_lengths(pair)
+        texts = pair.output, pair.references[edits.index(min(edits))]
+        counts = f"Edits: {min(edits):,}, where a moved phrase is one."
+        words = f"Reference words: {sum(lengths) / len(lengths):,g}."
+        return f"{counts} {words} {explain.edits(*map(self._normalize, texts))}"

@@ -1,0 +1,54 @@
+"""The substitutions, deletions and insertions that lead from a reference to an output."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from rapidfuzz.distance import Levenshtein
+
+from refevals.text.align import Symbols, edit_distance
+
+MOST_CELLS = 2**21
+"""Up to this product of the lengths, rapidfuzz aligns in one table, in a way that kernels copy."""
+_WINDOW = 8_000  # Aligning this many tokens takes a few milliseconds.
+
+Edit = tuple[str, int, int]
+"""rapidfuzz's "replace", "delete" or "insert", the place in the reference, and in the output."""
+
+
+class EditCounts(NamedTuple):
+    substitutions: int
+    deletions: int
+    """Tokens of the reference that the output lacks."""
+    insertions: int
+
+
+def count_edits(output: Symbols, reference: Symbols) -> EditCounts:
+    kinds = [edit[0] for edit in list_edits(output, reference)]
+    return EditCounts(kinds.count("replace"), kinds.count("delete"), kinds.count("insert"))
+
+
+def list_edits(output: Symbols, reference: Symbols) -> list[Edit]:
+    """A shortest list of edits."""
+    if min(len(output), len(reference)) > _WINDOW:
+        # rapidfuzz holds the GIL while it aligns, which would stall an event loop for seconds.
+        edits = list(_edits_by_windows(output, reference))
+        if len(edits) == edit_distance(output, reference):
+            return edits
+    return Levenshtein.editops(reference, output).as_list()  # type: ignore[return-value]
+
+
+def _edits_by_windows(output: Symbols, reference: Symbols) -> Iterator[Edit]:
+    """Keep the first half of each window's edits. This is shortest unless the texts drift apart."""
+    theirs = ours = 0
+    while True:
+        windows = reference[theirs : theirs + _WINDOW], output[ours : ours + _WINDOW]
+        is_last = theirs + _WINDOW >= len(reference) and ours + _WINDOW >= len(output)
+        for kind, their_place, our_place in Levenshtein.editops(*windows).as_list():
+            if not is_last and max(their_place, our_place) >= _WINDOW // 2:
+                break
+            yield kind, theirs + their_place, ours + our_place
+        else:
+            if is_last:
+                return
+            their_place, our_place = map(len, windows)
+        theirs, ours = theirs + their_place, ours + our_place
