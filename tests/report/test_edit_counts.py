@@ -1,0 +1,59 @@
+"""Totals and confusions of the error rates, and reports from before they were counted."""
+
+import pytest
+
+import refevals
+from refevals.report import edit_counts
+from refevals.report.edit_counts import Edits, edit_sections, without_edit_counts
+from refevals.report.report import contents
+
+OUTPUTS = ["there house is red", "<think>hm</think>there dog", "it is is late", {"output": None}]
+REFERENCES = ["their house is very red", ["their dog", "a b c"], "it is late", "two words"]
+
+
+def parts_of(report):
+    table, columns = contents(report)
+    [(name, column)] = columns.items()
+    return name, table, column
+
+
+def scored(evaluator=refevals.word_error_rate, outputs=OUTPUTS, references=REFERENCES):
+    return refevals.MetricSuite([evaluator]).evaluate(outputs, references)
+
+
+def test_totals_and_confusions_survive_saving(tmp_path, either_path):
+    scored().save(tmp_path / "report.json")
+    edits = Edits(*parts_of(refevals.Report.load(tmp_path / "report.json")))
+    # The crash deletes two words, but confuses none.
+    assert (edits.substitutions, edits.deletions, edits.insertions) == (2, 3, 1)
+    assert edits.confusions == {("their", "there"): 2, ("very", ""): 1, ("", "is"): 1}
+    assert "Counted in 3 of the 4 rows" in str(edits)
+
+
+def test_confusions_follow_the_metrics_options():
+    evaluator = refevals.create_character_error_rate_evaluator(normalize="transcript")
+    edits = Edits(*parts_of(scored(evaluator, ["去北京。"], ["去南京"])))
+    assert edits.confusions == {("南", "北"): 1}
+
+
+def test_a_large_report_shows_a_sample_and_says_so(monkeypatch):
+    monkeypatch.setattr(edit_counts, "_MOST_UNITS_SHOWN", 10)
+    parts = parts_of(scored(outputs=["a x"] * 20, references=["a b"] * 20))
+    totals, commonest = edit_sections(*parts)
+    assert totals.grid.cells[0] == ["substitutions", "20", "50.0%"]
+    assert commonest.grid.cells == [["'b'", "'x'", "5"]]
+    assert commonest.notes == ["Counted in 5 of the 20 rows that have edits."]
+    assert Edits(*parts).confusions == {("b", "x"): 20}
+
+
+def test_a_users_tokenizer_gives_totals_alone():
+    parts = parts_of(scored(refevals.create_word_error_rate_evaluator(tokenizer=str.split)))
+    assert [section.title for section in edit_sections(*parts)] == ["word_error_rate: edits"]
+    with pytest.raises(refevals.InputError, match="built-in tokenizer"):
+        Edits(*parts).confusions.total()
+
+
+def test_the_corpus_rate_needs_no_counts():
+    name, table, column = parts_of(scored())
+    assert without_edit_counts(column).corpus_score == (2 + 1 + 1 + 2) / (5 + 2 + 3 + 2)
+    assert edit_sections(name, table, without_edit_counts(column)) == []
