@@ -18,6 +18,7 @@ from refevals.metrics.retrieval import Retrieval
 from refevals.metrics.rouge import Rouge
 from refevals.metrics.sets import SetF1
 from refevals.metrics.token_f1 import TokenF1
+from refevals.metrics.translation_edit_rate import TranslationEditRate
 
 exact_match, exact_match_async, create_exact_match_evaluator, create_async_exact_match_evaluator = (
     four_names(ExactMatch)
@@ -97,6 +98,13 @@ label_match, label_match_async, create_label_match_evaluator, create_async_label
 math_match, math_match_async, create_math_match_evaluator, create_async_math_match_evaluator = (
     four_names(MathMatch)
 )
+
+(
+    translation_edit_rate,
+    translation_edit_rate_async,
+    create_translation_edit_rate_evaluator,
+    create_async_translation_edit_rate_evaluator,
+) = four_names(TranslationEditRate)
 
 create_rouge_evaluator, create_async_rouge_evaluator = factories(Rouge)
 rouge_1, rouge_1_async = evaluators(Rouge, variant="rouge_1")
