@@ -55,6 +55,8 @@ def test_the_label_is_found(output, labels):
         ("b", ["a", "b"], True),
         (["a", "b"], "a", False),
         ("", "a", False),
+        ("[18, 25]", "[18, 25]", True),
+        ("[0-17]", "[0-17]", True),
     ],
 )
 def test_labels_of_other_types(output, reference, matches):
@@ -67,6 +69,13 @@ def test_a_wordy_reply_needs_labels():
     assert "Pass labels=" in label_match(**row)["comment"]
     assert create_label_match_evaluator(labels=Topic)(**row)["score"] is True
     assert label_match(outputs="not spam", reference_outputs="spam")["comment"] is None
+
+
+def test_a_label_inside_broken_json_does_not_count():
+    evaluator = create_label_match_evaluator(labels=Topic)
+    result = evaluator(outputs='{"why": "billing came up, but', reference_outputs="billing")
+    assert result["score"] is False
+    assert "no valid JSON" in result["comment"]
 
 
 def test_the_explanation_names_both_labels():
@@ -86,6 +95,7 @@ def test_the_explanation_names_both_labels():
         (Topic, "returns", "not among the labels"),
         (None, {"topic": "billing", "urgent": True}, "reference_key"),
         (None, {"label": None}, "reference is missing"),
+        (None, '{"topic": "bil', "not valid JSON"),
         (None, "", "reference is missing"),
     ],
 )

@@ -6,7 +6,7 @@ from typing import Any
 from refevals._errors import InputError, require
 from refevals.data.case import NO_REFERENCE, Pair, State, is_missing
 from refevals.data.envelopes import ANSWER_NAMES
-from refevals.data.layers import LayeredReading, Opened, names, only_one
+from refevals.data.layers import LayeredReading, Opened, names, only_one, require_valid_json
 from refevals.data.plain import as_key
 from refevals.data.reading import NoAnswerError
 from refevals.text.json_in_text import Found, find_json
@@ -20,6 +20,7 @@ class LabelReading(LayeredReading):
     """Both sides become text. A reference that is a list means alternatives."""
 
     def fill(self, pair: Pair[Any], output: Opened, reference: Opened) -> None:
+        require_valid_json(reference)
         if isinstance(reference.core, dict) and reference.core:
             raise InputError(
                 f"The reference has the keys {names(reference.core)}. "
@@ -55,5 +56,6 @@ class LabelReading(LayeredReading):
         return next((key for key in found if key is not None), None)
 
     def find_structure(self, text: str) -> Found | None:
-        found = find_json(text)
-        return found if found and found.stands_alone and not found.problem else None
+        """A label may look like an array, as the age group "[18, 25]" does."""
+        found = find_json(text) if '"' in text else None
+        return found if found and found.stands_alone else None

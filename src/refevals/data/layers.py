@@ -49,6 +49,10 @@ class Opened:
             raise self.fault
         if is_missing(self.core):
             raise NoAnswerError(NO_OUTPUT)
+        if self.json and self.json.problem:
+            raise NoAnswerError(
+                f"The output holds no valid JSON ({self.json.problem}), so it scores 0."
+            )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -133,11 +137,6 @@ def require_valid_json(reference: Opened) -> None:
             f"The reference is not valid JSON ({reference.json.problem}). Correct it, or give it "
             "as a dict or a list."
         )
-
-
-def invalid_json(output: Opened) -> NoAnswerError:
-    problem = f" ({output.json.problem})" if output.json and output.json.problem else ""
-    return NoAnswerError(f"The output holds no valid JSON{problem}, so it scores 0.")
 
 
 def add_comment(pair: Pair[Any], comment: str) -> None:

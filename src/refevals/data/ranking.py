@@ -10,7 +10,6 @@ from refevals.data.envelopes import ANSWER_NAMES
 from refevals.data.layers import (
     LayeredReading,
     Opened,
-    invalid_json,
     names,
     only_one,
     require_valid_json,
@@ -48,8 +47,6 @@ class RankingReading(LayeredReading):
         require(grades, _NOTHING_RELEVANT)
         pair.references = [as_plain(grades)]
         output.require_an_answer()
-        if output.json and output.json.problem:
-            raise invalid_json(output)
         if isinstance(output.core, dict) and output.core and not self._is_document(output.core):
             raise NoAnswerError(
                 f"The output is not a ranked list, but has the keys {names(output.core)}. "

@@ -10,14 +10,13 @@ from refevals.data.layers import (
     LayeredReading,
     Opened,
     add_comment,
-    invalid_json,
     names,
     only_one,
     require_valid_json,
 )
 from refevals.data.messages import Message, field
 from refevals.data.plain import as_plain, join_path, leaves
-from refevals.data.reading import as_text
+from refevals.data.reading import NoAnswerError, as_text
 from refevals.data.serialise import simplify
 from refevals.text.items import python_list
 from refevals.text.json_in_text import Found, find_json
@@ -69,8 +68,7 @@ class StructureReading(LayeredReading):
         require_valid_json(reference)
 
     def check_output(self, output: Opened) -> None:
-        if output.json and output.json.problem:
-            raise invalid_json(output)
+        """Raise NoAnswerError for an output that is of no use to this reading."""
 
     def _fill_with_calls(self, pair: Pair[Any], output: Opened, expected: Message) -> None:
         text = self.reference_part(expected.text).strip()
@@ -127,7 +125,7 @@ class FieldsReading(StructureReading):
 
     def check_output(self, output: Opened) -> None:
         if not isinstance(output.core, dict | list):
-            raise invalid_json(output)
+            raise NoAnswerError("The output holds no valid JSON, so it scores 0.")
 
 
 @dataclass(frozen=True, kw_only=True)
