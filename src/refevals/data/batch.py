@@ -116,4 +116,6 @@ class Batch:
 
     @cached_property
     def _characters(self) -> int:
+        if self.table.is_text:
+            return self.table.characters
         return sum(map(len, self.outputs)) + sum(map(len, self.references))

@@ -1,6 +1,9 @@
 """From a row's values to what a metric scores. docs/inputs.md has the rules."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import compress, count, repeat
+from operator import contains
 from typing import Any, Literal
 
 from refevals._errors import InputError
@@ -90,6 +93,12 @@ class TextReading(Reading):
 
     def __call__(self, case: Case) -> Pair[str]:
         output, reference = case.outputs, case.reference_outputs
+        if type(output) is type(reference) is str and self._keeps_plain_text:
+            # The usual call takes this short way. `rows_to_read` looks for the same marks.
+            is_marked = "<" in output or "<" in reference
+            is_cited = self.drops_citations and ("[" in output or "【" in output)
+            if not (is_marked or is_cited) and len(output) + len(reference) <= MAX_CHARACTERS:
+                return Pair(output, [reference], case)
         has_selector = self.output_key is not None or self.reference_key is not None
         pair = Pair("", [""], case)
         try:
@@ -102,13 +111,19 @@ class TextReading(Reading):
             pair.comment, pair.state = fault.comment, fault.state
         return pair
 
+    @cached_property
+    def _keeps_plain_text(self) -> bool:
+        selects = (self.output_key, self.reference_key, self.output_pattern) != (None, None, None)
+        return not selects and self.read != "final"
+
     def rows_to_read(self, outputs: list[str], references: list[str]) -> set[int] | None:
-        if self.output_key or self.reference_key or self.output_pattern or self.read == "final":
+        if not self._keeps_plain_text:
             return None
         marks = [(outputs, "<"), (references, "<")]
         if self.drops_citations:
             marks += [(outputs, "["), (outputs, "【")]
-        return {row for texts, mark in marks for row, text in enumerate(texts) if mark in text}
+        found = (map(contains, texts, repeat(mark)) for texts, mark in marks)
+        return {row for has_mark in found for row in compress(count(), has_mark)}
 
     def _open(self, pair: Pair[str]) -> Any:
         """Fill in the references, and give the value that is the output's answer."""

@@ -1,15 +1,19 @@
 """The rows to score. Lists, files and experiments all become a Table."""
 
 from collections.abc import Callable, Iterator, Sequence
+from copy import copy
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from operator import itemgetter
 from typing import Any
 
+import numpy as np
+
 from refevals.data.batch import Batch
 from refevals.data.case import Case
 from refevals.data.reading import Reading
 from refevals.data.serialise import MAX_CHARACTERS
+from refevals.text.compiled.blocks import Integers, offsets
 
 # Long texts make for chunks of fewer rows, so that a chunk's memory stays bounded.
 _CHARACTERS_PER_ROW = 1_000
@@ -75,7 +79,9 @@ class Table:
             if known == reading:
                 return batch
         # The batch gets a copy: a reference back to this table would keep its tokens in memory.
-        self._batches.append((reading, batch := Batch.of(replace(self), reading)))
+        rows = copy(self)
+        rows._batches = []  # noqa: SLF001
+        self._batches.append((reading, batch := Batch.of(rows, reading)))
         return batch
 
     def take(self, rows: Sequence[int]) -> "Table":
@@ -85,7 +91,7 @@ class Table:
         """The rows in order, at most `size` at a time, and fewer where their texts are long."""
         if len(self) > size:
             spans = [slice(start, start + size) for start in range(0, len(self), size)]
-        elif len(self) > 1 and self._characters > size * _CHARACTERS_PER_ROW:
+        elif len(self) > 1 and self.characters > size * _CHARACTERS_PER_ROW:
             spans = [slice(len(self) // 2), slice(len(self) // 2, None)]
         else:
             yield self
@@ -102,15 +108,25 @@ class Table:
             index=None if self.index is None else self.index[positions],
         )
 
-    @cached_property
+    @property
     def is_text(self) -> bool:
         """Whether every output and every reference is a string within the size limit."""
-        values = self.outputs + self.references
-        return set(map(type, values)) == {str} and max(map(len, values)) <= MAX_CHARACTERS
+        return self._text_lengths is not None
 
     @cached_property
-    def _characters(self) -> int:
-        return sum(map(len if self.is_text else _rough_length, self.outputs + self.references))
+    def characters(self) -> int:
+        """The size of the outputs and references together, which is rough unless they are text."""
+        if self._text_lengths is None:
+            return sum(map(_rough_length, self.outputs + self.references))
+        return int(self._text_lengths.sum())
+
+    @cached_property
+    def _text_lengths(self) -> Integers | None:
+        """Taken only once, because each pass over the texts is felt in a fast batch."""
+        if {*map(type, self.outputs), *map(type, self.references)} != {str}:
+            return None
+        lengths = np.diff([offsets(self.outputs), offsets(self.references)])
+        return lengths if lengths.max() <= MAX_CHARACTERS else None
 
 
 def _rough_length(value: Any, depth: int = 2) -> int:

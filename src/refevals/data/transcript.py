@@ -3,7 +3,8 @@
 import json
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import chain
+from functools import reduce
+from operator import iadd
 from typing import Any
 
 from refevals.data.case import Case
@@ -52,7 +53,7 @@ def join_transcripts(table: Table, parts: Sequence[Table]) -> Table:
     """The transcripts of a table's chunks, with the table's ids, attributes and index."""
     names = "outputs", "references", "inputs", "whole_outputs", "fingerprints"
     joined: dict[str, Any] = {
-        name: list(chain.from_iterable(getattr(part, name) for part in parts)) for name in names
+        name: reduce(iadd, (getattr(part, name) for part in parts), []) for name in names
     }
     return replace(table, **joined, runs=None, examples=None)
 

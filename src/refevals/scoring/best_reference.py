@@ -21,6 +21,9 @@ class BestReferenceMetric(Metric):
         return None
 
     def measure_pair(self, pair: Pair[str]) -> Measurement:
+        if len(pair.references) == 1:  # The usual case, in which a call is felt.
+            output, reference = self.prepare(pair.output), self.prepare(pair.references[0])
+            return Measurement(self.compare(output, reference))
         return Measurement(self.closest(pair)[0])
 
     def explanation(self, pair: Pair[str]) -> str | None:
@@ -33,7 +36,5 @@ class BestReferenceMetric(Metric):
             (self.compare(output, reference), output, reference)
             for reference in map(self.prepare, pair.references)
         ]
-        if len(candidates) == 1:
-            return candidates[0]
         choose = max if self.best > self.worst else min
         return choose(candidates, key=lambda candidate: candidate[0][0])
