@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import time
 
 import numpy as np
 
@@ -18,8 +19,23 @@ def cosine(first, second):
     return first @ second / np.linalg.norm(first) / np.linalg.norm(second)
 
 
-def failure(status, message, kind="error"):
-    return lambda items: (status, {"error": {"message": message, "type": kind}})
+def error_reply(status, message, kind="error"):
+    return status, {"error": {"message": message, "type": kind}}
+
+
+def failure(*error):
+    return lambda _: error_reply(*error)
+
+
+def for_a_while(seconds, *reply):
+    """A refusal of everything, from the first request on."""
+    times = []
+
+    def refusal(request):
+        times.append(time.monotonic())
+        return reply if times[-1] < times[0] + seconds else None
+
+    return refusal
 
 
 class EmbeddingServer(Server):
@@ -27,6 +43,8 @@ class EmbeddingServer(Server):
         super().__init__()
         self.faults = []
         """Each spoils one reply in turn: it takes the items, and gives others or a whole reply."""
+        self.refusal = lambda request: None
+        """Gives a whole reply for each request that is to be refused, the judge's too."""
         self.latency = 0
         self.width = 8
         self.longest_text = self.largest_batch = float("inf")
@@ -43,6 +61,8 @@ class EmbeddingServer(Server):
         self.closing.wait(self.latency)
         with self.lock:
             self.active -= 1
+        if refusal := self.refusal(request):
+            return refusal
         if request.path.endswith("/chat/completions"):
             return self._judge(request.body)
         texts = request.body["input"]

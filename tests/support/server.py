@@ -37,12 +37,13 @@ class _Handler(BaseHTTPRequestHandler):
         headers = {name.lower(): value for name, value in self.headers.items()}
         request = Request(self.command, url.path, parse_qs(url.query), headers, body)
         self.server.requests.append(request)
-        status, reply = self.server.reply(request)
+        status, reply, *more_headers = self.server.reply(request)
         data = reply if isinstance(reply, bytes) else json.dumps(reply).encode()
         self.send_response(status)
         self.send_header("Content-Type", "application/json")
         self.send_header("Content-Length", str(len(data)))
-        self.send_header("Retry-After-Ms", "1")
+        for name, value in more_headers or [("Retry-After-Ms", "1")]:
+            self.send_header(name, value)
         self.end_headers()
         self.wfile.write(data)
 

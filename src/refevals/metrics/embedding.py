@@ -3,7 +3,7 @@
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from typing import Any, Literal, Protocol
 
 import numpy as np
@@ -17,6 +17,7 @@ from refevals.models.local import Dtype
 from refevals.models.provider import Connection
 from refevals.models.source import Source
 from refevals.models.vector_file import Embedding, VectorFile
+from refevals.scoring.fingerprint import fingerprint
 from refevals.scoring.metric import Measurement, Outcomes
 from refevals.scoring.model_metric import (
     ModelMetric,
@@ -119,6 +120,7 @@ class EmbeddingSimilarity(ModelMetric):
             device=self.device,
             dtype=self.dtype,
             prompt=self.prompt,
+            identify=cache(partial(fingerprint, self.model)),
         )
         make_embedder = partial(
             Embedder,

@@ -99,8 +99,8 @@ class Embedder:
         return outcomes
 
     async def _aobtain(self, texts: list[str], job: Job, is_one_row: bool) -> Outcomes:
-        outcomes: Outcomes
-        outcomes, plan = await self._off_the_loop(self._prepare, texts, job, is_one_row)
+        known, plan = await self._off_the_loop(self._prepare, texts, job, is_one_row)
+        outcomes: Outcomes = known
         guard = self._guard(job)
 
         async def send(request: Request) -> None:

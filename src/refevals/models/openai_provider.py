@@ -1,6 +1,7 @@
 """OpenAI, Azure OpenAI and compatible servers, through the openai SDK."""
 
 import asyncio
+import json
 import os
 import threading
 import weakref
@@ -10,11 +11,13 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from refevals._errors import ModelError
+from refevals.models import encodable
 from refevals.models.provider import Connection, Provider, damaged
 from refevals.models.trouble import Kind, ServiceError, Trouble, diagnose, is_about_billing, kind_of
 
 _OPENAI_URL = "https://api.openai.com/v1"
 _AZURE_VERSION = "2024-10-21"
+_NOT_FOR_THE_SDK_TO_RETRY = Kind.REFUSED, Kind.TOO_LARGE, Kind.RATE_LIMIT
 _CURES = {
     401: "Check the API key.",
     403: "Check that the API key may use this model.",
@@ -96,7 +99,9 @@ class OpenAIProvider(Provider):
         try:
             yield
         except openai.APIStatusError as error:
-            raise self._refusal(error.status_code, error.response.text, diagnose(error)) from None
+            raise self._refusal(
+                error.status_code, _text_of(error.response), diagnose(error)
+            ) from None
         except openai.APITimeoutError:
             problem = f"timed out after {self.connection.timeout:g} s"
             raise self._error(problem, "Try again, or raise timeout.", Trouble(Kind.HUNG)) from None
@@ -174,8 +179,8 @@ def _forbid_futile_retry(response: Any) -> None:
     Rate limits are left to our guard, which says that it waits and holds back other requests too.
     """
     if response.is_error:
-        body = response.read().decode(errors="replace")
-        if kind_of(response.status_code, body) in (Kind.REFUSED, Kind.TOO_LARGE, Kind.RATE_LIMIT):
+        response.read()
+        if kind_of(response.status_code, _text_of(response)) in _NOT_FOR_THE_SDK_TO_RETRY:
             response.headers["x-should-retry"] = "false"
 
 
@@ -183,6 +188,14 @@ async def _aforbid_futile_retry(response: Any) -> None:
     if response.is_error:
         await response.aread()
         _forbid_futile_retry(response)
+
+
+def _text_of(response: Any) -> str:
+    """With JSON's escapes undone, so that a Chinese message can be read."""
+    try:
+        return encodable(json.dumps(response.json(), ensure_ascii=False))
+    except ValueError:
+        return str(response.text)
 
 
 def _vectors_in(response: Any) -> list[Any]:

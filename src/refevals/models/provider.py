@@ -1,6 +1,7 @@
 """What a source of embeddings must do, and the checks on what it gives."""
 
 import asyncio
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -28,6 +29,8 @@ class Connection:
     device: str | None = None
     dtype: str | None = None
     prompt: str | None = None
+    identify: Callable[[], str] = field(default=str, compare=False, repr=False)
+    """Gives what stands for an Embeddings object in a checkpoint, since it has no name."""
 
     @property
     def address(self) -> Address | None:

@@ -18,7 +18,15 @@ _SHORTEST_TO_HALVE = 64
 _BREAKS = re.compile(r"[.!?]\s|[。！？\n]"), re.compile(r"[\s，、；]")
 # A refusal of a request's size and not of its count, as in "max 300000 tokens per request".
 _ABOUT_SIZE = re.compile("token|byte|payload|entity", re.IGNORECASE)
-_NUMBER = re.compile(r"\d+")
+# The most texts in a request, as servers name it.
+_NAMED_COUNT = re.compile(
+    r"""
+    batch\ size\D{0,60}?(\d+)(?![\d ]*>)     # batch size 512 > maximum allowed batch size 32
+    | (\d+)\ \w+\ can\ be\ in\ one\ batch    # at most 100 requests can be in one batch
+    | 超过(\d+)条                              # input数组最大不得超过64条
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
 
 
 @dataclass
@@ -34,15 +42,20 @@ class Limits:
         sizes = np.cumsum([len(text.encode()) for text in texts[: self.texts]])
         return max(int((sizes <= self.size).sum()), 1)
 
-    def learn(self, halves: Sequence[list[str]], refusal: str) -> None:
-        """The server refused these two together, and then took each alone."""
+    def learn_from_words(self, refusal: str, refused: int) -> bool:
+        """Whether the refusal of so many texts named a lower limit."""
+        named = [int("".join(groups)) for groups in _NAMED_COUNT.findall(refusal)]
+        if _ABOUT_SIZE.search(refusal) or not (named and 0 < named[-1] < refused):
+            return False
+        self.texts = min(self.texts, named[-1])
+        return True
+
+    def learn_from_halves(self, refusal: str, halves: Sequence[list[str]]) -> None:
+        """The server refused these two together and took each alone, so no text was too long."""
         if _ABOUT_SIZE.search(refusal):
             self.size = min(self.size, max(len("".join(half).encode()) for half in halves))
-            return
-        taken, refused = max(map(len, halves)), sum(map(len, halves))
-        # The refusal usually names the limit, which must lie between the two.
-        named = [n for n in map(int, _NUMBER.findall(refusal)) if taken <= n < refused]
-        self.texts = min(self.texts, *named or [taken])
+        else:
+            self.texts = min(self.texts, max(map(len, halves)))
 
 
 @dataclass(eq=False)
@@ -104,12 +117,14 @@ class Plan:
         if split := request.split:
             split.accepted.append(request.texts)
             if len(split.accepted) == 2:
-                self._limits.learn(split.accepted, split.refusal)
+                self._limits.learn_from_halves(split.refusal, split.accepted)
 
     def reject(self, request: Request, error: ModelError) -> None:
         texts, middle = request.texts, len(request.texts) // 2
         kind = diagnose(error).kind
-        if kind is Kind.TOO_LARGE and middle:
+        if kind is Kind.TOO_LARGE and self._limits.learn_from_words(str(error), len(texts)):
+            self._requests.append(Request(texts))
+        elif kind is Kind.TOO_LARGE and middle:
             # Longest first, so that texts that are too long end up together.
             texts, split = sorted(texts, key=len, reverse=True), _Split(str(error), [])
             self._requests += Request(texts[:middle], split), Request(texts[middle:], split)

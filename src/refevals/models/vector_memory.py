@@ -73,7 +73,7 @@ class VectorMemory:
         connection = self._provider.connection
         model = connection.model
         if not isinstance(model, str):
-            model = [job.fingerprint, type(model).__name__]
+            model = [job.fingerprint, connection.identify()]
         source = [connection.address and connection.address.exact, model, self._provider.revision()]
         options = [connection.dimensions, self._max_characters]
         # These count only if set, so that caches from before they existed still serve.

@@ -14,13 +14,15 @@ from hashlib import sha256
 from types import CellType, CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
+import numpy as np
+
 from refevals.data.serialise import simplify
 from refevals.scoring.registry import member_of
 
 # Settings that change no result, such as "openai_api_key" or "request_timeout". One must be able
 # to mend them and resume.
 _HARMLESS_SETTING = re.compile(
-    r"(api_?key|secret|password|(access|auth|ad|api|hf)_token|timeout|retries|max_wait"
+    r"((api_?|access_)key|client_secret|(access|auth|ad|api|hf)_token|timeout|retries|max_wait"
     r"|concurrency|batch_size|^cache|^device)$",
     re.IGNORECASE,
 )
@@ -65,6 +67,8 @@ def _parts(value: Any) -> Iterator[Any]:
     elif isinstance(value, type):
         yield value.__qualname__
         yield from (vars(base) for base in value.__mro__ if _is_users(base.__module__))
+    elif isinstance(value, np.ndarray) and not value.dtype.hasobject:
+        yield from (value.shape, sha256(value.tobytes()).hexdigest())
     elif isinstance(value, re.Pattern):
         yield from (value.pattern, value.flags)
     else:

@@ -1,12 +1,9 @@
 """What the metrics that ask a model have in common."""
 
-import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
-
-import numpy as np
 
 from refevals._errors import ModelError
 from refevals.data.case import Pair
@@ -16,6 +13,7 @@ from refevals.models.job import current_job, digest
 from refevals.models.trouble import Kind, diagnose
 from refevals.scoring.metric import Measurement, Metric, Outcomes, only
 from refevals.scoring.signature import sign
+from refevals.scoring.verdicts import measurement_in, stored_measurement
 from refevals.text.normalize import nfc
 
 Question = tuple[str, str, str]
@@ -66,14 +64,14 @@ class ModelMetric(Metric):
         metric = sign(self.name, self.settings()), self.explain
         by_key = {digest(*metric, *question): question for question in questions}
         answers: dict[bytes, Measurement | Exception] = {
-            key: Measurement(*json.loads(stored)) for key, stored in checkpoint.get(by_key).items()
+            key: measurement_in(stored) for key, stored in checkpoint.get(by_key).items()
         }
         missing = [key for key in by_key if key not in answers]
         for start in range(0, len(missing), _QUESTIONS_BETWEEN_SAVES):
             keys = missing[start : start + _QUESTIONS_BETWEEN_SAVES]
             new = dict(zip(keys, self._ask_carefully([by_key[key] for key in keys]), strict=True))
             sound = {key: each for key, each in new.items() if isinstance(each, Measurement)}
-            checkpoint.put({key: json.dumps(each).encode() for key, each in sound.items()})
+            checkpoint.put({key: stored_measurement(each) for key, each in sound.items()})
             answers |= new
         return [answers[key] for key in by_key]
 
@@ -106,7 +104,7 @@ class ModelMetric(Metric):
         def to_rows(answers: Outcomes) -> Outcomes:
             answered = dict(zip(questions, answers, strict=True))
             return [
-                max((answered.get(each) or self._of_empty(*each[:2]) for each in row), key=_merit)
+                _best([answered.get(each) or self._of_empty(*each[:2]) for each in row])
                 for row in rows
             ]
 
@@ -128,9 +126,15 @@ def distinct_texts(questions: list[Question]) -> list[str]:
     return list(dict.fromkeys(text for question in questions for text in question[:2]))
 
 
-def _merit(outcome: Measurement | Exception) -> float:
+def _best(outcomes: Outcomes) -> Measurement | Exception:
     """An error outranks any score, because the reference that failed may have been the best."""
-    return np.inf if isinstance(outcome, Exception) else float(outcome.statistics[0])
+    measurements = [each for each in outcomes if isinstance(each, Measurement)]
+    if len(measurements) < len(outcomes):
+        return next(each for each in outcomes if isinstance(each, Exception))
+    if len(measurements) == 1:
+        return measurements[0]
+    at = max(range(len(measurements)), key=lambda at: measurements[at].statistics[0])
+    return measurements[at]._replace(details={"reference": at})
 
 
 def split_comment(output_pieces: int, reference_pieces: int, how: str) -> str | None:

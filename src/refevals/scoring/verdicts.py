@@ -1,9 +1,9 @@
-"""A judge's earlier verdicts: in memory for an experiment's runs, and in a run's checkpoint."""
+"""Earlier results for a row: in memory for an experiment's runs, and in a run's checkpoint."""
 
 import json
 import pickle
 import threading
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from hashlib import sha256
 from typing import Any
 from uuid import uuid4
@@ -11,10 +11,11 @@ from uuid import uuid4
 from cachetools import LRUCache
 
 from refevals._errors import InputError
-from refevals.data.case import Case
+from refevals.data.case import Case, Pair
 from refevals.data.serialise import serialise
-from refevals.models.job import Job, digest
+from refevals.models.job import Job, current_job, digest
 from refevals.scoring.member import Result
+from refevals.scoring.metric import Measurement
 
 _MEMORY_BYTES = 2**26
 _ENTRY_BYTES = 300
@@ -27,18 +28,16 @@ class Slot:
     """Where the verdict of one call belongs. Without a run or a checkpoint, that is nowhere."""
 
     def __init__(
-        self, job: Job, judge: str, instance: str, case: Case, arguments: Mapping[Any, Any]
+        self, job: Job, judge: str, instance: str, case: Case, arguments: Mapping[str, Any]
     ) -> None:
         """`judge` is the judge's name, and `instance` tells it from others of that name."""
         self._checkpoint = job.checkpoint
         self._in_checkpoint = self._in_memory = b""
         if job.checkpoint and case.row_key:
-            self._in_checkpoint = digest(job.fingerprint, judge, case.row_key, content(arguments))
+            asked = content({**arguments, "outputs": case.outputs})
+            self._in_checkpoint = digest(job.fingerprint, judge, case.row_key, asked)
         elif run := getattr(case.run, "id", None):
-            # The run stands for its outputs, which come back from the server in another form.
-            own = getattr(case.run, "outputs", None)
-            others = {name: value for name, value in arguments.items() if value is not own}
-            self._in_memory = digest(instance, str(run), content([others, case.reference_outputs]))
+            self._in_memory = digest(instance, str(run), content(_beyond_the_run(case, arguments)))
 
     def get(self) -> Result | None:
         stored = None
@@ -58,6 +57,15 @@ class Slot:
         return result
 
 
+def _beyond_the_run(case: Case, arguments: Mapping[str, Any]) -> list[Any]:
+    """A run stands for its outputs, which come back from the server in another form."""
+    if case.outputs is not getattr(case.run, "outputs", None):
+        return [case.reference_outputs, arguments, case.outputs]
+    from_outputs = {"outputs", *(case.outputs if isinstance(case.outputs, dict) else ())}
+    others = {name: value for name, value in arguments.items() if name not in from_outputs}
+    return [case.reference_outputs, others]
+
+
 def _stored(result: Result) -> bytes:
     score = result.score if isinstance(result.score, int) else float(result.score)
     try:
@@ -65,6 +73,27 @@ def _stored(result: Result) -> bytes:
     except InputError:  # The score matters more than metadata that is not data.
         metadata = None
     return json.dumps([score, result.comment, metadata]).encode()
+
+
+def checkpointed(pair: Pair[Any], measure: Callable[[Pair[Any]], Measurement]) -> Measurement:
+    """For a user's metric, which for all we know asks a model."""
+    job = current_job() if pair.case.row_key else None
+    if not (job and job.checkpoint):
+        return measure(pair)
+    key = digest(job.fingerprint, pair.case.row_key, content([pair.output, pair.references]))
+    if stored := job.checkpoint.get([key]).get(key):
+        return measurement_in(stored)
+    measurement = measure(pair)
+    job.checkpoint.put({key: stored_measurement(measurement)})
+    return measurement
+
+
+def stored_measurement(measurement: Measurement) -> bytes:
+    return json.dumps(measurement, default=float).encode()
+
+
+def measurement_in(stored: bytes) -> Measurement:
+    return Measurement(*json.loads(stored))
 
 
 def content(value: Any) -> str:

@@ -13,6 +13,7 @@ from refevals.evaluators.experiment_table import with_run_and_example
 from refevals.scoring.column import Spec
 from refevals.scoring.judge import Judge
 from refevals.scoring.member import Member, Result
+from refevals.scoring.metric import Measurement
 from refevals.scoring.signature import sign
 
 _ROUNDING = 1e-6  # A cosine in float32 can come out a little above 1.
@@ -109,7 +110,10 @@ class FunctionMember(_ForeignMember):
 
     def _best(self, pair: Pair[str], results: list[Result]) -> Result:
         best = max(results, key=lambda result: result.score, default=Result(0.0))
-        return self._in_range(best._replace(comment=best.comment or pair.comment, state=pair.state))
+        details = {"reference": results.index(best)} if len(results) > 1 else None
+        measurement = Measurement((best.score,), details=details)
+        comment = best.comment or pair.comment
+        return self._in_range(Result(best.score, comment, best.metadata, pair.state, measurement))
 
 
 def _calls(pair: Pair[str]) -> list[tuple[str, str]]:
