@@ -4,6 +4,7 @@ import ast
 import json
 import re
 import warnings
+from collections.abc import Iterable
 from typing import Any
 
 from refevals.data.serialise import MAX_CHARACTERS
@@ -14,6 +15,13 @@ STRUCTURE = re.compile(r"""[\[{]\s*["'].*[\]}]""", re.DOTALL)
 
 def is_blank(cell: Any) -> bool:
     return cell is None or (isinstance(cell, str) and not cell.strip())
+
+
+def without_last_blanks(cells: Iterable[Any]) -> list[Any]:
+    kept = list(cells)
+    while kept and is_blank(kept[-1]):
+        kept.pop()
+    return kept
 
 
 def parsed(cell: Any, *, numbers_too: bool = False) -> Any:

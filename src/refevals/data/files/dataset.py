@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from refevals._errors import require, warn
-from refevals.data.files.cells import STRUCTURE, is_blank, parsed
+from refevals.data.files.cells import STRUCTURE, is_blank, parsed, without_last_blanks
 from refevals.data.files.columns import Layout, find_layout
 from refevals.data.files.fields import Field, values
 from refevals.data.files.formats import naming, read_records
@@ -51,12 +51,6 @@ def split_alternatives(reference: Any, separator: str | None) -> Any:
         return alternatives([None, *(split_alternatives(each, separator) for each in reference)])
     parts = [part.strip() for part in reference.split(separator) if part.strip()]
     return parts[0] if len(parts) == 1 else parts
-
-
-def _without_last_blanks(cells: list[Any]) -> list[Any]:
-    while cells and is_blank(cells[-1]):
-        cells.pop()
-    return cells
 
 
 class _Conversion:
@@ -167,7 +161,7 @@ class _Conversion:
         if len(columns) == 1:
             choices = [parsed(cell, numbers_too=True) for cell in columns[0]]
         else:
-            choices = [_without_last_blanks(list(row)) for row in zip(*columns, strict=True)]
+            choices = [without_last_blanks(row) for row in zip(*columns, strict=True)]
         return [
             (given if isinstance(given, dict) else {"question": given}) | {"choices": options}
             for given, options in zip(inputs, choices, strict=True)

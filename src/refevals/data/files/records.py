@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from refevals._errors import InputError
+from refevals.data.files.cells import without_last_blanks
 from refevals.data.files.names import plain_name
 
 HEADER_SEARCH_ROWS = 50
@@ -29,8 +30,7 @@ class Records:
     @classmethod
     def below(cls, header: list[str], rows: Iterable[tuple[str, list[str]]]) -> "Records":
         """The rows of a sheet, without blank ones, and without the header where it comes again."""
-        while len(header) > 1 and not header[-1].strip():
-            header = header[:-1]
+        header = without_last_blanks(header)
         records, names = cls(header, [], []), list(map(plain_name, header))
         for place, cells in rows:
             is_header = len(cells) >= len(names) > 1 and all(

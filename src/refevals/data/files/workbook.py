@@ -12,6 +12,7 @@ from itertools import islice
 from typing import Any
 
 from refevals._errors import InputError, RefevalsError, describe, require, warn
+from refevals.data.files.cells import without_last_blanks
 from refevals.data.files.names import header_merit
 from refevals.data.files.options import FileOptions
 from refevals.data.files.records import HEADER_SEARCH_ROWS, Records
@@ -89,42 +90,48 @@ class _Workbook:
     def _find_header(self, name: str) -> tuple[int, list[str]]:
         top = islice(_rows(self._book[name]), HEADER_SEARCH_ROWS)
         rows = [(number, [_text(cell) for cell in cells]) for number, cells in top]
-        return max(
+        start, header = max(
             (row for row in rows if any(row[1])),
             key=lambda row: (header_merit(row[1], self._options), sum(map(bool, row[1])) > 1),
             default=(0, []),
         )
+        return start, without_last_blanks(header)
 
     def _lines(
         self, name: str, start: int, header: list[str], doubts: dict[str, str]
     ) -> Iterator[tuple[str, list[str]]]:
         size, results = 0, None
-        for number, cells in islice(_rows(self._book[name]), start, None):
+        for number, cells in islice(_rows(self._book[name], len(header)), start, None):
+            if all(cell.value is None for cell in cells):
+                continue
             stored = cells
             if any(cell.data_type == "f" for cell in cells):
-                results = results or _rows(self._results[name])
+                results = results or _rows(self._results[name], len(header))
                 stored = next(row for at, row in results if at == number)
-            texts = [""] * len(header)
-            for at, (column, cell, result) in enumerate(zip(header, cells, stored, strict=False)):
-                # A formula that was never worked out is most likely a text that starts with "=".
-                is_unworked = result.value is None and result.data_type != "str"
-                texts[at] = _text(cell if is_unworked else result)
+            texts = list(map(_shown, cells, stored))
+            for column, cell, text in zip(header, cells, texts, strict=True):
                 if column not in doubts and (kind := _doubtful_kind(cell)):
                     doubts[column] = (
-                        f"Cell {cell.coordinate} is {kind}, and is read as {texts[at]!r:.60}. "
+                        f"Cell {cell.coordinate} is {kind}, and is read as {text!r:.60}. "
                         "If you meant another text, format the column as Text and fill it again."
                     )
             # A workbook stores each text once, however many cells hold it.
-            size += sum(map(len, texts)) + _BYTES_PER_CELL * max(len(cells), len(header))
+            size += sum(map(len, texts)) + _BYTES_PER_CELL * len(texts)
             require_within_limit(size)
             yield f"Row {number}", texts
 
 
-def _rows(sheet: Any) -> Iterator[tuple[int, tuple[Any, ...]]]:
+def _rows(sheet: Any, width: int | None = None) -> Iterator[tuple[int, tuple[Any, ...]]]:
     sheet.reset_dimensions()  # Some programs declare a wrong size, which would cut rows off.
-    for number, cells in enumerate(sheet.iter_rows(), 1):
+    for number, cells in enumerate(sheet.iter_rows(max_col=width), 1):
         require(number <= _EXCEL_ROWS, "It has more rows than a sheet can. Save it as CSV.")
         yield number, cells
+
+
+def _shown(cell: Any, result: Any) -> str:
+    """A formula that was never worked out is most likely a text that starts with "="."""
+    is_worked_out = result.value is not None or result.data_type == "str"
+    return _text(result if is_worked_out else cell)
 
 
 def _text(cell: Any) -> str:
