@@ -11,6 +11,7 @@ from refevals.cli.output import CALIBRATION_FORMATS, FORMATS
 from refevals.cli.suites import DEFAULT_METRICS, METRICS
 from refevals.data.files.options import TsvStyle
 from refevals.data.reading import Read
+from refevals.models.job import JUDGE_TIMEOUT, MAX_WAIT
 
 _CALIBRATION_METRICS = "exact_match,contains_match,token_f1,rouge_l,chrf,levenshtein_distance"
 _EXIT_CODES = "Exit codes: 0 passed, 1 a gate failed, 2 bad input, 3 some rows have errors."
@@ -32,6 +33,7 @@ class _Once(Action):
 
 _NAME: dict[str, Any] = {"action": _Once, "metavar": "NAME"}
 _PATH: dict[str, Any] = {"action": _Once, "metavar": "PATH", "type": Path}
+_SECONDS: dict[str, Any] = {"metavar": "SECONDS", "type": float}
 _REPEATED: dict[str, Any] = {"action": "append", "default": []}
 _LIMITS: dict[str, Any] = {"metavar": "METRIC=LIMIT", **_REPEATED}
 
@@ -118,7 +120,11 @@ def _add_shared(command: ArgumentParser, default_metrics: str) -> None:
     add("--option", metavar="METRIC.NAME=VALUE", help="such as bertscore.lang=zh", **_REPEATED)
     add("--read", choices=get_args(Read), help="the reply, its final answer, or the raw text")
     add("--output-pattern", action=_Once, metavar="REGEX", help="score this pattern's last match")
-    add("--checkpoint", help="keep models' and judges' results here, and resume from them", **_PATH)
+
+    add = command.add_argument_group("long runs, with a model or a judge").add_argument
+    add("--checkpoint", help="keep each result here as it arrives, and resume from it", **_PATH)
+    add("--max-wait", default=MAX_WAIT, help="for a rate limit to end (%(default)g)", **_SECONDS)
+    add("--judge-timeout", default=JUDGE_TIMEOUT, help="for one verdict (%(default)g)", **_SECONDS)
 
     add = command.add_argument_group("columns (default: found by their names)").add_argument
     add("--output-key", help="the column of outputs, or a dotted path", **_NAME)

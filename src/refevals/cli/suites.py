@@ -17,26 +17,24 @@ METRICS = factories_by_key()
 DEFAULT_METRICS = "exact_match,contains_match,rouge_l"
 
 
-def build_suite(metrics: str, settings: list[str], shared: dict[str, Any]) -> MetricSuite:
+def add_named(
+    suite: MetricSuite, metrics: str, settings: list[str], shared: dict[str, Any]
+) -> None:
     """`shared` holds options for every metric that does not set them itself."""
     weights = _weights(metrics)
     options: dict[str, dict[str, Any]] = {name: {} for name in weights}
     for setting in settings:
         _set_option(options, setting)
     defaults = {option: value for option, value in shared.items() if value is not None}
-    suite = MetricSuite()
     for name, weight in weights.items():
         evaluator = _evaluator(name, defaults | options[name])
         suite.register(name, evaluator, 1 if weight is None else weight)
-    return suite
 
 
-def suite_of(report: Report) -> MetricSuite:
-    suite = MetricSuite()
-    cure = "Give two saved reports, or leave it out with --metrics."
+def add_those_of(suite: MetricSuite, report: Report) -> None:
+    cure = "Give the --metrics and --option that made the report, or compare two saved reports."
     for name, column in contents(report)[1].items():
         suite.register(name, from_recipe(name, column.spec.recipe, cure), column.weight)
-    return suite
 
 
 def narrowed(report: Report, metrics: str) -> Report:

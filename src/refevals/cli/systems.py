@@ -60,15 +60,17 @@ class Systems:
         saved = [source for source in self.sources if isinstance(source, Report)]
         shared = {"read": arguments.read, "output_pattern": arguments.output_pattern}
         given = [name for name, value in {"option": arguments.option, **shared}.items() if value]
+        suite = MetricSuite(judge_timeout=arguments.judge_timeout, max_wait=arguments.max_wait)
         if len(saved) == len(self.sources):
-            for name in [*given, *(["references"] if arguments.references else [])]:
-                flag = name.replace("_", "-")
+            if given or arguments.references:
+                flag = [*given, "references"][0].replace("_", "-")
                 raise InputError(f"--{flag} cannot change a saved report. Give the data file.")
-            return MetricSuite()
-        if saved and not given:
-            return suites.suite_of(saved[0])
-        metrics = self._metrics or arguments.default_metrics
-        return suites.build_suite(metrics, arguments.option, shared)
+        elif saved and not given:
+            suites.add_those_of(suite, saved[0])
+        else:
+            metrics = self._metrics or arguments.default_metrics
+            suites.add_named(suite, metrics, arguments.option, shared)
+        return suite
 
     def _choose_names(self) -> list[str]:
         """The shortest names that tell the systems apart."""
@@ -94,9 +96,7 @@ class Systems:
             return source
         checkpoint = self._arguments.checkpoint
         try:
-            report = self._suite.evaluate(
-                source, None, **({"checkpoint": checkpoint} if checkpoint else {})
-            )
+            report = self._suite.evaluate(source, None, checkpoint=checkpoint)
         except KeyboardInterrupt:
             raise KeyboardInterrupt(
                 f"Run the same command again to go on from {checkpoint}."

@@ -164,7 +164,8 @@ class _Header:
                 for field, name in free
                 if pattern.fullmatch(unnumbered(name) if numbered else name)
             ]:
-                return found
+                parts = {part for field in found for part in field.parts}
+                return [field for field in found if field.name not in parts]
         return []
 
     def require_one(self, found: list[Field], role: Role) -> None:
