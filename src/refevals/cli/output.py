@@ -3,14 +3,13 @@
 import io
 import logging
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from refevals._errors import require
-from refevals.report import files, storage
-from refevals.report.report import Report, contents
+from refevals._errors import require, warn
+from refevals.report import files
 from refevals.report.views import workbook
 from refevals.report.views.exports import flat_columns_of
 from refevals.report.views.view import printable
@@ -76,12 +75,15 @@ class Destination(NamedTuple):
         files.require_writable(path)
         return cls(path, chosen)
 
-    def write(self, result: Any, by: str | None = None) -> None:
-        """With `by`, the slices are written. The forms that people read show the whole first."""
+    def write(self, result: Any, by: str | None = None, notes: Iterable[str] = ()) -> None:
+        """With `by`, it writes the slices. The forms that are read as text show the whole first."""
+        is_prose = self.form in ("table", "markdown")
         results = [result]
         if by is not None:
-            is_prose = self.form in ("table", "markdown")
             results = [result, result.by(by)] if is_prose else [result.by(by)]
+        if self.form in ("json", "csv", "xlsx"):  # The other forms have the notes in them.
+            for note in notes:
+                warn(note)
         if self.path and self.form == "xlsx":
             files.write_bytes(self.path, [workbook.to_xlsx(flat_columns_of(results[0]))])
             return
@@ -95,7 +97,5 @@ class Destination(NamedTuple):
 def _text(result: Any, form: str) -> str:
     if form == "json":
         # A report's rows are made one at a time, which takes far less memory than to_dict().
-        is_report = isinstance(result, Report)
-        document = storage.dump(*contents(result)) if is_report else result.to_dict()
-        return "".join(files.json_pieces(document))
+        return "".join(files.json_pieces(result.to_dict()))
     return f"{result}\n" if form == "table" else str(getattr(result, f"to_{form}")())

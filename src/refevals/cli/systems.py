@@ -32,36 +32,45 @@ class Systems:
             read_side(Source(path, arguments.encoding), self._options, "reference")
             for path in arguments.references
         ]
-        self.sources = [self._open(Source(path, arguments.encoding)) for path in paths]
+        self._sources = [self._open(Source(path, arguments.encoding)) for path in paths]
         self._names = self._choose_names()
+        self._sources = list(map(self._narrowed, self._sources))
         self._suite = self._choose_suite()
 
     @property
     def metric_names(self) -> list[str]:
-        saved = [name for each in self.sources if isinstance(each, Report) for name in each.scores]
+        saved = [name for each in self._sources if isinstance(each, Report) for name in each.scores]
         return list(dict.fromkeys([*saved, *members_of(self._suite)]))
+
+    @property
+    def tables(self) -> list[Table]:
+        return [contents(each)[0] if isinstance(each, Report) else each for each in self._sources]
 
     def reports(self) -> dict[str, Report]:
         """By the name of each system."""
-        return dict(zip(self._names, map(self._report, self._paths, self.sources), strict=True))
+        return dict(zip(self._names, map(self._report, self._paths, self._sources), strict=True))
 
     def _open(self, source: Source) -> Table | Report:
         if _is_saved_report(source):
-            report = Report.load(source.path)
-            return suites.narrowed(report, self._metrics) if self._metrics else report
+            return Report.load(source.path)
         if self._references:
             return join(read_side(source, self._options, "output"), self._references, self._options)
         require(not self._options.kaldi, "--kaldi reads separate files, so it needs --references.")
         return read_table(source, self._options)
 
+    def _narrowed(self, source: Table | Report) -> Table | Report:
+        if isinstance(source, Report) and self._metrics:
+            return suites.narrowed(source, self._metrics)
+        return source
+
     def _choose_suite(self) -> MetricSuite:
         """Data that is set against a saved report is scored as that report was."""
         arguments = self._arguments
-        saved = [source for source in self.sources if isinstance(source, Report)]
+        saved = [source for source in self._sources if isinstance(source, Report)]
         shared = {"read": arguments.read, "output_pattern": arguments.output_pattern}
         given = [name for name, value in {"option": arguments.option, **shared}.items() if value]
         suite = MetricSuite(judge_timeout=arguments.judge_timeout, max_wait=arguments.max_wait)
-        if len(saved) == len(self.sources):
+        if len(saved) == len(self._sources):
             if given or arguments.references:
                 flag = [*given, "references"][0].replace("_", "-")
                 raise InputError(f"--{flag} cannot change a saved report. Give the data file.")
@@ -85,7 +94,7 @@ class Systems:
         stems = [Path(path.name.removesuffix(".gz")).stem for path in paths]
         own = [
             getattr(each, "name", None) or stem
-            for each, stem in zip(self.sources, stems, strict=True)
+            for each, stem in zip(self._sources, stems, strict=True)
         ]
         numbered = [f"{path} ({number})" for number, path in enumerate(paths, 1)]
         choices = own, stems, [path.name for path in paths], list(map(str, paths)), numbered
@@ -117,15 +126,15 @@ def _is_saved_report(source: Source) -> bool:
 
 
 def _file_options(arguments: Namespace) -> FileOptions:
+    attribute_keys = arguments.by, arguments.label_key, arguments.group_key
     return FileOptions(
         output_key=arguments.output_key,
         reference_keys=tuple(arguments.reference_key),
         input_key=arguments.input_key,
         choices_key=arguments.choices_key,
         id_key=arguments.id_key,
-        attribute_keys=tuple(
-            filter(None, [arguments.by, arguments.label_key, arguments.group_key])
-        ),
+        label_key=arguments.label_key,
+        attribute_keys=tuple(filter(None, attribute_keys)),
         sheet=arguments.sheet,
         tsv=arguments.tsv,
         reference_separator=arguments.split_references,

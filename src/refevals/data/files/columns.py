@@ -47,7 +47,7 @@ def find_layout(records: Records, options: FileOptions, side: Role | None = None
     question, choices, id_ = (
         named.get(key or "") for key in (options.input_key, options.choices_key, options.id_key)
     )
-    header.take(named.values())
+    header.take([question, choices, id_, named.get(options.label_key or "")])
     question = question or header.first_of(names.QUESTIONS)
     id_ = id_ or header.first_of(names.IDS)
     if side is None:

@@ -17,6 +17,8 @@ class FileOptions:
     id_key: str | None = None
     attribute_keys: tuple[str, ...] = ()
     """These must be there. Each becomes an attribute under exactly this name."""
+    label_key: str | None = None
+    """The attribute that holds verdicts, and so must not be taken for the references."""
     sheet: str | None = None
     tsv: TsvStyle | None = None
     reference_separator: str | None = None
