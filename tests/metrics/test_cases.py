@@ -116,3 +116,10 @@ def test_explain_says_why(metric, reason):
 def test_a_custom_tokenizer_may_yield_tokens_and_spaces():
     evaluator = refevals.create_rouge_evaluator(tokenizer=lambda text: iter(text.split("/")))
     assert score(evaluator, "向量/ /库", "向量/ /表") == 0.5
+
+
+def test_a_label_that_pandas_saved_as_a_float_is_its_integer():
+    assert (
+        score(refevals.label_match, "1", "1.0") is score(refevals.label_match, "-1", -1.0) is True
+    )
+    assert score(refevals.label_match, "1", "1.5") is False

@@ -8,8 +8,11 @@ from typing import Any
 import numpy as np
 
 from refevals._errors import require
+from refevals.data.case import Pair
 from refevals.scoring.best_reference import BestReferenceMetric
+from refevals.scoring.metric import Measurement
 from refevals.scoring.options import UNSIGNED, Options, signed_options
+from refevals.scoring.verdicts import checkpointed
 
 _ROUNDING = 1e-9
 
@@ -44,6 +47,10 @@ class CustomMetric(BestReferenceMetric):
 
     def settings(self) -> dict[str, Any]:
         return signed_options(self.theirs) | signed_options(self)
+
+    def measure_pair(self, pair: Pair[str]) -> Measurement:
+        """Through the checkpoint, if there is one, since a user's metric may ask a model."""
+        return checkpointed(pair, super().measure_pair)
 
     def compare(self, output: str, reference: str) -> Sequence[float]:
         if not (output and reference):

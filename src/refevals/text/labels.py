@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterable, Iterator
 from enum import Enum
 
-import numpy as np
-
 from refevals.text.commitment import commitment
 from refevals.text.mentions import Mention, find_phrases, plain, words
 from refevals.text.normalize import answer
 
 _BOOLEANS = {"true": "yes", "false": "no"}
+# "1.0": pandas makes floats of a column of integers that has a gap, and saves them so.
+_WHOLE_FLOAT = re.compile(r"-?\d+\.0")
 _SYNONYMS = {
     "yes": ("yes", "true", "yeah", "yep", "是", "是的", "对", "正确"),
     "no": (
@@ -45,9 +45,9 @@ def canonical_label(value: object) -> str:
     """The form in which labels are compared. True, "true" and "Yes." are all "yes"."""
     if isinstance(value, Enum):
         value = value.value
-    if isinstance(value, float | np.floating) and float(value).is_integer():
-        value = int(value)  # pandas makes floats of a column of integers that has a gap.
     label = answer(str(value))
+    if _WHOLE_FLOAT.fullmatch(label):
+        return label.removesuffix(".0")
     return _BOOLEANS.get(label, label)
 
 
