@@ -1,9 +1,12 @@
+import json
+
 import numpy as np
 import pytest
+from scipy.stats import binomtest
 
 import refevals
 from refevals import Calibration, InputError, MetricSuite, calibrate
-from tests.support.data import needs_data, nq301
+from tests.support.data import FIXTURES, needs_data, nq301
 
 LEXICAL = ["exact_match", "contains_match", "token_f1", "rouge_l", "chrf", "levenshtein_distance"]
 
@@ -23,7 +26,8 @@ def labelled():
 def test_figures_and_disagreements(labelled):
     calibration = calibrate(*labelled)
     assert calibration.agreement == 59 / 60
-    assert calibration.interval[0] < 59 / 60 < calibration.interval[1]
+    wilson = binomtest(59, 60).proportion_ci(method="wilson")
+    assert calibration.interval == pytest.approx(wilson, abs=0.003)
     assert (calibration.precision, calibration.recall) == (1, 30 / 31)
     assert calibration.majority_baseline == 31 / 60
     assert calibration.single_metrics["contains_match"] == 59 / 60
@@ -121,6 +125,63 @@ def test_groups_keep_copies_of_a_row_out_of_its_training():
     report = suite.evaluate(copies, copies, inputs=copies)
     assert calibrate(report, labels, range(400)).agreement > 0.95
     assert calibrate(report, labels).agreement < 0.7
+    assert calibrate(suite.evaluate(copies, copies, ids=copies), labels).agreement < 0.7
+
+
+def test_repeats_do_not_narrow_the_interval():
+    outputs, labels = ["a", "b"] * 20, [True, False] * 20
+    report = MetricSuite([refevals.exact_match]).evaluate(
+        outputs * 5, ["a"] * 200, ids=list(range(40)) * 5
+    )
+    wilson = binomtest(40, 40).proportion_ci(method="wilson")
+    assert calibrate(report, labels * 5).interval == pytest.approx(wilson)
+
+
+def test_labels_and_groups_come_from_attributes():
+    def report(words):
+        attributes = {"verdict": words * 10, "batch": [row // 5 for row in range(50)]}
+        outputs = ["a", "b", "a", "b", b"an error"] * 10
+        return MetricSuite([refevals.exact_match]).evaluate(
+            outputs, ["a"] * 50, attributes=attributes
+        )
+
+    calibration = calibrate(report(["Correct", 0.0, None, "错误", True]), "verdict", "batch")
+    counts = calibration.sample_count, calibration.unlabelled_count, calibration.error_count
+    assert (calibration.agreement, *counts) == (1, 30, 10, 10)
+    with pytest.raises(InputError, match=r"row 2 is 0\.5"):
+        calibrate(report([1, 0, 0.5, 0, 1]), "verdict")
+    with pytest.raises(InputError, match="The report has: verdict, batch"):
+        calibrate(report([1, 0, 1, 0, 1]), "correct")
+
+
+def test_a_crash_is_never_counted_as_passed():
+    outputs, labels = ["x", "a long reply"] * 15 + [None], [True, False] * 15 + [False]
+    report = MetricSuite([refevals.exact_match]).evaluate(outputs, ["a"] * 31)
+    assert calibrate(report, labels).agreement == 1
+
+
+def test_many_rows_give_probabilities_that_come_true():
+    """Each output is its own chance of being right, so the best agreement is 75%."""
+    random = np.random.default_rng(0)
+    chances = random.random(5_000).round(2)
+    suite = MetricSuite().register("chance", lambda prediction, _: float(prediction))
+    report = suite.evaluate([f"{each:.2f}" for each in chances], ["a"] * 5_000)
+    calibration = calibrate(report, random.random(5_000) < chances)
+    assert calibration.agreement == pytest.approx(0.75, abs=0.02)
+    assert sum(each.rows for each in calibration.reliability) == 5_000
+    for each in calibration.reliability:
+        assert each.low <= each.probability <= each.high
+        assert each.right == pytest.approx(each.probability, abs=0.06)
+
+
+def test_both_stored_versions_open():
+    first = Calibration.load(FIXTURES / "stored" / "calibration-1.json")
+    assert (first.reliability, first.unlabelled_count) == ([], 0)
+    stored = json.loads((path := FIXTURES / "stored" / "calibration-2.json").read_bytes())
+    second = Calibration.load(path)
+    assert [each._asdict() for each in second.reliability] == stored["reliability"]
+    assert second.unlabelled_count == stored["unlabelled_count"] > 0
+    assert second.as_evaluator()(outputs="Oslo", reference_outputs="Oslo")["metadata"]["passed"]
 
 
 @needs_data

@@ -131,6 +131,14 @@ def test_repeats_and_crashes_in_a_report_of_the_first_release(tmp_path):
     assert difference.baseline_crashes == 2 * difference.candidate_crashes > 0
 
 
+def test_an_error_rate_of_the_first_release_is_compared_as_a_corpus_score():
+    old = Report.load(FIXTURES / "stored" / "report-1.json")
+    new = RATE.evaluate(*zip(*((row.prediction, row.reference) for row in old.rows), strict=True))
+    difference = compare(old, new)["word_error_rate"]
+    assert old.corpus_scores["word_error_rate"] != pytest.approx(old.scores["word_error_rate"])
+    assert difference.candidate == pytest.approx(old.corpus_scores["word_error_rate"])
+
+
 def test_the_metrics_in_common_are_compared():
     wider = MetricSuite([exact_match, refevals.chrf])
     comparison = compare(runs(a="y"), runs(wider, a="n"))

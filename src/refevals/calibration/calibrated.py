@@ -1,7 +1,7 @@
 """Scoring a row with a calibration's members and its classifier."""
 
 import asyncio
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -37,11 +37,16 @@ class CalibratedMember(Member):
         return Spec(signature=sign("calibration", {"members": members, **vars(self.classifier)}))
 
     def score(self, case: Case) -> Result:
-        return self._combine([member.score(case) for member in self.members.values()], case)
+        return self._combine([member.score(own) for member, own in self._cases(case)], case)
 
     async def ascore(self, case: Case) -> Result:
-        results = await asyncio.gather(*(member.ascore(case) for member in self.members.values()))
+        results = await asyncio.gather(*(member.ascore(own) for member, own in self._cases(case)))
         return self._combine(results, case)
+
+    def _cases(self, case: Case) -> Iterator[tuple[Member, Case]]:
+        """Two members may have judges of one name, which must not share results in a checkpoint."""
+        for name, member in self.members.items():
+            yield member, case._replace(row_key=case.row_key and f"{case.row_key}/{name}")
 
     def _combine(self, results: Sequence[Result], case: Case) -> Result:
         values = []

@@ -1,6 +1,7 @@
 """The model behind a calibration: logistic regression on scores, and a pass threshold."""
 
 from collections.abc import Mapping
+from copy import deepcopy
 from dataclasses import dataclass
 from typing import Any
 
@@ -30,20 +31,29 @@ class Classifier:
     def fit(cls, values: Floats, labels: Labels) -> "Classifier":
         from sklearn.preprocessing import StandardScaler
 
+        values, labels, counts = _distinct(values, labels)
         features = _features(values)
-        scaler = StandardScaler().fit(features)
-        model = _best_supported(scaler.transform(features), labels)
+        scaler = StandardScaler().fit(features, sample_weight=counts)
+        model = _best_supported(scaler.transform(features), labels, counts)
         weights = model.coef_[0] / scaler.scale_
         fitted = cls(weights.tolist(), float(model.intercept_[0] - weights @ scaler.mean_))
         probabilities = fitted.probabilities(values)
-        threshold = max(_THRESHOLDS, key=lambda cut: np.sum((probabilities >= cut) == labels))
+        threshold = max(_THRESHOLDS, key=lambda cut: counts @ ((probabilities >= cut) == labels))
         return cls(fitted.weights, fitted.intercept, threshold)
 
     def probabilities(self, values: Floats) -> Floats:
         return _logistic(_features(values) @ self.weights + self.intercept)
 
 
-def _best_supported(features: Floats, labels: Labels) -> Any:
+def _distinct(values: Floats, labels: Labels) -> tuple[Floats, Labels, Floats]:
+    """Each different row once, and how often it occurs. Most metrics give few different scores."""
+    rows = np.column_stack([values, labels])
+    rows = rows[np.lexsort(rows.T)]
+    starts = np.flatnonzero(np.append(True, (rows[1:] != rows[:-1]).any(axis=1)))
+    return rows[starts, :-1], rows[starts, -1] == 1, np.diff(starts, append=len(rows)).astype(float)
+
+
+def _best_supported(features: Floats, labels: Labels, counts: Floats) -> Any:
     """The fit whose penalty has the most evidence, by Laplace's approximation.
 
     Labels that the features cannot predict get a strong penalty, and so the commoner label.
@@ -53,13 +63,17 @@ def _best_supported(features: Floats, labels: Labels) -> Any:
     def evidence(model: Any) -> float:
         log_odds = model.decision_function(features)
         right = _logistic(log_odds)
-        curvature = model.C * (features.T * right * (1 - right)) @ features
-        misfit = np.logaddexp(0, np.where(labels, -log_odds, log_odds)).sum()
+        curvature = model.C * (features.T * (counts * right * (1 - right))) @ features
+        misfit = counts @ np.logaddexp(0, np.where(labels, -log_odds, log_odds))
         flexibility = np.linalg.slogdet(np.eye(len(curvature)) + curvature)[1]
         return float(-misfit - (np.sum(model.coef_**2) / model.C + flexibility) / 2)
 
-    fits = (LogisticRegression(C=10.0**power, max_iter=2_000) for power in range(-4, 2))
-    return max((model.fit(features, labels) for model in fits), key=evidence)
+    # Each fit starts from the last, and so needs few steps.
+    model, fits = LogisticRegression(max_iter=2_000, warm_start=True), []
+    for power in range(-4, 2):
+        model.C = 10.0**power
+        fits.append(deepcopy(model.fit(features, labels, counts)))
+    return max(fits, key=evidence)
 
 
 def _logistic(log_odds: Floats) -> Floats:

@@ -134,7 +134,8 @@ def number_examples(ids: Sequence[str] | None, rows: int) -> Ints:
     """In the order of the ids, so that no figure depends on the order of the rows."""
     if not ids:
         return np.arange(rows)
-    numbers = {example: number for number, example in enumerate(sorted(set(ids)))}
+    in_order = sorted(set(ids), key=lambda example: (len(example), example))  # 2 comes before 10.
+    numbers = {example: number for number, example in enumerate(in_order)}
     return np.array([numbers[example] for example in ids])
 
 

@@ -9,6 +9,7 @@ import numpy as np
 from refevals._errors import InputError, require
 from refevals.data.table import Table
 from refevals.report.comparable import require_same_metrics, same_reference, signature_notes
+from refevals.report.edit_counts import without_edit_counts
 from refevals.report.estimate import Ints, number_examples
 from refevals.report.report import Report, contents
 from refevals.report.side import Mask, Side, charge_failures, scored_by_all
@@ -103,6 +104,7 @@ def _shared_metrics(own: Mapping[str, Columns]) -> tuple[list[str], list[str]]:
 
 def _with_one_formula(own: Sequence[Columns], shared: list[str]) -> list[Columns]:
     """Where a side lacks the counts behind a metric's scores, all are compared as means."""
+    own = [{name: without_edit_counts(column) for name, column in each.items()} for each in own]
     formulas = {n: {each[n].spec.formula for each in own} for n in shared if n != WEIGHTED_AVERAGE}
     return [
         {n: each[n] if len(kinds) == 1 else each[n].as_mean() for n, kinds in formulas.items()}
@@ -126,13 +128,13 @@ def _match_examples(tables: Mapping[str, Table]) -> tuple[Matches, list[str]]:
 
 def _by_id(tables: Mapping[str, Table]) -> tuple[Matches, list[str]]:
     ids = {side: table.ids or [] for side, table in tables.items()}
-    shared = sorted(set.intersection(*map(set, ids.values())))
+    shared = list(set.intersection(*map(set, ids.values())))
     require(
         shared,
         "The reports have no example in common: their ids differ, and so do their references. "
         "Score them on the same examples.",
     )
-    numbers = {example: number for number, example in enumerate(shared)}
+    numbers = dict(zip(shared, number_examples(shared, len(shared)).tolist(), strict=True))
     matches, notes = [], []
     for side, own in ids.items():
         examples = np.array([numbers.get(example, -1) for example in own])
@@ -144,7 +146,7 @@ def _by_id(tables: Mapping[str, Table]) -> tuple[Matches, list[str]]:
     firsts = [
         rows[np.unique(examples, return_index=True)[1]].tolist() for rows, examples in matches
     ]
-    _require_same_references(tables, firsts, shared)
+    _require_same_references(tables, firsts)
     return matches, notes
 
 
@@ -156,22 +158,21 @@ def _by_position(tables: Mapping[str, Table]) -> Matches:
             f"The references differ: {first} has {count:,} rows and {other} {theirs:,}. "
             "Score both on the same rows, or give both ids to compare the examples in common.",
         )
-    _require_same_references(tables, [range(count)] * len(tables), None)
+    _require_same_references(tables, [range(count)] * len(tables))
     # Rows that one side knows to be repeats are repeats on every side.
     examples = min((number_examples(table.ids, count) for table in tables.values()), key=np.max)
     return [(np.arange(count), examples)] * len(tables)
 
 
-def _require_same_references(
-    tables: Mapping[str, Table], rows: Sequence[Sequence[int]], ids: list[str] | None
-) -> None:
+def _require_same_references(tables: Mapping[str, Table], rows: Sequence[Sequence[int]]) -> None:
     (first, ours), *others = tables.items()
     for (other, theirs), their_rows in zip(others, rows[1:], strict=True):
-        for at, (our_row, their_row) in enumerate(zip(rows[0], their_rows, strict=True)):
+        for our_row, their_row in zip(rows[0], their_rows, strict=True):
             if same_reference(ours, our_row, theirs, their_row):
                 continue
             before, after = ours.references[our_row], theirs.references[their_row]
-            place = f"example {ids[at]!r:.80}" if ids else f"row {at}"
+            ids = ours.ids if theirs.ids else None
+            place = f"example {ids[our_row]!r:.80}" if ids else f"row {our_row}"
             how = f"{before!r:.80} in {_called(first)} and {after!r:.80} in {_called(other)}"
             if before == after:
                 how = f"both read as {before!r:.80}, but other parts of them differ"

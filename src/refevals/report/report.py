@@ -1,7 +1,6 @@
 """What a suite gives for many rows."""
 
 from collections.abc import AsyncIterable, Callable, Iterable, Mapping, Sequence
-from functools import partial
 from pathlib import Path
 from typing import Any, Protocol
 from uuid import UUID
@@ -13,10 +12,11 @@ from refevals.data.table import Table
 from refevals.evaluators.experiment_source import aread_experiment, read_experiment
 from refevals.report import files, storage
 from refevals.report.confusion import Confusion, has_labels
+from refevals.report.edit_counts import Edits, has_edit_counts
 from refevals.report.estimate import estimate_of, members_of_score, number_examples
 from refevals.report.fields import FieldAccuracy, has_fields
 from refevals.report.pass_at import pass_at
-from refevals.report.row import LazyRows, Row, build_row
+from refevals.report.row import LazyRows, Row
 from refevals.report.slices import Slices, rows_by_value
 from refevals.report.views import describe
 from refevals.report.views.exports import Viewable
@@ -85,7 +85,7 @@ class Report(Viewable):
 
     @property
     def rows(self) -> Sequence[Row]:
-        return LazyRows(self.sample_count, partial(build_row, self._table, self._columns))
+        return LazyRows(self._table, self._columns)
 
     def interval(self, name: str) -> tuple[float, float]:
         """A seeded 95% interval around a corpus score, or around "weighted_average"."""
@@ -110,9 +110,14 @@ class Report(Viewable):
         """The chance that at least one of k tries at an example passes, from its repeats."""
         return pass_at(name, self._column(name), self._table.ids, k)
 
-    def confusion(self, name: str | None = None) -> Confusion:
-        """Which labels were taken for which, by a metric such as label_match."""
-        return Confusion(*self._chosen(name, has_labels, "label_match"))
+    def confusion(self, name: str | None = None) -> Any:
+        """Which labels label_match saw taken for which, or which words an error rate did."""
+        name, column = self._chosen(
+            name, lambda each: has_labels(each) or has_edit_counts(each), "label_match"
+        )
+        if has_edit_counts(column):
+            return Edits(name, self._table, column)
+        return Confusion(name, column)
 
     def fields(self, name: str | None = None) -> FieldAccuracy:
         """How often each field is right, by a metric such as field_f1."""
@@ -136,7 +141,7 @@ class Report(Viewable):
 
     def to_dict(self) -> dict[str, Any]:
         """What `save` writes."""
-        document = storage.dump(self._table, self._columns, self._name)
+        document = document_of(self)
         return document | {"rows": list(document["rows"])}
 
     def save(self, path: files.PathLike) -> None:
@@ -145,7 +150,7 @@ class Report(Viewable):
             Path(path).suffix.lower() not in (".html", ".csv"),
             "save writes JSON. For other formats, use to_html(path) or to_csv(path).",
         )
-        files.write(path, files.json_pieces(storage.dump(self._table, self._columns, self._name)))
+        files.write(path, files.json_pieces(document_of(self)))
 
     @classmethod
     def load(cls, path: files.PathLike) -> "Report":
@@ -212,6 +217,11 @@ def contents(report: Report) -> tuple[Table, Columns]:
 def members_behind(report: Report) -> Mapping[str, Member] | None:
     """The members that made it, which a calibration goes on to use. They are never stored."""
     return report._members  # noqa: SLF001
+
+
+def document_of(report: Report) -> dict[str, Any]:
+    """As `to_dict`, but the rows are made one at a time, which takes far less memory."""
+    return storage.dump(*contents(report), report._name)  # noqa: SLF001
 
 
 def take(report: Report, rows: Sequence[int]) -> Report:

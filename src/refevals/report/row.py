@@ -38,13 +38,18 @@ def build_row(table: Table, columns: Columns, index: int) -> Row:
     return Row(**next(row_fields(table, columns, range(index, index + 1))))
 
 
+def blocks(count: int) -> Iterator[range]:
+    """Row numbers for `row_fields`. Larger blocks would keep the garbage collector busy."""
+    return (range(start, min(start + 200, count)) for start in range(0, count, 200))
+
+
 def row_fields(table: Table, columns: Columns, rows: range) -> Iterator[dict[str, Any]]:
     """Each row's fields. Numbers leave numpy in one call, which is much quicker than one by one."""
     values = {name: each.values[rows.start : rows.stop] for name, each in columns.items()}
     goodness = {name: c.spec.goodness(values[name][:, 0]) for name, c in weighted(columns).items()}
     averages = weighted_average(goodness, weights_of(columns)).tolist()
     members = [
-        (name, c.errors, c.spec.best is True, c.spec.formula.parts, values[name].tolist())
+        (name, c.errors, c.spec.best is True, c.spec.formula, values[name].tolist())
         for name, c in columns.items()
     ]
     comments, errors, states, answers = (
@@ -53,12 +58,11 @@ def row_fields(table: Table, columns: Columns, rows: range) -> Iterator[dict[str
     for at, index in enumerate(rows):
         scores: dict[str, float | None] = dict.fromkeys(columns)
         metadata = {}
-        for name, failed, is_bool, part_names, numbers in members:
+        for name, failed, is_bool, formula, numbers in members:
             if index not in failed:
-                score, *parts = numbers[at]
-                scores[name] = bool(score) if is_bool else score
-                if parts:
-                    metadata[name] = dict(zip(part_names, parts, strict=True))
+                scores[name] = bool(numbers[at][0]) if is_bool else numbers[at][0]
+                if formula.parts:
+                    metadata[name] = formula.metadata(numbers[at])
         yield {
             "index": index,
             "prediction": table.outputs[index],
@@ -89,8 +93,12 @@ def of_row(columns: Columns, kind: str, index: int) -> dict[str, Any]:
 
 
 class LazyRows(Sequence[Row]):
-    def __init__(self, count: int, build: Callable[[int], Row]) -> None:
-        self._indexes, self._build = range(count), build
+    def __init__(self, table: Table, columns: Columns) -> None:
+        self._table, self._columns, self._indexes = table, columns, range(len(table))
+
+    def __iter__(self) -> Iterator[Row]:
+        for block in blocks(len(self)):
+            yield from (Row(**each) for each in row_fields(self._table, self._columns, block))
 
     def __len__(self) -> int:
         return len(self._indexes)
@@ -101,8 +109,8 @@ class LazyRows(Sequence[Row]):
     def __getitem__(self, index: slice) -> list[Row]: ...
     def __getitem__(self, index: int | slice) -> Row | list[Row]:
         if isinstance(index, slice):
-            return list(map(self._build, self._indexes[index]))
-        return self._build(self._indexes[index])
+            return [self[row] for row in self._indexes[index]]
+        return build_row(self._table, self._columns, self._indexes[index])
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Sequence) and list(self) == list(other)

@@ -9,13 +9,12 @@ import numpy as np
 from refevals._version import __version__
 from refevals.data.case import State
 from refevals.data.table import Table
-from refevals.report.row import row_fields, row_reader
+from refevals.report.row import blocks, row_fields, row_reader
 from refevals.scoring.average import average_of_means
 from refevals.scoring.column import Column, Columns, Spec
 from refevals.scoring.formulas import FORMULAS, Floats
 
 FORMAT_VERSION = 2
-_BLOCK_ROWS = 1_000
 _CRASH_IN_VERSION_1 = "The target gave no output"
 
 
@@ -42,9 +41,8 @@ def dump(table: Table, columns: Columns, name: str | None = None) -> dict[str, A
 
 def _dump_rows(table: Table, columns: Columns) -> Iterator[dict[str, Any]]:
     states, details = row_reader(columns, "states"), row_reader(columns, "details")
-    for start in range(0, len(table), _BLOCK_ROWS):
-        rows = range(start, min(start + _BLOCK_ROWS, len(table)))
-        statistics = [_plain(each.statistics[start : rows.stop]) for each in columns.values()]
+    for rows in blocks(len(table)):
+        statistics = [_plain(each.statistics[rows.start : rows.stop]) for each in columns.values()]
         for index, row, *own in zip(
             rows, row_fields(table, columns, rows), *statistics, strict=True
         ):
