@@ -42,7 +42,7 @@ VARIANTS = {
     "lines.json": json_lines(),
     "list.json": json.dumps(RECORDS, indent=2),
     "wrapped.json": json.dumps({"run": "May", "data": RECORDS}),
-    "columns.json": json.dumps(FRAME.to_dict("list")),
+    "columns.json": json.dumps({"label": "May"} | FRAME.to_dict("list")),
     **{
         f"pandas-{orient}.json": FRAME.to_json(orient=orient)
         for orient in ("columns", "split", "index", "table")

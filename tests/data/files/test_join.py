@@ -22,6 +22,7 @@ OUTPUTS = {
     "column.json": json.dumps({"predictions": ["Oslo", "黄河"]}),
     "column.csv": "prediction\nOslo\n黄河\n",
     "headless.csv": "Oslo\n黄河\n",
+    "headless.tsv": "Oslo\n黄河\n",
     "a.txt": "Oslo\n黄河\n",
 }
 
@@ -69,6 +70,7 @@ def test_a_dataset_export_serves_as_the_references(joined):
         ("output\na\nb\n", REFERENCES, {"id_key": "id"}, "o.csv has no column 'id'"),
         ("id,output\n8,a\n", REFERENCES, {"id_key": "typo"}, "None of the files"),
         ("id,output\n8,a\n", REFERENCES, {"attribute_keys": ("typo",)}, "None of the files"),
+        ("u1,a\nu2,b\n", REFERENCES, {}, "If it has no header"),
         ("id,left,right\n8,a,b\n", REFERENCES, {}, "Name it with --output-key"),
     ],
 )

@@ -36,6 +36,7 @@ def edited(content, member, edit):
         (datetime.time(7, 30), "07:30", "a date or a time"),
         ("=1+1", "=1+1", "a formula"),
         ("#N/A", "#N/A", "an error value"),
+        ("_x005F_x0041_", "_x0041_", None),
         ("a_x000D_\nb", "a\nb", None),
     ],
 )

@@ -98,6 +98,11 @@ def _guess_side(header: "_Header", side: Role, besides: list[Field | None]) -> l
     found = header.fitting(patterns, numbered=side == "reference")
     if not found and len(rest := [field for field in header.free() if field not in besides]) == 1:
         found = rest
+    require(
+        found,
+        f"It has no {side} column that is known by name. Name it with --{side}-key. {header} "
+        "If it has no header, call it .txt for a row on each line, or pass --kaldi.",
+    )
     header.require_one(found, side)
     return found
 

@@ -58,7 +58,8 @@ def _is_structured(source: Source, options: FileOptions) -> bool:
     first_line = source.text.lstrip().partition("\n")[0].strip()
     if source.suffix in DELIMITED_SUFFIXES:
         # One column with no header is lines of text, whatever the file is called.
-        is_one_column = not any(mark in first_line for mark in ",\t;|")
+        delimiters = "\t" if source.suffix == ".tsv" else ",\t;|"
+        is_one_column = not any(mark in first_line for mark in delimiters)
         return not is_one_column or header_merit([first_line.strip('"')], options) > 0
     first_row = parsed(first_line)  # A pipe has no suffix to say that it holds JSON Lines.
     return isinstance(first_row, dict) and header_merit(first_row, options) > 1

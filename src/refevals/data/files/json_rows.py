@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from refevals._errors import InputError, require
-from refevals.data.files.names import count_scored, header_merit, plain_name
+from refevals.data.files.names import LABEL, count_scored, header_merit, plain_name
 from refevals.data.files.options import FileOptions
 from refevals.data.files.records import ABSENT, Records
 from refevals.data.files.source import Source, require_within_limit
@@ -67,18 +67,18 @@ def _rows_in(document: Any, options: FileOptions, by_line: bool, one_side: bool)
     """The rows that a file's only value holds, or None if that value is itself a row."""
     if not isinstance(document, dict) or by_line:
         return document if isinstance(document, list) else None
-    if isinstance(document.get("columns"), list) and isinstance(document.get("data"), list):
-        # From pandas' to_json(orient="split").
-        names, data = map(str, document["columns"]), document["data"]
-        if all(isinstance(row, list) and len(row) == len(document["columns"]) for row in data):
-            return _rows_of_columns(
-                dict(zip(names, map(list, zip(*data, strict=True)), strict=False))
-            )
-    scored = {name: value for name, value in document.items() if count_scored([name], options)}
+    if _is_split_frame(document):
+        names = list(map(str, document["columns"]))
+        return [dict(zip(names, row, strict=True)) for row in document["data"]]
+    # Beside the rows there may be facts about the run, such as "label": "May".
+    scored = {
+        name: value
+        for name, value in document.items()
+        if count_scored([name], options)
+        and (isinstance(value, list | dict) or not LABEL.fullmatch(plain_name(name)))
+    }
     if len(scored) < 2:
-        lists = [
-            v for v in document.values() if isinstance(v, list) and v and isinstance(v[0], dict)
-        ]
+        lists = [v for v in document.values() if isinstance(v, list) and v and type(v[0]) is dict]
         if len(lists) == 1:
             return lists[0]
         if not (one_side and scored):
@@ -86,12 +86,19 @@ def _rows_in(document: Any, options: FileOptions, by_line: bool, one_side: bool)
     if all(isinstance(value, list) for value in scored.values()):
         return _rows_of_columns({n: v for n, v in document.items() if isinstance(v, list)})
     first = next(iter(scored.values()))
-    if (
-        isinstance(first, dict) and first and all(map(str.isdigit, first))
-    ):  # From pandas' to_json().
+    # pandas' to_json() writes each column as {"0": ..., "1": ...}.
+    if isinstance(first, dict) and first and all(map(str.isdigit, first)):
         columns = {name: cells for name, cells in document.items() if isinstance(cells, dict)}
         return [{name: cells.get(row) for name, cells in columns.items()} for row in first]
     return None
+
+
+def _is_split_frame(document: dict[str, Any]) -> bool:
+    """Whether it is what pandas' to_json(orient="split") writes."""
+    names, rows = document.get("columns"), document.get("data")
+    if not (isinstance(names, list) and isinstance(rows, list)):
+        return False
+    return all(isinstance(row, list) and len(row) == len(names) for row in rows)
 
 
 def _rows_of_columns(columns: dict[str, list[Any]]) -> list[dict[str, Any]]:

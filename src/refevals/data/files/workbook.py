@@ -20,6 +20,8 @@ from refevals.data.files.source import Source, require_within_limit
 
 _BYTES_PER_CELL = 8  # An empty cell takes no room in the file, but it does in a row of ours.
 _EXCEL_ROWS = 2**20
+# Excel writes a control character as in "_x000D_", and an underscore before such text as "_x005F_".
+_ESCAPE = re.compile("_x(00[01][0-9A-F]|005F)_")
 # A number format that only adds zeros or a per cent sign: "000", "0.00", "0%" or "0.0%".
 _SIMPLE_FORMAT = re.compile(r"(?P<whole>0+)(\.(?P<decimals>0+))?(?P<percent>%?)")
 
@@ -139,9 +141,7 @@ def _text(cell: Any) -> str:
     if value is None:
         return ""
     if isinstance(value, str):
-        from openpyxl.utils.escape import unescape
-
-        return unescape(value).replace("\r\n", "\n")
+        return _ESCAPE.sub(lambda code: chr(int(code[1], 16)), value).replace("\r\n", "\n")
     if isinstance(value, bool):
         return str(value).upper()
     if isinstance(value, int | float):
