@@ -1,0 +1,73 @@
+"""References that are a formula. math_match's check decides, unless the reply is prose."""
+
+import re
+
+from refevals.metrics.answer.rules import Finding, Rule
+from refevals.text import stance
+from refevals.text.maths import TooHardError, final_formula, same_answer
+from refevals.text.terms import fold
+
+_MATHEMATICS = re.compile(
+    r"""
+      \\[A-Za-z{] | [\^=<>≤≥√π∞∪±²³] | \d!               # \frac, x^2, a = b, 5!
+    | [\w)] [ ]? [+*] [ ]? [\w(]                         # 2x + 1
+    | \b\d*[a-z] [ ]? [-/] [ ]? \d*[a-z\d]\b | \b\d+ [ ]? [-/] [ ]? [a-z]\b  # n - 1, 1/x
+    | [(\[{] [ ]? -?[\w./]+ [ ]? , .{1,60} [)\]}]        # (1, 2)
+    | \$ [^$\d] [^$]* \$                                 # $n$
+    | \A \s* -?\d\d?[abinxyz] \s* \Z                     # 2n
+    """,
+    re.VERBOSE,
+)
+# Names and text that a formula may hold: \alpha, \text{ metres}.
+_COMMAND = re.compile(r"\\(?:text|mathrm|mbox|begin|end)\s*\{[^{}]*\}|\\[A-Za-z]+")
+# A word, or two characters of Chinese.
+_WORD = re.compile(r"(?!sqrt)[A-Za-z]{4,}|[\u4e00-\u9fff]{2}")
+_MOST_WORDS_IN_A_FORMULA = 2
+_LONGEST_FORMULA = 1_000
+# What only sets a formula's look: the $ and \( around it, and the * of a product.
+_LOOK = re.compile(r"\\[()\[\]]|[$*{}]|\\(?=[A-Za-z])")
+# What shows that a formula goes on: "x^2" is not in "x^2 + 1" or "3x^2".
+_GOES_ON = r"[-+/^=<>_(]"
+
+
+def is_formula(text: str) -> bool:
+    return len(text) <= _LONGEST_FORMULA and bool(_MATHEMATICS.search(text)) and not is_prose(text)
+
+
+def is_prose(text: str) -> bool:
+    return _words_in(text) > _MOST_WORDS_IN_A_FORMULA
+
+
+def compare_formulas(reply: str, answer: str, reference: str) -> Finding:
+    """`answer` is the part of the reply that is marked as its answer, or else all of it."""
+    try:
+        rule = Rule.SAME_FORMULA if same_answer(reply, reference) else Rule.OTHER_FORMULA
+    except TooHardError:
+        rule = Rule.HARD_FORMULA
+    if rule.passes:
+        return Finding(rule, final_formula(reply), reference)
+    if (quoted := _quoted(answer, reference)) is not None:
+        return Finding(quoted, answer, reference)
+    if is_prose(answer) or _words_in(reference):
+        rule = Rule.FORMULA_AMONG_WORDS
+    return Finding(rule, final_formula(reply), reference)
+
+
+def _quoted(answer: str, reference: str) -> Rule | None:
+    """Such as "Ctrl+C" in "Press Ctrl + C to copy". A working has many formulas on its way."""
+    if not _words_in(answer) or answer.count("=") > reference.count("=") + 1:
+        return None
+    text, wanted = (fold(_LOOK.sub("", each)) for each in (answer, reference))
+    spaced = " ?".join(map(re.escape, "".join(wanted.split())))
+    edge = rf"[a-z\d]|{_GOES_ON}"
+    pattern = rf"(?<!{edge})(?<![-+/^] ){spaced}(?!{edge}| [-+/^] |\.\d)"
+    mention = re.search(pattern, text) if spaced else None
+    if mention is None:
+        return None
+    if stance.denies(text, *mention.span(), question=""):
+        return Rule.DENIED
+    return Rule.HEDGED if stance.other_guess(text, *mention.span()) else Rule.FORMULA_QUOTED
+
+
+def _words_in(text: str) -> int:
+    return len(_WORD.findall(_COMMAND.sub("", text[:_LONGEST_FORMULA])))

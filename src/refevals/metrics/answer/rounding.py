@@ -1,0 +1,163 @@
+"""Whether two quantities agree as a person would have it: rounded, converted or partly dated."""
+
+import decimal
+import re
+from decimal import Decimal
+from enum import Enum, auto
+
+from refevals.metrics.answer.measures import conversion
+from refevals.metrics.answer.rules import Rule
+from refevals.text.quantities import Quantity
+from refevals.text.quantities.quantity import SHORT
+
+# 1969, "1969年" or "1969 AD", but not "1,969".
+_YEAR = re.compile(r"(1\d{3}|20\d\d) ?(?:年|AD|CE)?")
+# A date's key, with ? for what it leaves out: "1969-07-??".
+_DATE_KEY = re.compile(r"([\d?]+)-([\d?]+)-([\d?]+)")
+_ONE_PERCENT = Decimal("0.01")
+_ROUGHLY = Decimal("0.05")
+_SAME_BUT_FOR_ARITHMETIC = Decimal("1e-20")
+
+
+class Precision(Enum):
+    """How exact the reference or the question asks the answer to be."""
+
+    USUAL = auto()
+    ROUGH = auto()
+    """The reference says "about"."""
+    WORKED_OUT = auto()
+    """The question gives figures, so the reference is the result of a calculation."""
+    IN_FULL = auto()
+    """The question asks for so many decimals, or for the very day."""
+    IDENTIFIER = auto()
+    """It asks for a version or a code, in which 3.10 is not 3.1."""
+
+
+def agreement(ours: Quantity, theirs: Quantity, precision: Precision) -> Rule:
+    if precision is Precision.IDENTIFIER and theirs.step < 1 and ours.step != theirs.step:
+        return Rule.OTHER_QUANTITY
+    if (our_date := date_of(ours)) and (their_date := date_of(theirs)):
+        return _dates(our_date, their_date, precision)
+    if ours.equals(theirs):
+        return Rule.SAME_QUANTITY
+    if date_of(theirs):
+        return Rule.OTHER_QUANTITY
+    with decimal.localcontext(SHORT):
+        if ours.unit and theirs.unit and not ours.unit.agrees_with(theirs.unit):
+            rule = _amounts(_in_unit_of(theirs, ours), theirs, precision)
+            is_convertible = conversion(ours.unit, theirs.unit) is not None
+            return rule if is_convertible else Rule.OTHER_UNIT
+        rule = _amounts(_summed(ours, theirs), _summed(theirs, ours), precision)
+        if rule is Rule.OTHER_QUANTITY and ours.is_percent != theirs.is_percent:
+            return _amounts(_without_percent(ours), _without_percent(theirs), precision)
+        return rule
+
+
+def date_of(quantity: Quantity) -> tuple[str, ...] | None:
+    """The year, month and day, each empty if it is not given."""
+    if quantity.kind == "compound":
+        return next((date_of(part) for part in quantity.parts if part.kind == "date"), None)
+    if quantity.kind == "date":
+        key = _DATE_KEY.fullmatch(quantity.key)
+        return tuple(part.strip("?") for part in key.groups()) if key else None
+    year = _YEAR.fullmatch(quantity.written + (quantity.unit.written if quantity.unit else ""))
+    return (year[1], "", "") if year else None
+
+
+def _dates(ours: tuple[str, ...], theirs: tuple[str, ...], precision: Precision) -> Rule:
+    shared = [(our, their) for our, their in zip(ours, theirs, strict=True) if our and their]
+    if not shared or any(our != their for our, their in shared):
+        return Rule.OTHER_QUANTITY
+    if len(shared) == sum(map(bool, theirs)):
+        return Rule.SAME_DATE
+    lacks_the_day = theirs[2] and not ours[2]
+    return (
+        Rule.OTHER_QUANTITY
+        if lacks_the_day and precision is Precision.IN_FULL
+        else Rule.VAGUER_DATE
+    )
+
+
+def _amounts(ours: Quantity, theirs: Quantity, precision: Precision) -> Rule:
+    given, wanted = ours.value, theirs.value
+    if not given or not wanted:
+        is_zero = given is not None and wanted is not None
+        return Rule.SAME_QUANTITY if is_zero and given == wanted else Rule.OTHER_QUANTITY
+    error = abs(given / wanted - 1)
+    if error < _SAME_BUT_FOR_ARITHMETIC:
+        return Rule.SAME_QUANTITY
+    if precision is Precision.ROUGH and error <= _ROUGHLY:
+        return Rule.ROUNDED
+    if precision is Precision.IDENTIFIER or (
+        theirs.step == 1 and not _is_measured(theirs) and ours.step < 10_000
+    ):
+        return Rule.OTHER_QUANTITY  # A whole number with no unit is a count or a code.
+    if ours.step < theirs.step and _is_rounded(wanted, theirs.step, given):
+        return Rule.ROUNDED
+    if precision is Precision.IN_FULL:
+        return Rule.OTHER_QUANTITY
+    # 99 will do for 98.6, but 13 not for 12.5.
+    is_fine_enough = ours.step != 1 or error <= _ONE_PERCENT
+    if ours.step > theirs.step and is_fine_enough and _is_rounded(given, ours.step, wanted):
+        return Rule.ROUNDED
+    # Workings that round along the way end a little apart. 100 °C and 101 °C are just different.
+    has_digits_to_spare = min(ours.step, theirs.step) < 1 or abs(wanted) >= 10_000
+    if abs(wanted) >= 1_000 and (_ends_in_zeros(given, wanted) or _ends_in_zeros(wanted, given)):
+        has_digits_to_spare = True
+    is_calculated = (
+        precision is Precision.WORKED_OUT and theirs.step not in (0, 1) and not theirs.unit
+    )
+    if error < _ONE_PERCENT and (is_calculated or (_is_measured(theirs) and has_digits_to_spare)):
+        return Rule.NEAR_QUANTITY
+    return Rule.OTHER_QUANTITY
+
+
+def _is_rounded(short: Decimal, step: Decimal, long: Decimal) -> bool:
+    """Whether `short` is `long` rounded or cut off, with enough digits left to tell."""
+    digits, distance = abs(short) / step, abs(short - long)
+    is_cut_off = step < 1 and digits >= 50 and abs(short) < abs(long) and distance < step
+    return (distance <= step / 2 or is_cut_off) and (digits >= 10 or distance <= abs(long) / 100)
+
+
+def _ends_in_zeros(short: Decimal, long: Decimal) -> bool:
+    """Whether `short` is `long` rounded to tens or more, as 24,900 is of 24,901."""
+    step = Decimal(1).scaleb(int(short.normalize().as_tuple().exponent))
+    return step > 1 and abs(short - long) <= step / 2
+
+
+def _is_measured(quantity: Quantity) -> bool:
+    """Money is counted, and the years of an era are too."""
+    measures = {measure for measure, _ in quantity.unit.meanings} if quantity.unit else set()
+    return quantity.is_percent or bool(measures and measures.isdisjoint({"money", "era"}))
+
+
+def _with_value(quantity: Quantity, value: Decimal, step: Decimal) -> Quantity:
+    return quantity._replace(numerator=value, denominator=Decimal(1), step=step)
+
+
+def _without_percent(quantity: Quantity) -> Quantity:
+    """48% as 48, since a reply may leave the sign out as it may any unit."""
+    if quantity.is_percent and quantity.value is not None:
+        return _with_value(quantity, quantity.value * 100, quantity.step * 100)
+    return quantity
+
+
+def _in_unit_of(target: Quantity, quantity: Quantity) -> Quantity:
+    way = conversion(quantity.unit, target.unit) if quantity.unit and target.unit else None
+    if way is None or quantity.value is None:
+        return quantity._replace(numerator=None)
+    factor, shift = way
+    # A whole number is taken at its word: 2 hours are not 100 minutes rounded.
+    step = quantity.step * factor if quantity.step != 1 or abs(quantity.value) >= 10 else Decimal(0)
+    return _with_value(quantity, quantity.value * factor + shift, step)._replace(unit=target.unit)
+
+
+def _summed(quantity: Quantity, other: Quantity) -> Quantity:
+    """A compound such as "1 hour 30 minutes" as one number, in the other's unit."""
+    if quantity.kind != "compound":
+        return quantity
+    values = [_in_unit_of(other, part).value for part in quantity.parts]
+    if None in values:
+        return quantity
+    total = sum(filter(None, values), Decimal(0))
+    return _with_value(quantity, total, Decimal(0))._replace(unit=other.unit)

@@ -1,0 +1,59 @@
+"""The fitted numbers that turn a finding into a probability.
+
+`python -m benchmarks.fit_answer_match` makes weights.json.
+"""
+
+import json
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from typing import NamedTuple
+
+from refevals.metrics.answer.overlap import Features
+from refevals.metrics.answer.rules import Finding, Rule
+
+
+class Inference(NamedTuple):
+    """What is weighed once an entailment model has read a row."""
+
+    rules: float
+    """The log-odds that the answer is right, by the rules alone. The others are probabilities."""
+    implies_reference: float
+    follows_from_reference: float
+    contradicts: float
+
+
+@dataclass(frozen=True)
+class Weights:
+    version: str
+    rules: Mapping[str, float]
+    """For each rule, how often the answer was right where it applied."""
+    wording: Mapping[str, float]
+    """A logistic regression on `Features`."""
+    model: Mapping[str, float]
+    """A logistic regression on `Inference`."""
+
+    def probability(self, finding: Finding) -> float:
+        if finding.rule is Rule.WORDING and finding.features:
+            return _logistic(self.wording, finding.features)
+        return self.rules[finding.rule.name.lower()]
+
+    def with_model(self, inference: Inference) -> float:
+        return _logistic(self.model, inference)
+
+
+@cache
+def shipped_weights() -> Weights:
+    stored = json.loads(files("refevals.metrics.answer").joinpath("weights.json").read_bytes())
+    return Weights(stored["version"], stored["rules"], stored["wording"], stored["model"])
+
+
+def log_odds(probability: float) -> float:
+    return math.log(probability / (1 - probability))
+
+
+def _logistic(weights: Mapping[str, float], values: Features | Inference) -> float:
+    total = sum(weights[name] * value for name, value in zip(values._fields, values, strict=True))
+    return 1 / (1 + math.exp(-weights["bias"] - total))

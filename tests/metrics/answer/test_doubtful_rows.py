@@ -1,0 +1,120 @@
+"""The judge and the model, which see only the rows that the rules are unsure of."""
+
+import pytest
+from langchain_core.messages import AIMessage
+
+from refevals import MetricSuite
+from refevals.evaluators.factory import async_evaluator_factory, evaluator_factory
+from refevals.metrics.answer.metric import AnswerMatch
+from refevals.report.doubt import doubt_note, doubtful_rows
+from refevals.report.report import contents
+
+create, create_async = evaluator_factory(AnswerMatch), async_evaluator_factory(AnswerMatch)
+
+# Plainly right, plainly wrong, and another name for the reference.
+OUTPUTS = ["It is Oslo.", "13", "a pram"]
+REFERENCES = ["Oslo", "12", "a baby carriage"]
+DOUBTFUL = {"outputs": OUTPUTS[2], "reference_outputs": REFERENCES[2]}
+
+
+def judge_that_says(score, asked):
+    def judge(*, outputs, reference_outputs, inputs=None):
+        asked.append((outputs, reference_outputs, inputs))
+        return {"key": "correctness", "score": score, "comment": "Same thing."}
+
+    return judge
+
+
+def as_async(judge):
+    async def wrapper(*, outputs, reference_outputs):
+        return judge(outputs=outputs, reference_outputs=reference_outputs)
+
+    return wrapper
+
+
+def column_of(report):
+    return contents(report)[1]["answer_match"]
+
+
+def test_a_report_counts_the_doubtful_rows():
+    column = column_of(MetricSuite([create()]).evaluate(OUTPUTS, REFERENCES))
+    assert doubtful_rows(column) == [2]
+    assert doubt_note("answer_match", column) == "answer_match was in doubt on 1 of 3 rows."
+
+
+def test_the_judge_decides_the_doubtful_rows_only():
+    asked = []
+    report = MetricSuite([create(judge=judge_that_says(True, asked))]).evaluate(OUTPUTS, REFERENCES)
+    assert asked == [("a pram", "a baby carriage", None)]
+    assert report.scores["answer_match"] == pytest.approx(2 / 3)
+    assert doubt_note("it", column_of(report)).endswith("and asked the judge about 1.")
+
+
+def test_the_judge_gets_the_values_as_they_came():
+    asked = []
+    row = {
+        "outputs": {"messages": [AIMessage("<think>Hm.</think>**a pram**")]},
+        "reference_outputs": {"answer": "a baby carriage"},
+        "inputs": {"question": "What did he push?", "user": 7},
+    }
+    result = create(judge=judge_that_says(False, asked))(**row)
+    assert all(ours is given for ours, given in zip(asked[0], row.values(), strict=True))
+    assert result["score"] is False
+    assert result["comment"] == "The judge decided this doubtful row. Same thing."
+
+
+@pytest.mark.parametrize("wrap", [as_async, lambda judge: judge], ids=["async", "sync"])
+async def test_async_code_takes_either_kind_of_judge(wrap):
+    asked = []
+    evaluator = create_async(judge=wrap(judge_that_says(True, asked)))
+    assert (await evaluator(**DOUBTFUL))["score"] is True
+    report = await MetricSuite([evaluator]).aevaluate(OUTPUTS, REFERENCES)
+    assert report.scores["answer_match"] == pytest.approx(2 / 3)
+    assert len(asked) == 2
+
+
+def test_sync_code_takes_an_async_judge():
+    evaluator = create(judge=as_async(judge_that_says(True, [])))
+    assert evaluator(**DOUBTFUL)["score"] is True
+    report = MetricSuite([evaluator]).evaluate(OUTPUTS, REFERENCES)
+    assert report.scores["answer_match"] == pytest.approx(2 / 3)
+
+
+def test_a_graded_verdict_is_held_to_the_threshold():
+    judge = judge_that_says(0.6, [])
+    assert create(judge=judge)(**DOUBTFUL)["score"] is True
+    assert create(judge=judge, threshold=0.7)(**DOUBTFUL)["score"] is False
+    with pytest.raises(ValueError, match="from 0 to 1, but gave 4"):
+        create(judge=judge_that_says(4, []))(**DOUBTFUL)
+
+
+def test_a_judge_that_fails_is_an_error_of_that_row():
+    def judge(*, outputs, reference_outputs):
+        raise RuntimeError("out of credit")
+
+    column = column_of(MetricSuite([create(judge=judge)]).evaluate(OUTPUTS, REFERENCES))
+    assert list(column.errors) == [2]
+    assert "out of credit" in column.errors[2]
+
+
+def test_a_function_that_is_no_evaluator_is_refused():
+    with pytest.raises(ValueError, match="`outputs`"):
+        create(judge=lambda first, second: True)
+
+
+@pytest.mark.models
+def test_the_model_reads_the_doubtful_rows_before_the_judge():
+    asked = []
+    evaluator = create(
+        model="MoritzLaurer/mDeBERTa-v3-base-mnli-xnli", judge=judge_that_says(True, asked)
+    )
+    questions = ["Which city?", "How many?", "What did he buy?", "What did he buy?"]
+    report = MetricSuite([evaluator]).evaluate(
+        ["It is Oslo.", "13", "an automobile", "a banana"],
+        ["Oslo", "12", "a car", "a car"],
+        questions,
+    )
+    column = column_of(report)
+    assert [column.details[row]["asked"][0] for row in doubtful_rows(column)] == ["model"] * 2
+    assert column.statistics[:, 0].tolist() == [1, 0, 1, 0]
+    assert "a banana" not in [outputs for outputs, *_ in asked]

@@ -1,0 +1,26 @@
+import pytest
+
+from benchmarks.fit_answer_match import examples_of, fit
+from refevals import MetricSuite
+from refevals.evaluators.factory import evaluator_factory
+from refevals.metrics.answer.metric import AnswerMatch
+from refevals.metrics.answer.rules import Rule
+from refevals.metrics.answer.weights import shipped_weights
+from tests.support.data import needs_data
+
+
+def test_each_rule_passes_or_fails_as_it_is_meant_to():
+    passing = {name for name, chance in shipped_weights().rules.items() if chance >= 0.5}
+    assert passing == {rule.name.lower() for rule in Rule if rule.passes}
+
+
+def test_the_signature_names_the_weights():
+    report = MetricSuite([evaluator_factory(AnswerMatch)()]).evaluate(["Oslo"], ["Oslo"])
+    assert f"|weights:{shipped_weights().version}|" in report.signatures["answer_match"]
+
+
+@needs_data
+def test_the_weights_were_fitted_on_the_rules_as_they_are():
+    """If this fails, run `python -m benchmarks.fit_answer_match`."""
+    fitted, shipped = fit(examples_of("nq301") + examples_of("evouna")), shipped_weights()
+    assert fitted.wording == pytest.approx(shipped.wording, abs=0.1)
