@@ -50,6 +50,10 @@ class MetricMember(Member):
     def needs_a_loop(self) -> bool:
         return self.metric.needs_a_loop
 
+    @property
+    def is_quick(self) -> bool:
+        return self.metric.is_quick
+
     def describe(self) -> Spec:
         metric, settings = self.metric, self.metric.settings()
         return Spec(
@@ -99,16 +103,17 @@ class MetricMember(Member):
         return await asyncio.to_thread(self._finish, batch, found, pending, outcomes)
 
     def _score(self, pair: Pair[Any]) -> Result:
-        measure = self.metric.measure_pair if pair.answered else self.metric.measure_unanswered
-        return self._result(pair, measure(pair))
+        if pair.state is None or pair.answered:  # The first test is the quicker.
+            return self._result(pair, self.metric.measure_pair(pair))
+        return self._result(pair, self.metric.measure_unanswered(pair))
 
     def _result(self, pair: Pair[Any], measurement: Measurement) -> Result:
         formula = self.metric.formula
         values = formula.of_row(measurement.statistics)
         metadata = formula.metadata(values) if formula.parts else None
-        return Result(
-            values[0], self._comment(pair, measurement), metadata, pair.state, measurement
-        )
+        has_more = self.metric.explain or measurement.comment
+        comment = self._comment(pair, measurement) if has_more else pair.comment
+        return Result(values[0], comment, metadata, pair.state, measurement)
 
     def _comment(self, pair: Pair[Any], measurement: Measurement) -> str | None:
         if not self.metric.explain and not measurement.comment:

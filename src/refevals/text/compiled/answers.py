@@ -1,16 +1,16 @@
 """The words of texts after the "answer" or "transcript" normaliser, without a call for each text.
 
-A kernel has the rules for ordinary text. The rest, such as Markdown, goes to the normaliser itself.
+A kernel has the rules for ordinary text. Any with combining marks goes to the normaliser itself.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator
 from functools import cache
 
 import numpy as np
 
 from refevals.text.chinese import simplified_forms
 from refevals.text.compiled import kernel
-from refevals.text.compiled.blocks import Block, Integers, lay_out, split
+from refevals.text.compiled.blocks import Block, Integers, lay_out, offsets, split
 from refevals.text.compiled.characters import (
     CODE_POINTS,
     DEPENDS_ON_NEIGHBOURS,
@@ -23,7 +23,7 @@ from refevals.text.compiled.characters import (
     lower_case,
     table_of,
 )
-from refevals.text.markdown import MARKDOWN_CLUES
+from refevals.text.markdown import MARKDOWN_CLUES, without_markdown
 from refevals.text.normalize import NORMALIZERS, PUNCTUATION, Normalization, fold_width
 from refevals.text.scripts import NOT_SPACE
 from refevals.text.tokenize import WORDS
@@ -41,8 +41,11 @@ _CLASSES = {
 }
 
 
-def block_of_answers(texts: Sequence[str], bounds: Integers, normalize: Normalization) -> Block:
-    characters, starts = lay_out(texts)
+def block_of_answers(texts: list[str], bounds: Integers, normalize: Normalization) -> Block:
+    joined, starts, plain = "".join(texts), offsets(texts), list(texts)
+    for text in set(_with_markdown_clues(joined, starts)):
+        plain[text] = without_markdown(texts[text])
+    characters, starts = (code_points(joined), starts) if plain == texts else lay_out(plain)
     cleaned = np.empty_like(characters)
     is_left = kernel("clean_answers")(characters, starts, _table(), normalize == "answer", cleaned)
     pieces, lengths, taken = [], np.diff(starts), 0
@@ -57,12 +60,21 @@ def block_of_answers(texts: Sequence[str], bounds: Integers, normalize: Normaliz
     return block
 
 
+def _with_markdown_clues(joined: str, starts: Integers) -> Iterator[int]:
+    """Searching all texts at once is much quicker than searching each."""
+    for clue in MARKDOWN_CLUES:
+        at = joined.find(clue[0])
+        while at >= 0:
+            following = int(starts.searchsorted(at, "right"))
+            yield following - 1
+            at = joined.find(clue[0], starts[following])
+
+
 @cache
 def _table() -> Characters:
     """Each character after folding its width, its script and its case, with that one's flags."""
     folded = np.arange(CODE_POINTS, dtype=np.uint32)
     irregular = in_class(DEPENDS_ON_NEIGHBOURS).copy()
-    irregular[[ord(clue[0]) for clue in MARKDOWN_CLUES]] = True
     forms = {point: fold_width(chr(point)) for point in (0x2212, *range(0xFF00, 0xFFF0))}
     for point, form in (forms | simplified_forms()).items():
         folded[point] = ord(form[0])

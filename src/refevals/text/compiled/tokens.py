@@ -58,7 +58,7 @@ class Tokens:
 
 
 def normalized_block(
-    texts: Sequence[str], bounds: Integers, tokenize: Split, normalize: Normalize
+    texts: list[str], bounds: Integers, tokenize: Split, normalize: Normalize
 ) -> Block:
     if callable(normalize):
         texts = list(map(normalize, texts))

@@ -101,7 +101,7 @@ def clean_answers(
                 length = 1 if word == _A else 2 if word == _AN else 3
                 if _is_article(text, table, at - length, at):
                     written -= length
-            word = word << 8 | min(character, 255) if entry & WORD else 0
+            word = (word << 8 | min(character, 255)) & -np.int64(entry & WORD != 0)
             out[unsigned(written)] = character
             written += character >= 0
             content |= character ^ _SPACE
