@@ -38,7 +38,8 @@ def kernel(function: _Function) -> _Function:
 def helper(function: _Function) -> _Function:
     """Mark a function that only kernels call. It is compiled and cached as a part of them."""
     options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "error_model": "numpy"}
-    return cast(_Function, numba.njit(forceinline=True, **options)(function))
+    # Without numba's runtime it cannot make arrays, and spends no time on counting references.
+    return cast(_Function, numba.njit(forceinline=True, _nrt=False, **options)(function))
 
 
 def inlined(function: _Function) -> _Function:
