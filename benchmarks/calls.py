@@ -1,6 +1,7 @@
 """One call at a time, the import, and a comparison of two reports."""
 
 from statistics import median
+from unittest.mock import patch
 
 from openevals.exact import exact_match
 from openevals.string.levenshtein import levenshtein_distance
@@ -21,28 +22,35 @@ def report(name, peer, theirs, ours, target):
     row(name, peer, *times, f"{theirs / ours:.1f}", verdict(theirs / ours, least=target))
 
 
+def race(name, label, peer, theirs, target, rows=500):
+    calls = theirs, by_keyword(getattr(refevals, name))
+    laps = [
+        [timed(list, map(call, *fresh_pairs("zh-en", rows)))[0] / rows for call in calls]
+        for _ in range(7)
+    ]
+    report(f"`{name}`{label}", peer, *map(median, zip(*laps, strict=True)), target)
+
+
 def single_calls():
     bleu, chrf, rouge = BLEU(effective_order=True), CHRF(), RougeScorer(["rougeL"])
-    for name, peer, theirs, target in [
-        ("exact_match", "OpenEvals", by_keyword(exact_match), 8),
-        ("levenshtein_distance", "OpenEvals", by_keyword(levenshtein_distance), 200),
-        ("bleu", "sacrebleu", lambda o, r: bleu.sentence_score(o, [r]), 1),
-        ("chrf", "sacrebleu", lambda o, r: chrf.sentence_score(o, [r]), 1),
-        ("rouge_l", "rouge-score", lambda o, r: rouge.score(r, o), 1),
+    race("exact_match", "", "OpenEvals", by_keyword(exact_match), 8)
+    race("levenshtein_distance", "", "OpenEvals", by_keyword(levenshtein_distance), 200, rows=100)
+    race("rouge_l", "", "rouge-score", lambda o, r: rouge.score(r, o), 1)
+    for name, theirs, target in [
+        ("bleu", lambda o, r: bleu.sentence_score(o, [r]), 3),
+        ("chrf", lambda o, r: chrf.sentence_score(o, [r]), 5),
     ]:
-        calls = theirs, by_keyword(getattr(refevals, name))
-        laps = [
-            [timed(list, map(call, *fresh_pairs("zh-en", 500)))[0] / 500 for call in calls]
-            for _ in range(7)
-        ]
-        report(f"`{name}`", peer, *map(median, zip(*laps, strict=True)), target)
+        with patch("refevals.text.compiled.BREAK_EVEN", float("inf")):
+            race(name, ", in plain Python", "sacrebleu", theirs, 1)
+        # That was enough calls for the kernel to load, which the median leaves out.
+        race(name, ", compiled", "sacrebleu", theirs, target)
 
 
 def imports():
     program = "import time; start = time.time(); {}; print(time.time() - start)"
     for line, target in ("import {}", 4), ("from {} import exact_match", None):
         theirs, ours = (
-            median(in_new_process(program.format(line.format(name)))[0] for _ in range(7))
+            median(in_new_process(program.format(line.format(name)))[0] for _ in range(5))
             for name in ("openevals", "refevals")
         )
         report(f"`{line.format('refevals')}`", "OpenEvals", theirs, ours, target)

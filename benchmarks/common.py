@@ -4,6 +4,7 @@ import gc
 import subprocess
 import sys
 import time
+from functools import cache
 from itertools import count, cycle, islice
 
 from tests.support.data import SYSTEMS, wmt
@@ -11,13 +12,17 @@ from tests.support.data import SYSTEMS, wmt
 _serials = count()
 
 
-def fresh_pairs(pair, rows, sentences=1):
+@cache
+def _lines(pair):
+    return [line for system in SYSTEMS for line in wmt(pair, system)], wmt(pair, "A")
+
+
+def fresh_pairs(pair, rows, sentences=1, separator=" "):
     """WMT22 outputs and references. A serial number makes each pair unlike any before it."""
-    outputs = cycle([line for system in SYSTEMS for line in wmt(pair, system)])
-    references = cycle(wmt(pair, "A"))
+    outputs, references = map(cycle, _lines(pair))
     serials = list(islice(_serials, rows))
     return [
-        [f"{' '.join(islice(side, sentences))} {serial}" for serial in serials]
+        [f"{separator.join(islice(side, sentences))} {serial}" for serial in serials]
         for side in (outputs, references)
     ]
 

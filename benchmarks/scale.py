@@ -63,7 +63,7 @@ if __name__ == "__main__":
     row("1,000,000", f"{large:.1f}", f"{memory:.0f}", f"{targets}; MB {verdict(memory, most=1000)}")
 
     table("two texts of 100,000 characters", "s", "longest stall, ms", "peak MB of the process")
-    for name in [*LEXICAL, "bertscore"]:
+    for name in dict.fromkeys([*LEXICAL, "translation_edit_rate", "bertscore"]):
         measured = (alone(long_texts, name, pair) for pair in ("zh-en", "en-zh"))
         seconds, stall, peak = map(max, *measured)
         label = f"`{name}`" + ", on 10,000" * (name == "bertscore")
