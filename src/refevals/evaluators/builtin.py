@@ -1,6 +1,7 @@
 """The list of built-in metrics. The exports and the command line are derived from it."""
 
 from refevals.evaluators.catalogue import evaluators, factories, four_names
+from refevals.metrics.answer.metric import AnswerMatch
 from refevals.metrics.bertscore import BertScore
 from refevals.metrics.bleu import Bleu
 from refevals.metrics.choice import ChoiceMatch
@@ -105,6 +106,13 @@ math_match, math_match_async, create_math_match_evaluator, create_async_math_mat
     create_translation_edit_rate_evaluator,
     create_async_translation_edit_rate_evaluator,
 ) = four_names(TranslationEditRate)
+
+(
+    answer_match,
+    answer_match_async,
+    create_answer_match_evaluator,
+    create_async_answer_match_evaluator,
+) = four_names(AnswerMatch)
 
 create_rouge_evaluator, create_async_rouge_evaluator = factories(Rouge)
 rouge_1, rouge_1_async = evaluators(Rouge, variant="rouge_1")
