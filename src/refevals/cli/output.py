@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from refevals._errors import require, warn
 from refevals.report import files
+from refevals.report.report import Report, document_of
 from refevals.report.views import workbook
 from refevals.report.views.exports import flat_columns_of
 from refevals.report.views.view import printable
@@ -97,5 +98,7 @@ class Destination(NamedTuple):
 def _text(result: Any, form: str) -> str:
     if form == "json":
         # A report's rows are made one at a time, which takes far less memory than to_dict().
-        return "".join(files.json_pieces(result.to_dict()))
+        # This makes a report's rows one at a time, which takes far less memory than to_dict.
+        document = document_of(result) if isinstance(result, Report) else result.to_dict()
+        return "".join(files.json_pieces(document))
     return f"{result}\n" if form == "table" else str(getattr(result, f"to_{form}")())

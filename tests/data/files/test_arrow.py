@@ -6,6 +6,7 @@ import pytest
 
 from refevals import InputError
 from refevals.data.files.dataset import read_table
+from refevals.data.files.join import join, read_side
 from refevals.data.files.options import FileOptions
 from refevals.data.files.source import Source
 from tests.support.data import ROOT
@@ -84,6 +85,14 @@ def test_a_saved_dataset_gives_its_rows_and_class_names(arrow, folder):
 
 def test_class_numbers_stay_numbers_against_numbers(arrow):
     assert read_table(Source(SAVED), FileOptions(output_key="id")).references == [0, 1, 2]
+
+
+def test_a_saved_dataset_meets_outputs_from_another_file_in_their_terms(arrow, source):
+    options = FileOptions()
+    references = [read_side(Source(SAVED), options, "reference")]
+    for outputs, expected in ("1\n1\n0", [0, 1, 2]), ("a\nb\nc", ["negative", "positive", "007"]):
+        side = read_side(source("a.txt", outputs), options, "output")
+        assert join(side, references, options).references == expected
 
 
 def test_a_folder_must_be_one_split(tmp_path):

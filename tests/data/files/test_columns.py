@@ -59,6 +59,7 @@ def test_columns_are_known_by_name_and_announced(read, caplog, header, output, r
         ("output,reference,reference", "Choose with --reference-key"),
         ("output,gold,reference2", "Choose with --reference-key"),
         ("question,answer,label", "Name it with --reference-key"),
+        ("question,answer,answer2", "Name it with --reference-key"),
         ("inputs,outputs,answer", "not clear whether 'outputs'"),
         ("inputs.question,outputs.answer,answer", "not clear whether 'outputs.answer'"),
         ("input_question,output_answer,answer", "not clear whether 'output_answer'"),

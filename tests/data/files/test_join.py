@@ -70,6 +70,8 @@ def test_a_dataset_export_serves_as_the_references(joined):
         ("output\na\nb\n", REFERENCES, {"id_key": "id"}, "o.csv has no column 'id'"),
         ("id,output\n8,a\n", REFERENCES, {"id_key": "typo"}, "None of the files"),
         ("id,output\n8,a\n", REFERENCES, {"attribute_keys": ("typo",)}, "None of the files"),
+        ("id,inputs,outputs,answer\n8,a,b,c\n", REFERENCES, {}, "o.csv: It is not clear"),
+        ("id,output\n8,a\n", "id,inputs,outputs,answer\n8,a,b,c\n", {}, "r.csv: It is not clear"),
         ("u1,a\nu2,b\n", REFERENCES, {}, "If it has no header"),
         ("id,left,right\n8,a,b\n", REFERENCES, {}, "Name it with --output-key"),
     ],

@@ -123,11 +123,11 @@ def _values(column: Any) -> list[Any]:
     return values
 
 
-def _class_names(schema: Any) -> dict[str, list[str]]:
+def _class_names(schema: Any) -> dict[str, dict[int, str]]:
     """Hugging Face stores a ClassLabel as a number, and keeps the names in the file's schema."""
     stored = json.loads((schema.metadata or {}).get(b"huggingface", b"{}"))
     return {
-        name: feature["names"]
+        name: dict(enumerate(feature["names"]))
         for name, feature in stored.get("info", {}).get("features", {}).items()
         if isinstance(feature, dict) and feature.get("_type") == "ClassLabel"
     }

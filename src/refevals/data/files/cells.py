@@ -1,4 +1,4 @@
-"""Lists and objects that a table has to store as text."""
+"""What a cell can hold: nothing, a list or an object as text, or several references."""
 
 import ast
 import json
@@ -7,7 +7,7 @@ import warnings
 from collections.abc import Iterable
 from typing import Any
 
-from refevals.data.serialise import MAX_CHARACTERS
+from refevals.data.serialise import MAX_CHARACTERS, serialise
 
 # Brackets that start with a quoted text, as in ['Oslo' 'Lima'] and {"city": "Oslo"}.
 STRUCTURE = re.compile(r"""[\[{]\s*["'].*[\]}]""", re.DOTALL)
@@ -50,3 +50,33 @@ def _python_literal(text: str) -> Any:
         return json.loads(json.dumps(value)) if repr(value) == text else None
     except (ValueError, SyntaxError, TypeError, MemoryError, RecursionError):
         return None
+
+
+def alternatives(references: list[Any]) -> Any:
+    """One row's references, from several columns or files, as one."""
+    return references[0] if len(references) == 1 else _texts(references)
+
+
+def split_alternatives(reference: Any, separator: str | None) -> Any:
+    if not separator or not isinstance(reference, str | list | dict):
+        return reference
+    if isinstance(reference, dict):
+        return {key: split_alternatives(value, separator) for key, value in reference.items()}
+    if isinstance(reference, list):
+        return _texts([split_alternatives(each, separator) for each in reference])
+    parts = [part.strip() for part in reference.split(separator) if part.strip()]
+    return parts[0] if len(parts) == 1 else parts
+
+
+def _texts(values: list[Any]) -> list[str]:
+    """Values and lists of values, as one flat list of texts."""
+    items = (item for each in values for item in (each if isinstance(each, list) else [each]))
+    return [
+        each if isinstance(each, str) else serialise(each) for each in items if each is not None
+    ]
+
+
+def needs_class_names(other_side: list[Any]) -> bool:
+    """Class numbers must become their names where the other side is written in words."""
+    texts = (cell.strip() for cell in other_side if isinstance(cell, str))
+    return any(text and not text.isdigit() for text in texts)

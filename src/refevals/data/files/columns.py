@@ -68,31 +68,37 @@ def find_layout(records: Records, options: FileOptions, side: Role | None = None
 
 
 def _guess_both(
-    header: "_Header", outputs: list[Field], references: list[Field]
+    header: "_Header", outputs: list[Field], named_references: list[Field]
 ) -> tuple[list[Field], list[Field]]:
     """A name that could be either side, such as "answer", takes the role that is left."""
-    references = references or header.fitting(names.REFERENCE, numbered=True)
+    references = named_references or header.fitting(names.REFERENCE, numbered=True)
     exported = [] if references else header.exported_outputs()
-    surely_outputs = outputs or header.fitting(names.OUTPUT, besides=exported)
-    if exported and not surely_outputs:
-        raise InputError(
-            f"It is not clear whether {exported[0]} holds the outputs or the references: in a "
-            "dataset that LangSmith exported, the outputs are the references. Say which column is "
-            f"which with --output-key and --reference-key. {header}"
-        )
-    outputs = surely_outputs or header.fitting([names.ANSWER, names.EXPORTED_OUTPUTS])
+    sure = outputs or header.fitting(names.OUTPUT, besides=exported)
+    if exported and not sure:
+        raise _which_side(header, exported[0])
+    outputs = sure or header.fitting([names.ANSWER, names.EXPORTED_OUTPUTS])
     header.require_one(outputs, "output")
     header.take(outputs)
-    if not references:
-        references = header.free(exported) + header.fitting([names.ANSWER], numbered=True)
-    if not references and surely_outputs:
-        references = header.fitting([names.LABEL])
-    if not header.was_named(references):
+    if not references and sure:
+        answers = header.free(exported) + header.fitting([names.ANSWER], numbered=True)
+        references = answers or header.fitting([names.LABEL])
+    if not named_references:
         header.require_one(references, "reference")
     return outputs, references
 
 
+def _which_side(header: "_Header", exported: Field) -> InputError:
+    return InputError(
+        f"It is not clear whether {exported} holds the outputs or the references: in a dataset "
+        "that LangSmith exported, the outputs are the references. Say which column is which with "
+        f"--output-key and --reference-key. {header}"
+    )
+
+
 def _guess_side(header: "_Header", side: Role, besides: list[Field | None]) -> list[Field]:
+    exported = header.exported_outputs()
+    if exported and header.fitting([names.ANSWER]) and not header.fitting(names.REFERENCE):
+        raise _which_side(header, exported[0])
     unsure = names.ANSWER, names.EXPORTED_OUTPUTS, names.LABEL, names.TEXT
     patterns = (*(names.OUTPUT if side == "output" else names.REFERENCE), *unsure)
     found = header.fitting(patterns, numbered=side == "reference")
@@ -114,7 +120,6 @@ class _Header:
         self._records, self._options = records, options
         self._fields = fields_of(records)
         self._taken: set[str] = set()
-        self._named: list[Field] = []
 
     def __str__(self) -> str:
         return f"The columns are {self._records.header!r:.400}."
@@ -137,11 +142,7 @@ class _Header:
                 raise InputError(self.no_column(key))
             found.append(field)
         self._taken.update(column for field in found for column in field.columns)
-        self._named += found
         return found
-
-    def was_named(self, fields: list[Field]) -> bool:
-        return bool(fields) and fields[0] in self._named
 
     def named(self, key: str) -> Field | None:
         """The column with the longest name that starts the key. The rest is a path within it."""

@@ -4,7 +4,15 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from refevals._errors import require, warn
-from refevals.data.files.cells import STRUCTURE, is_blank, parsed, without_last_blanks
+from refevals.data.files.cells import (
+    STRUCTURE,
+    alternatives,
+    is_blank,
+    needs_class_names,
+    parsed,
+    split_alternatives,
+    without_last_blanks,
+)
 from refevals.data.files.columns import Layout, find_layout
 from refevals.data.files.fields import Field, values
 from refevals.data.files.formats import naming, read_records
@@ -14,7 +22,6 @@ from refevals.data.files.source import Source
 from refevals.data.identity import as_ids, identifies_examples, require_same_references
 from refevals.data.lists import as_attribute
 from refevals.data.selection import MissingKeyError
-from refevals.data.serialise import serialise
 from refevals.data.table import Table
 
 
@@ -30,27 +37,6 @@ def table_of_records(
 ) -> Table:
     """Where the layout has no output, or no reference, that side is None in every row."""
     return _Conversion(source, records, layout, options).table()
-
-
-def alternatives(references: list[Any]) -> Any:
-    """One row's references, from several columns or files, as one list of texts."""
-    if len(references) == 1:
-        return references[0]
-    items = (item for each in references for item in (each if isinstance(each, list) else [each]))
-    return [
-        item if isinstance(item, str) else serialise(item) for item in items if item is not None
-    ]
-
-
-def split_alternatives(reference: Any, separator: str | None) -> Any:
-    if not separator or not isinstance(reference, str | list | dict):
-        return reference
-    if isinstance(reference, dict):
-        return {key: split_alternatives(value, separator) for key, value in reference.items()}
-    if isinstance(reference, list):
-        return alternatives([None, *(split_alternatives(each, separator) for each in reference)])
-    parts = [part.strip() for part in reference.split(separator) if part.strip()]
-    return parts[0] if len(parts) == 1 else parts
 
 
 class _Conversion:
@@ -131,10 +117,9 @@ class _Conversion:
         return [v for field in fields for v in values(self._records, field, self._options)]
 
     def _as_class_names(self, field: Field, numbers: list[Any], other_side: list[Any]) -> list[Any]:
-        """Class numbers become their names where the other side is written in words."""
-        if not any(isinstance(v, str) and v.strip() and not v.isdigit() for v in other_side):
+        if not needs_class_names(other_side):
             return numbers
-        names = dict(enumerate(self._records.class_names[field.name]))
+        names = self._records.class_names[field.name]
         self._notes.append(
             f"The class numbers of {field} were read as their names: {names!r:.200}."
         )
@@ -211,7 +196,7 @@ class _Conversion:
                 keys = dict.fromkeys(key for each in dicts for key in each)
                 yield from ((key, [each.get(key) for each in dicts]) for key in keys)
             elif names := self._records.class_names.get(name):
-                yield name, list(map(dict(enumerate(names)).get, cells))
+                yield name, list(map(names.get, cells))
             else:
                 yield name, cells
 

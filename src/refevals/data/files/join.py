@@ -4,9 +4,15 @@ from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
 from refevals._errors import require, warn
-from refevals.data.files.cells import is_blank, parsed
+from refevals.data.files.cells import (
+    alternatives,
+    is_blank,
+    needs_class_names,
+    parsed,
+    split_alternatives,
+)
 from refevals.data.files.columns import Role, find_layout
-from refevals.data.files.dataset import alternatives, split_alternatives, table_of_records
+from refevals.data.files.dataset import table_of_records
 from refevals.data.files.formats import (
     DELIMITED_SUFFIXES,
     JSON_SUFFIXES,
@@ -34,6 +40,8 @@ class Side(NamedTuple):
     table: Table
     keys: Collection[str] = ()
     """Those of the options' `other_keys` that it has."""
+    class_names: dict[int, str] | None = None
+    """If its references are class numbers."""
 
 
 def read_side(source: Source, options: FileOptions, role: Role) -> Side:
@@ -41,7 +49,9 @@ def read_side(source: Source, options: FileOptions, role: Role) -> Side:
         if _is_structured(source, options):
             records = read_records(source, options, one_side=True)
             layout = find_layout(records, options, role)
-            return Side(source, table_of_records(source, records, layout, options), layout.named)
+            table = table_of_records(source, records, layout, options)
+            class_names = [records.class_names.get(field.name) for field in layout.references]
+            return Side(source, table, layout.named, *class_names[:1])
         places, ids, texts = read_kaldi(source) if options.kaldi else read_lines(source)
     nothing = [None] * len(texts)
     if role == "output":
@@ -74,7 +84,7 @@ def join(outputs: Side, references: list[Side], options: FileOptions) -> Table:
     ids, rows = _by_id(outputs, references) if has_ids else _by_position(sides, options)
     lines = outputs.table.places or []
     columns = [
-        _pick(side.table.references, at) for side, at in zip(references, rows[1:], strict=True)
+        _pick(_references(side, outputs), at) for side, at in zip(references, rows[1:], strict=True)
     ]
     table = Table(
         _pick(outputs.table.outputs, rows[0]),
@@ -90,6 +100,13 @@ def join(outputs: Side, references: list[Side], options: FileOptions) -> Table:
             known = table.attributes.get(name, [None] * len(table))
             table.attributes[name] = _overlaid(known, _pick(cells, at))
     return table
+
+
+def _references(side: Side, outputs: Side) -> list[Any]:
+    if not (side.class_names and needs_class_names(outputs.table.outputs)):
+        return side.table.references
+    warn(f"{side.source.path}: Class numbers were read as their names: {side.class_names!r:.200}.")
+    return list(map(side.class_names.get, side.table.references))
 
 
 def _pick(values: list[Any], rows: Rows) -> list[Any]:

@@ -24,7 +24,7 @@ class Records:
     delimiter: str | None = None
     doubts: dict[str, str] = field(default_factory=dict)
     """For a column, what the user must be told if it is scored."""
-    class_names: dict[str, list[str]] = field(default_factory=dict)
+    class_names: dict[str, dict[int, str]] = field(default_factory=dict)
     """For a column of class numbers, their names."""
 
     @classmethod
