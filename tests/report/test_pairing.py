@@ -174,6 +174,20 @@ def test_a_crash_is_no_gain_on_an_error_rate_above_one():
     assert compare(crashing, wordy)["word_error_rate"].wins == 1
 
 
+@pytest.mark.parametrize("name", ["bleu", "set_f1"])
+def test_a_crash_is_no_gain_on_a_pooled_score(name):
+    suite, references = MetricSuite([getattr(refevals, name)]), ["a, b, c, d, e, f", "g"]
+    wordy, crashing = (
+        suite.evaluate(["a, b, c, d, e, f, x", last], references)
+        for last in ("g, p, q, r, s", None)
+    )
+    assert crashing.corpus_scores[name] > wordy.corpus_scores[name]
+    comparison = compare(wordy, crashing)
+    assert (comparison[name].delta, comparison[name].losses) == (0, 1)
+    assert comparison[name].regressions[0].delta == -wordy.rows[1].scores[name] < 0
+    assert comparison["weighted_average"].candidate == pytest.approx(crashing.weighted_average)
+
+
 def test_errors_are_counted_for_each_side():
     comparison = compare(runs(a="yy", b=[b"?", "y"], c="y"), runs(a=[b"?"] * 2, b="y", c=[None]))
     difference = comparison["exact_match"]

@@ -11,7 +11,7 @@ from refevals.calibration.classifier import Classifier, Labels, wordiness
 from refevals.calibration.labels import read_groups, read_labels
 from refevals.report.estimate import Estimate, Ints
 from refevals.report.report import Report, contents, members_behind
-from refevals.report.side import unanswered_rows
+from refevals.report.unanswered import unanswered_rows
 from refevals.scoring.formulas import Floats
 
 _FOLDS = 5

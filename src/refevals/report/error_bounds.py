@@ -12,6 +12,7 @@ import numpy as np
 from refevals.report.difference import Contrast
 from refevals.report.estimate import members_of_score
 from refevals.report.pairing import Pairing
+from refevals.report.side import Side
 from refevals.scoring.average import WEIGHTED_AVERAGE, average_of_means
 from refevals.scoring.column import Column, Columns
 
@@ -42,13 +43,14 @@ def drop_bounds(pairing: Pairing, name: str, drop: Drop) -> Iterator[Drop]:
         return
     known = Contrast(name, baseline, candidate)
     for favoured in True, False:
-        imagined = Contrast(
-            name,
-            replace(baseline, columns=_filled(baseline.columns, name, best=not favoured)),
-            replace(candidate, columns=_filled(candidate.columns, name, best=favoured)),
-        )
+        sides = _imagined(baseline, name, not favoured), _imagined(candidate, name, favoured)
+        imagined = Contrast(name, *sides)
         gain = (imagined.changes.mean() - np.nanmean(known.changes)) * known.direction
         yield Drop(drop.size - float(gain), imagined.difference.p_value)
+
+
+def _imagined(side: Side, name: str, best: bool) -> Side:
+    return replace(side, columns=_filled(side.columns, name, best), corpus_columns={})
 
 
 def _filled(columns: Columns, name: str, best: bool) -> Columns:

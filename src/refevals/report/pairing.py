@@ -12,7 +12,8 @@ from refevals.report.comparable import require_same_metrics, same_reference, sig
 from refevals.report.edit_counts import without_edit_counts
 from refevals.report.estimate import Ints, number_examples
 from refevals.report.report import Report, contents
-from refevals.report.side import Mask, Side, charge_failures, scored_by_all
+from refevals.report.side import Mask, Side, scored_by_all
+from refevals.report.unanswered import charge_unanswered
 from refevals.scoring.average import WEIGHTED_AVERAGE, weighted, weights_of
 from refevals.scoring.column import Columns
 
@@ -61,7 +62,7 @@ def pair_up(reports: Mapping[str, Report]) -> Pairing:
     ]
     notes += metric_notes
     for name in sides[0].columns:
-        sides, charged = charge_failures(sides, name)
+        sides, charged = charge_unanswered(sides, name)
         if charged:
             notes.append(
                 f"Rows without an answer that count in {name} as their example's worst answer, "

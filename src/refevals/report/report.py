@@ -12,6 +12,7 @@ from refevals.data.table import Table
 from refevals.evaluators.experiment_source import aread_experiment, read_experiment
 from refevals.report import files, storage
 from refevals.report.confusion import Confusion, has_labels
+from refevals.report.doubt import doubtful_rows
 from refevals.report.edit_counts import Edits, has_edit_counts
 from refevals.report.estimate import estimate_of, members_of_score, number_examples
 from refevals.report.fields import FieldAccuracy, has_fields
@@ -122,6 +123,11 @@ class Report(Viewable):
     def fields(self, name: str | None = None) -> FieldAccuracy:
         """How often each field is right, by a metric such as field_f1."""
         return FieldAccuracy(*self._chosen(name, has_fields, "field_f1"))
+
+    def doubtful(self, name: str | None = None) -> list[Row]:
+        """The rows that answer_match's rules were unsure of. By default, in any member."""
+        columns = self._columns.values() if name is None else [self._column(name)]
+        return [self.rows[row] for row in sorted(set().union(*map(doubtful_rows, columns)))]
 
     def _chosen(
         self, name: str | None, fits: Callable[[Column], bool], example: str

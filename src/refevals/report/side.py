@@ -1,17 +1,16 @@
 """One system's part in a comparison or a ranking."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from numpy.typing import NDArray
 
-from refevals.data.case import State
 from refevals.data.table import Table
 from refevals.report.estimate import Estimate, Ints, estimate_of
 from refevals.report.row import Row, build_row
-from refevals.scoring.average import direction, row_scores
-from refevals.scoring.column import Column, Columns, crashed_rows
+from refevals.scoring.average import row_scores
+from refevals.scoring.column import Columns, crashed_rows
 from refevals.scoring.formulas import Floats
 
 Mask = NDArray[np.bool_]
@@ -29,6 +28,8 @@ class Side:
     """Its rows of the shared examples."""
     examples: Ints
     """Each of those rows' example. All sides number the examples alike, from 0."""
+    corpus_columns: Columns = field(default_factory=dict)
+    """Where a corpus score takes other statistics than the rows' scores. See unanswered.py."""
 
     def row(self, index: int) -> Row:
         return build_row(self.table, self.own_columns, index)
@@ -47,7 +48,8 @@ class Side:
 
     def estimate(self, name: str, examples: Mask) -> Estimate:
         kept = examples[self.examples] & ~np.isnan(self.scores(name))
-        return estimate_of(self.columns, name, self.rows[kept], self.examples[kept])
+        columns = self.corpus_columns if name in self.corpus_columns else self.columns
+        return estimate_of(columns, name, self.rows[kept], self.examples[kept])
 
     def only(self, examples: Mask) -> "Side":
         kept, numbers = examples[self.examples], np.cumsum(examples) - 1
@@ -58,39 +60,3 @@ def scored_by_all(sides: Sequence[Side], name: str) -> Mask:
     """For each example, whether every side has a score for at least one repeat."""
     scored: Mask = ~np.isnan(np.sum([side.means(side.scores(name)) for side in sides], axis=0))
     return scored
-
-
-def charge_failures(sides: Sequence[Side], name: str) -> tuple[list[Side], int]:
-    """A row without an answer gets the statistics of its example's worst answer, if that is worse.
-
-    A crash has an error rate of 1 and a wordy answer may have 3, so crashing would otherwise pay.
-    The number is that of the rows charged.
-    """
-    failed = np.concatenate([_unanswered(side, name) for side in sides])
-    if not failed.any():
-        return list(sides), 0
-    merit = np.concatenate([side.scores(name) for side in sides])
-    merit *= direction(sides[0].columns, name)
-    examples = np.concatenate([side.examples for side in sides])
-    by_merit = np.lexsort([merit, examples])  # NaN sorts last.
-    worst = by_merit[np.unique(examples[by_merit], return_index=True)[1]][examples]
-    charged = failed & (merit[worst] < merit)
-    pooled = np.concatenate([side.columns[name].statistics[side.rows] for side in sides])
-    pooled[charged] = pooled[worst[charged]]
-
-    changed, ends = [], np.cumsum([len(side.rows) for side in sides])
-    for side, own in zip(sides, np.split(pooled, ends[:-1]), strict=True):
-        statistics = side.columns[name].statistics.copy()
-        statistics[side.rows] = own
-        column = replace(side.columns[name], statistics=statistics)
-        changed.append(replace(side, columns={**side.columns, name: column}))
-    return changed, int(charged.sum())
-
-
-def _unanswered(side: Side, name: str) -> Mask:
-    return np.isin(side.rows, unanswered_rows(side.columns[name]))
-
-
-def unanswered_rows(column: Column) -> list[int]:
-    """Crashes, and outputs in which no answer was found."""
-    return [row for row, state in column.states.items() if state is not State.READ_AS_JSON]
