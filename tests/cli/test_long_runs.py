@@ -45,3 +45,21 @@ def test_ctrl_c_prints_one_line_and_the_same_command_goes_on(run, embedding_serv
     )
     assert "run.sqlite" in err
     assert len(embedding_server.texts) - sent_before < 2 * len(ROWS)
+
+
+def test_a_judge_of_the_users_is_asked_once_for_each_doubtful_row(run, monkeypatch):
+    monkeypatch.setattr("sys.path", [*sys.path])
+    Path("my_judge.py").write_text(
+        "def right(*, inputs, outputs, reference_outputs):\n"
+        "    with open('asked.txt', 'a') as asked:\n"
+        "        print(outputs, file=asked)\n"
+        "    return {'key': 'right', 'score': True}\n"
+    )
+    unsure = "Plants turn sunlight into sugar"
+    rows = [["Oslo", "Oslo"], [unsure, "Plants make glucose from light and water"]]
+    Path("a.csv").write_text(delimited(rows=rows))
+    line = "score a.csv --metrics answer_match --option answer_match.judge=my_judge:right"
+    for _ in range(2):
+        code, out, _ = run(f"{line} --checkpoint run.sqlite --format json")
+        assert (code, json.loads(out)["scores"]) == (0, {"answer_match": 1})
+        assert Path("asked.txt").read_text().splitlines() == [unsure]

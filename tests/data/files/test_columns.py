@@ -151,7 +151,7 @@ def test_a_key_may_be_inside_the_column_that_was_found(read, caplog):
 
 def test_alternatives_are_split_and_blank_ones_dropped(read):
     content = "output,ref1,ref2\na,NYC | New York|,\nb,Oslo,x|y\nc,,"
-    assert read("a.csv", content).references == [["NYC | New York|"], ["Oslo", "x|y"], []]
+    assert read("a.csv", content).references == [["NYC | New York|"], ["Oslo", "x|y"], None]
     references = read("a.csv", content, reference_separator="|").references
     assert references == [["NYC", "New York"], ["Oslo", "x", "y"], None]
 

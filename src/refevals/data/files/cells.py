@@ -53,8 +53,8 @@ def _python_literal(text: str) -> Any:
 
 
 def alternatives(references: list[Any]) -> Any:
-    """One row's references, from several columns or files, as one."""
-    return references[0] if len(references) == 1 else _texts(references)
+    """One row's references, from several columns or files, as one. None if all are missing."""
+    return references[0] if len(references) == 1 else _texts(references) or None
 
 
 def split_alternatives(reference: Any, separator: str | None) -> Any:
@@ -65,7 +65,7 @@ def split_alternatives(reference: Any, separator: str | None) -> Any:
     if isinstance(reference, list):
         return _texts([split_alternatives(each, separator) for each in reference])
     parts = [part.strip() for part in reference.split(separator) if part.strip()]
-    return parts[0] if len(parts) == 1 else parts
+    return parts[0] if len(parts) == 1 else parts or None
 
 
 def _texts(values: list[Any]) -> list[str]:
