@@ -74,9 +74,11 @@ def test_an_endless_rate_limit_keeps_what_is_done(server, suite):
     assert len(server.requests) < 8
 
 
-def test_a_service_that_restarts_is_waited_for(server, suite, caplog):
-    outage = for_a_while(0.3, *error_reply(503, "Loading"))
-    server.refusal = lambda request: len(server.requests) > 1 and outage(request)
+@pytest.mark.parametrize(("status", "failures"), [(500, 5), (503, 2)])
+def test_a_service_that_restarts_is_waited_for(server, suite, caplog, status, failures):
+    server.refusal = lambda _: (
+        1 < len(server.requests) <= 1 + failures and error_reply(status, "Loading")
+    )
     assert_right(suite(batch_size=20, max_retries=0).evaluate(*rows(100)))
     assert "has stopped answering" in caplog.text
 

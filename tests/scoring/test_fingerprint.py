@@ -10,7 +10,7 @@ from refevals.scoring.fingerprint import fingerprint
 
 SOURCE = """
 import functools, logging, re, threading
-import numpy as np
+import argparse, numpy as np, pandas as pd, sacrebleu
 from langchain_core.prompts import ChatPromptTemplate
 from langchain_openai import ChatOpenAI
 from langsmith import traceable
@@ -21,7 +21,8 @@ RUBRIC = {"steps": ["be fair"], "labels": {"yes", "no"}}
 PATTERN, WEIGHTS, LOCK = re.compile("abc"), np.ones(3), threading.Lock()
 model = ChatOpenAI(model="small", temperature=0.25, api_key=API_KEY, timeout=30, base_url="http://127.0.0.1:9")
 chain = ChatPromptTemplate.from_template("Grade {x}") | model
-bleu = create_bleu_evaluator(max_order=4)
+bleu = create_bleu_evaluator(max_order=4), sacrebleu.CHRF(word_order=1).sentence_score
+OPTIONS = argparse.Namespace(nested={"tries": 333}), pd.DataFrame({"points": [444]})
 
 def helper(text, limit=10):
     return [PATTERN.match(word) for word in text] and text in {"a", "b", "c"}
@@ -35,7 +36,7 @@ class Grader:
         return 111
     def grade(self, text):
         logging.info(text)
-        return chain.invoke(text), helper(text), RUBRIC, WEIGHTS, LOCK, API_KEY, bleu
+        return chain.invoke(text), helper(text), RUBRIC, WEIGHTS, LOCK, API_KEY, bleu, OPTIONS
 
 def make(grader, scale):
     @traceable
@@ -71,6 +72,9 @@ def of(source):
         ("111", "112"),
         ("222", "223"),
         ("fast", "slow"),
+        ("333", "334"),
+        ("444", "445"),
+        ("word_order=1", "word_order=2"),
     ],
 )
 def test_a_change_is_seen(old, new):

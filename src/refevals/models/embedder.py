@@ -13,7 +13,7 @@ from refevals.models.guard import Guard
 from refevals.models.job import Job, current_job
 from refevals.models.provider import Provider, Vector, checked_vectors
 from refevals.models.request_batches import Limits, Plan, Request
-from refevals.models.trouble import Kind, diagnose
+from refevals.models.trouble import Kind, Trouble, diagnose
 from refevals.models.vector_file import Embedding, VectorFile
 from refevals.models.vector_memory import VectorMemory
 
@@ -94,7 +94,7 @@ class Embedder:
                 plan.reject(request, error)
                 if self._is_in_doubt(error) and not is_one_row:
                     with self._testing(guard) as harmless:
-                        guard.call(partial(self._fetch, harmless))
+                        guard.call(partial(self._fetch, harmless), _trouble_in_a_test)
             outcomes |= self._keep(plan.take_finished(), job)
         return outcomes
 
@@ -110,7 +110,7 @@ class Embedder:
                 plan.reject(request, error)
                 if self._is_in_doubt(error) and not is_one_row:
                     with self._testing(guard) as harmless:
-                        await guard.acall(partial(self._afetch, harmless))
+                        await guard.acall(partial(self._afetch, harmless), _trouble_in_a_test)
             outcomes.update(await self._off_the_loop(self._keep, plan.take_finished(), job))
 
         sending: set[asyncio.Task[None]] = set()
@@ -147,6 +147,7 @@ class Embedder:
 
     @contextmanager
     def _testing(self, guard: Guard) -> Iterator[list[str]]:
+        """Gives a text to send, and gives up if even that fails."""
         try:
             yield [self._harmless_text]
         except ModelError as error:
@@ -181,3 +182,9 @@ class Embedder:
         sound = {text: each for text, each in outcomes.items() if isinstance(each, Embedding)}
         self._memory.put(sound, job)
         return outcomes
+
+
+def _trouble_in_a_test(error: Exception) -> Trouble:
+    """A 500 may be a text's fault. For a harmless text it is an outage, which may soon end."""
+    trouble = diagnose(error)
+    return Trouble(Kind.DOWN) if trouble.status == 500 else trouble

@@ -11,8 +11,8 @@ from refevals._errors import describe, warn
 from refevals.models.trouble import Kind, ServiceError, Trouble, diagnose
 
 _T = TypeVar("_T")
-_Excuse = Callable[[Exception], object]
-"""Whether an error is the caller's own, and so is not held against the service."""
+_Diagnose = Callable[[Exception], Trouble | None]
+"""Gives None for an error that is the caller's own, and so says nothing of the service."""
 
 GIVEN_UP = "Not scored, because refevals gave up on "
 KEEPS_FAILING = ", which keeps failing. "
@@ -23,10 +23,6 @@ _FIRST_PAUSE, _LONGEST_PAUSE = 0.25, 10
 _LONGEST_OUTAGE = 30
 _QUIET_SECONDS = 60
 _SECONDS_GIVEN_UP = 60
-
-
-def _no_excuse(error: Exception) -> bool:
-    return False
 
 
 class Guard:
@@ -45,7 +41,7 @@ class Guard:
         self._resume_at = self._warned_at = self._given_up_at = -math.inf
         self._reason = ""
 
-    def call(self, function: Callable[[], _T], excused: _Excuse = _no_excuse) -> _T:
+    def call(self, function: Callable[[], _T], trouble_in: _Diagnose = diagnose) -> _T:
         while True:
             while pause := self._pause():
                 self._cancelled.wait(pause)
@@ -53,11 +49,11 @@ class Guard:
             try:
                 return self._succeeded(function())
             except Exception as error:
-                if excused(error) or not self._should_retry(error, successes):
+                if not self._should_retry(error, trouble_in(error), successes):
                     raise
 
     async def acall(
-        self, function: Callable[[], Awaitable[_T]], excused: _Excuse = _no_excuse
+        self, function: Callable[[], Awaitable[_T]], trouble_in: _Diagnose = diagnose
     ) -> _T:
         while True:
             while pause := self._pause():
@@ -66,7 +62,7 @@ class Guard:
             try:
                 return self._succeeded(await function())
             except Exception as error:
-                if excused(error) or not self._should_retry(error, successes):
+                if not self._should_retry(error, trouble_in(error), successes):
                     raise
 
     def check(self) -> None:
@@ -97,15 +93,17 @@ class Guard:
             self._failures, self._waiting_since = {}, math.inf
         return reply
 
-    def _should_retry(self, error: Exception, successes_before: int) -> bool:
-        trouble = diagnose(error)
+    def _should_retry(
+        self, error: Exception, trouble: Trouble | None, successes_before: int
+    ) -> bool:
+        if trouble is None:
+            return False
         with self._lock:
             if trouble.kind is Kind.RATE_LIMIT:
                 if self._wait("is rate-limited", self._max_wait, trouble.retry_after):
                     return True
-                self.give_up(
-                    error, f", whose rate limit outlasts max_wait ({self._max_wait:g} s). "
-                )
+                why = f", whose rate limit outlasts max_wait ({self._max_wait:g} s). "
+                self.give_up(error, why)
             may_be_restarting = trouble.kind is Kind.DOWN and self._successes
             longest_outage = min(self._max_wait, _LONGEST_OUTAGE)
             if may_be_restarting and self._wait("has stopped answering", longest_outage, 0):

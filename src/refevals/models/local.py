@@ -44,7 +44,7 @@ def running(name: str) -> Iterator[None]:
             if "trust_remote_code" in str(error):
                 raise ModelError(
                     f"{name!r} comes with code of its own, which refevals never runs. Choose "
-                    "another model, or load it yourself and pass an Embeddings object."
+                    "another model. For embeddings, you can load it yourself and pass that object."
                 ) from None
             raise ModelError(
                 f"The local model {name!r} failed: {describe(error):.600} Check its name or "

@@ -7,12 +7,14 @@ that costs calls, where too little would give another judge's scores.
 import re
 import sys
 import sysconfig
+from argparse import Namespace
 from collections.abc import Iterator, Mapping
 from dataclasses import fields, is_dataclass
 from functools import cached_property, partial
 from hashlib import sha256
-from types import CellType, CodeType, FunctionType, MethodType, ModuleType
+from types import CellType, CodeType, FunctionType, MethodType, ModuleType, SimpleNamespace
 from typing import Any
+from uuid import uuid4
 
 import numpy as np
 
@@ -45,7 +47,10 @@ def fingerprint(value: Any) -> str:
                 visit(part, depth + 1)
             digest.update(b")")
 
-    visit(value, 0)
+    try:
+        visit(value, 0)
+    except Exception:  # Looking at an object can run its code. What we cannot read counts as new.
+        return uuid4().hex
     return digest.hexdigest()
 
 
@@ -87,23 +92,39 @@ def _settings(values: Mapping[Any, Any]) -> Iterator[Any]:
 def _object_parts(value: Any) -> Iterator[Any]:
     kind = type(value)
     yield kind
-    held = {
-        name: each
-        for name, each in getattr(value, "__dict__", {}).items()
-        if not isinstance(getattr(kind, name, None), cached_property)
-    }
-    if is_dataclass(value):
-        held = {each.name: getattr(value, each.name, None) for each in fields(value) if each.init}
-    if is_dataclass(value) or _is_users(kind.__module__) or hasattr(kind, "model_fields"):
+    held = _attributes(value)
+    holds_settings = isinstance(value, SimpleNamespace | Namespace) or hasattr(kind, "model_fields")
+    if holds_settings or is_dataclass(value) or _is_users(kind.__module__):
         yield held
+    elif kind.__name__ == "DataFrame" and kind.__module__.startswith("pandas"):
+        yield value.to_csv()
     elif (plain := simplify(value)) is not value:  # Such as a path or an array.
         yield plain
     else:
         # A library's object, such as a client, is mostly sockets and locks.
-        yield {n: each for n, each in held.items() if isinstance(each, str) and n[0] != "_"}
+        yield {n: each for n, each in held.items() if n[0] != "_" and _is_plain(each)}
         # The function behind a decorator, a property or a static method; a pipeline's model.
         yield [getattr(value, name, None) for name in ("__wrapped__", "fget", "__func__", "model")]
         yield str(getattr(value, "base_url", "")), getattr(value, "__name__", None)
+
+
+def _attributes(value: Any) -> dict[str, Any]:
+    """Without those that are worked out from the others."""
+    kind = type(value)
+    if is_dataclass(value) and not _is_users(kind.__module__):
+        return {each.name: getattr(value, each.name) for each in fields(value) if each.init}
+    slots = (name for base in kind.__mro__ for name in getattr(base, "__slots__", ()))
+    held = {name: getattr(value, name, None) for name in slots} | getattr(value, "__dict__", {})
+    return {
+        name: each
+        for name, each in held.items()
+        if not isinstance(getattr(kind, name, None), cached_property)
+    }
+
+
+def _is_plain(value: Any) -> bool:
+    items = value if isinstance(value, list | tuple) else [value]
+    return all(isinstance(item, str | int | float) for item in items)
 
 
 def _outer_values(function: FunctionType) -> dict[str, Any]:

@@ -19,9 +19,10 @@ from refevals._errors import InputError, require
 from refevals.data.case import NO_REFERENCE, Case, lacks_reference
 from refevals.data.serialise import serialise, simplify
 from refevals.models.job import Job, current_job
+from refevals.models.trouble import Trouble, diagnose
 from refevals.scoring.member import Result
 from refevals.scoring.time_limit import await_within, call_within, in_a_thread
-from refevals.scoring.verdicts import Slot
+from refevals.scoring.verdicts import NOWHERE, Slot, slot_for
 
 _ROW_VALUES = "outputs", "reference_outputs", "inputs"
 _RUN_VALUES = "run", "root_run", "example"
@@ -89,8 +90,8 @@ class Judge:
         def once() -> Result:
             return self.read(call_within(job.judge_timeout, function, self.name))
 
-        excused = partial(self._can_mend, arguments)
-        return slot.get() or slot.put(job.guard(repr(self.name)).call(once, excused))
+        trouble_in = partial(self._trouble_in, arguments)
+        return slot.get() or slot.put(job.guard(repr(self.name)).call(once, trouble_in))
 
     async def acall(self, case: Case, /, *values: Any, **arguments: Any) -> Result:
         function = partial(self.function, *values, **arguments)
@@ -103,8 +104,8 @@ class Judge:
             reply = self._awaited(function)
             return self.read(await await_within(job.judge_timeout, reply, self.name))
 
-        excused = partial(self._can_mend, arguments)
-        return slot.get() or slot.put(await job.guard(repr(self.name)).acall(once, excused))
+        trouble_in = partial(self._trouble_in, arguments)
+        return slot.get() or slot.put(await job.guard(repr(self.name)).acall(once, trouble_in))
 
     async def _awaited(self, function: Callable[[], Any]) -> Any:
         # A sync judge waits for its server, which would stop the loop.
@@ -114,10 +115,12 @@ class Judge:
     def _slot(
         self, job: Job, case: Case, values: tuple[Any, ...], arguments: dict[str, Any]
     ) -> Slot:
+        if case.run is None and case.row_key is None:
+            return NOWHERE
         asked = {name: value for name, value in arguments.items() if name not in _RUN_VALUES}
         if case.row_key and "example" in arguments:
             asked["example"] = case.attributes  # Its ids are made up, and its values are the row's.
-        return Slot(job, self.name, self._instance, case, asked | {"*": values})
+        return slot_for(job, self.name, self._instance, case, asked | {"*": values})
 
     def arguments(self, case: Case) -> dict[str, Any]:
         """Only names that it asks for: JSON match fails on an `inputs` in its **kwargs."""
@@ -153,8 +156,9 @@ class Judge:
                 return plain
         raise error
 
-    def _can_mend(self, arguments: dict[str, Any], error: Exception) -> bool:
-        return bool(self._missing_variable(arguments, error)) or _wants_json(error)
+    def _trouble_in(self, arguments: dict[str, Any], error: Exception) -> Trouble | None:
+        can_be_mended = self._missing_variable(arguments, error) or _wants_json(error)
+        return None if can_be_mended else diagnose(error)
 
     def _missing_variable(self, arguments: dict[str, Any], error: Exception) -> str | None:
         has_prompt = any(each.kind is Parameter.VAR_KEYWORD for each in self.parameters.values())
@@ -163,6 +167,8 @@ class Judge:
 
     def read(self, reply: Any) -> Result:
         """A number, a result as a dict or an object, or a list of results, whose mean counts."""
+        if type(reply) in (bool, int, float) and math.isfinite(reply):
+            return Result(reply)  # The usual case, at a fraction of the cost.
         if inspect.iscoroutine(reply):
             reply.close()
             raise async_member_error(self.name)

@@ -4,6 +4,8 @@ import json
 import pickle
 import threading
 from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
 from hashlib import sha256
 from typing import Any
 from uuid import uuid4
@@ -13,6 +15,7 @@ from cachetools import LRUCache
 from refevals._errors import InputError
 from refevals.data.case import Case, Pair
 from refevals.data.serialise import serialise
+from refevals.models.checkpoint import Checkpoint
 from refevals.models.job import Job, current_job, digest
 from refevals.scoring.member import Result
 from refevals.scoring.metric import Measurement
@@ -25,36 +28,53 @@ _by_run: LRUCache[bytes, bytes] = LRUCache(_MEMORY_BYTES, lambda stored: len(sto
 
 
 class Slot:
-    """Where the verdict of one call belongs. Without a run or a checkpoint, that is nowhere."""
-
-    def __init__(
-        self, job: Job, judge: str, instance: str, case: Case, arguments: Mapping[str, Any]
-    ) -> None:
-        """`judge` is the judge's name, and `instance` tells it from others of that name."""
-        self._checkpoint = job.checkpoint
-        self._in_checkpoint = self._in_memory = b""
-        if job.checkpoint and case.row_key:
-            asked = content({**arguments, "outputs": case.outputs})
-            self._in_checkpoint = digest(job.fingerprint, judge, case.row_key, asked)
-        elif run := getattr(case.run, "id", None):
-            self._in_memory = digest(instance, str(run), content(_beyond_the_run(case, arguments)))
+    """Where the verdict of one call belongs. This one keeps nothing."""
 
     def get(self) -> Result | None:
-        stored = None
-        if self._checkpoint and self._in_checkpoint:
-            stored = self._checkpoint.get([self._in_checkpoint]).get(self._in_checkpoint)
-        elif self._in_memory:
-            with _lock:
-                stored = _by_run.get(self._in_memory)
-        return None if stored is None else Result(*json.loads(stored))
+        return None
 
     def put(self, result: Result) -> Result:
-        if self._checkpoint and self._in_checkpoint:
-            self._checkpoint.put({self._in_checkpoint: _stored(result)})
-        elif self._in_memory and len(stored := _stored(result)) < _MEMORY_BYTES // 2:
-            with _lock:
-                _by_run[self._in_memory] = stored
         return result
+
+
+NOWHERE = Slot()
+
+
+@dataclass
+class _InCheckpoint(Slot):
+    checkpoint: Checkpoint
+    key: bytes
+
+    def get(self) -> Result | None:
+        return _result_in(self.checkpoint.get([self.key]).get(self.key))
+
+    def put(self, result: Result) -> Result:
+        self.checkpoint.put({self.key: _stored(result)})
+        return result
+
+
+@dataclass
+class _InMemory(Slot):
+    key: bytes
+
+    def get(self) -> Result | None:
+        with _lock:
+            return _result_in(_by_run.get(self.key))
+
+    def put(self, result: Result) -> Result:
+        with _lock, suppress(ValueError):  # For a result that is larger than the whole memory.
+            _by_run[self.key] = _stored(result)
+        return result
+
+
+def slot_for(job: Job, judge: str, instance: str, case: Case, arguments: Mapping[str, Any]) -> Slot:
+    """`judge` is the judge's name, and `instance` tells it from others of that name."""
+    if job.checkpoint and case.row_key:
+        asked = content({**arguments, "outputs": case.outputs})
+        return _InCheckpoint(job.checkpoint, digest(job.fingerprint, judge, case.row_key, asked))
+    if run := getattr(case.run, "id", None):
+        return _InMemory(digest(instance, str(run), content(_beyond_the_run(case, arguments))))
+    return NOWHERE
 
 
 def _beyond_the_run(case: Case, arguments: Mapping[str, Any]) -> list[Any]:
@@ -64,6 +84,10 @@ def _beyond_the_run(case: Case, arguments: Mapping[str, Any]) -> list[Any]:
     from_outputs = {"outputs", *(case.outputs if isinstance(case.outputs, dict) else ())}
     others = {name: value for name, value in arguments.items() if name not in from_outputs}
     return [case.reference_outputs, others]
+
+
+def _result_in(stored: bytes | None) -> Result | None:
+    return None if stored is None else Result(*json.loads(stored))
 
 
 def _stored(result: Result) -> bytes:

@@ -47,11 +47,11 @@ class _ForeignMember(Member):
         return Spec(signature=sign("function", {"name": self.judge.function}))
 
     def _in_range(self, result: Result) -> Result:
-        require(
-            not self.is_weighted or -_ROUNDING <= result.score <= 1 + _ROUNDING,
-            f"{self.key!r} gave {result.score}, but the weighted average needs scores from 0 to 1. "
-            "Scale its scores to that range, or register it with weight=0.",
-        )
+        if self.is_weighted and not -_ROUNDING <= result.score <= 1 + _ROUNDING:
+            raise InputError(
+                f"{self.key!r} gave {result.score}, but the weighted average needs scores from 0 "
+                "to 1. Scale its scores to that range, or register it with weight=0."
+            )
         return result
 
 

@@ -62,8 +62,9 @@ class Run:
         return self
 
     def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
-        for job in self._jobs.values():
-            job.cancelled.set()  # After Ctrl-C, threads would go on calling for their shards.
+        if kind is not None:  # After Ctrl-C, threads would go on calling for their shards.
+            for job in self._jobs.values():
+                job.cancelled.set()
         if self._resumption:
             self._resumption.end(is_complete=kind is None)
 
