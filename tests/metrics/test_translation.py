@@ -10,13 +10,12 @@ from hypothesis import given, settings
 from sacrebleu import BLEU, TER
 
 import refevals
-from refevals.metrics.translation_edit_rate import TranslationEditRate
 from refevals.text import edits, mecab
 from refevals.text.align import edit_distance
 from tests.support.data import needs_data, wmt
 from tests.support.strategies import reference_lists, score, texts
 
-create_ter = refevals.evaluator_factory(TranslationEditRate)
+create_ter = refevals.create_translation_edit_rate_evaluator
 
 
 def close(value):

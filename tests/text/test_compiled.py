@@ -10,7 +10,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import refevals
-from refevals.metrics.translation_edit_rate import TranslationEditRate
 from refevals.text import compiled
 from refevals.text.compiled import tokens
 from refevals.text.normalize import NORMALIZERS
@@ -19,7 +18,7 @@ from tests.support.strategies import reference_lists, texts
 
 pytest.importorskip("numba")
 
-create_ter = refevals.evaluator_factory(TranslationEditRate)
+create_ter = refevals.create_translation_edit_rate_evaluator
 
 
 def rows_on_each_path(evaluators, outputs, references):

@@ -20,8 +20,7 @@ from refevals.text.compiled.tokens import (
     in_threads,
     normalized_block,
 )
-from refevals.text.normalize import Normalization
-from refevals.text.normalize_many import normalize_many
+from refevals.text.normalize import Normalization, normalize_many
 from refevals.text.tokenize import Split
 
 if TYPE_CHECKING:

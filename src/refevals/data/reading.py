@@ -93,12 +93,8 @@ class TextReading(Reading):
 
     def __call__(self, case: Case) -> Pair[str]:
         output, reference = case.outputs, case.reference_outputs
-        if type(output) is type(reference) is str and self._keeps_plain_text:
-            # The usual call takes this short way. `rows_to_read` looks for the same marks.
-            is_marked = "<" in output or "<" in reference
-            is_cited = self.drops_citations and ("[" in output or "【" in output)
-            if not (is_marked or is_cited) and len(output) + len(reference) <= MAX_CHARACTERS:
-                return Pair(output, [reference], case)
+        if self._keeps_plain_text and (plain := self._plain_pair(case)):
+            return plain
         has_selector = self.output_key is not None or self.reference_key is not None
         pair = Pair("", [""], case)
         try:
@@ -110,6 +106,24 @@ class TextReading(Reading):
         except NoAnswerError as fault:
             pair.comment, pair.state = fault.comment, fault.state
         return pair
+
+    def _plain_pair(self, case: Case) -> Pair[str] | None:
+        """A short way for the usual row: texts that reading would not change, bare or under one
+        key. `rows_to_read` looks for the same marks."""
+        output, references = case.outputs, case.reference_outputs
+        if type(output) is dict and len(output) == 1:
+            [output] = output.values()
+        if type(references) is dict and len(references) == 1:
+            [references] = references.values()
+        if type(output) is not str or "<" in output or len(output) > MAX_CHARACTERS:
+            return None
+        if self.drops_citations and ("[" in output or "【" in output):
+            return None
+        references = references.copy() if type(references) is list else [references]
+        for text in references:
+            if type(text) is not str or "<" in text or len(text) > MAX_CHARACTERS:
+                return None
+        return Pair(output, references, case) if references else None
 
     @cached_property
     def _keeps_plain_text(self) -> bool:

@@ -18,8 +18,7 @@ from refevals.scoring.best_reference import BestReferenceMetric
 from refevals.scoring.formulas import Floats
 from refevals.scoring.metric import Measurement, Metric
 from refevals.text.markdown import without_emphasis
-from refevals.text.normalize import NORMALIZERS, Normalization, light
-from refevals.text.normalize_many import normalize_many
+from refevals.text.normalize import NORMALIZERS, Normalization, light, normalize_many
 from refevals.text.patterns import compile_pattern, find
 from refevals.text.scripts import ALPHANUMERIC, NOT_SPACE, STANDS_ALONE
 

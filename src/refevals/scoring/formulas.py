@@ -196,7 +196,9 @@ class PooledF1(Formula):
         return 4
 
     def __call__(self, totals: Floats, rows: Floats | int) -> list[Floats]:
-        values = f_measure(*totals.T[1:])
+        matches, ours, theirs = totals.T[1:]
+        # One division gives 4 of 5 as 0.8. Through precision and recall it is 0.8000000000000002.
+        values = f_measure(matches, ours, theirs) | {"f1": _ratio(2 * matches, ours + theirs)}
         all_empty = totals[:, 0] == rows  # There was nothing to find, and nothing was made up.
         return [np.where(all_empty, 1.0, values[name]) for name in (self.measure, *self.parts)]
 

@@ -73,9 +73,9 @@ def without_emphasis(text: str) -> str:
     """The text without the marks of bold, italics and inline code."""
     if "`" in text:
         text = _CODE.sub(r"\2", text)
-    if "*" in text:
+    if "*" in text and text.count("*") > 1:
         text = _ITALIC_STARS.sub(r"\1", _BOLD_STARS.sub(r"\1", text))
-    if "_" in text:
+    if "_" in text and text.count("_") > 1:
         text = _ITALIC_UNDERSCORES.sub(r"\1", _BOLD_UNDERSCORES.sub(r"\1", text))
     return text
 
@@ -88,7 +88,7 @@ def without_markdown(text: str) -> str:
         text = _LINK.sub(r"\1", text)
     if "<" in text:
         text = _BARE_LINK.sub(r"\1", text)
-    if "#" in text:
+    if "#" in text and ("# " in text or "#\t" in text):
         text = _HEADING.sub(r"\1", text)
     return without_emphasis(text)
 

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable
-from itertools import groupby
+from itertools import groupby, repeat
 from typing import Literal
 
 import regex
@@ -58,19 +58,19 @@ def light(text: str) -> str:
     return " ".join(text.split())
 
 
-def folded(text: str) -> str:
+def _folded(text: str) -> str:
     """As `light`, with one form for a character's widths and for both Chinese scripts."""
     return light(text if text.isascii() else simplified(fold_width(text)))
 
 
 def answer(text: str) -> str:
-    text = folded(without_markdown(text))
+    text = _folded(without_markdown(text))
     has_article = "a " in text or "the " in text or "an " in text
     return _without_punctuation(_ARTICLE.sub("", text) if has_article else text) or text
 
 
 def transcript(text: str) -> str:
-    text = folded(without_markdown(text))
+    text = _folded(without_markdown(text))
     return _without_punctuation(text) or text
 
 
@@ -88,3 +88,11 @@ NORMALIZERS: dict[Normalization, Callable[[str], str]] = {
     "answer": answer,
     "transcript": transcript,
 }
+
+
+def normalize_many(texts: list[str], normalization: Normalization) -> list[str]:
+    """Where no text would change, this spares a call of Python for each."""
+    is_composed = map(unicodedata.is_normalized, repeat("NFC"), texts)
+    if normalization == "none" or (normalization == "nfc" and all(is_composed)):
+        return texts
+    return list(map(NORMALIZERS[normalization], texts))

@@ -46,15 +46,19 @@ def kernel(name: str) -> Callable[..., Any]:
 
 def _load(name: str) -> bool:
     if name not in _is_usable:
-        try:
-            import_module("numba")
-        except ImportError:
-            _is_usable[name] = False
-        else:
+        if has_compiler := _has_compiler():
             kernel("split")  # It makes the tokens that the others read.
             kernel(name)
-            _is_usable[name] = True
+        _is_usable[name] = has_compiler
     return _is_usable[name]
+
+
+def _has_compiler() -> bool:
+    try:
+        import numba
+    except ImportError:
+        return False
+    return not numba.config.DISABLE_JIT
 
 
 def _is_on_a_loop() -> bool:

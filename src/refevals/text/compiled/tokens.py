@@ -11,8 +11,7 @@ import numpy as np
 
 from refevals.text.compiled.answers import block_of_answers
 from refevals.text.compiled.blocks import Block, Integers, block_of
-from refevals.text.normalize import Normalization
-from refevals.text.normalize_many import normalize_many
+from refevals.text.normalize import Normalization, normalize_many
 from refevals.text.tokenize import WORDS, Split
 
 Normalize = Normalization | Callable[[str], str]
@@ -64,7 +63,7 @@ def normalized_block(
         texts = list(map(normalize, texts))
     elif tokenize is WORDS and normalize in ("answer", "transcript"):
         return block_of_answers(texts, bounds, normalize)
-    elif normalize != "none":
+    else:
         texts = normalize_many(texts, normalize)
     return block_of(texts, bounds, tokenize)
 
