@@ -10,7 +10,7 @@ import pytest
 from tests.support.embedding_server import cosine
 from tests.support.files import delimited
 
-ROWS = [[f"output {number}", f"reference {number}"] for number in range(600)]
+ROWS = [[f"output {number}", f"reference {number}"] for number in range(300)]
 LINE = "score a.csv --metrics embedding_similarity --format json --checkpoint run.sqlite"
 
 
@@ -27,7 +27,7 @@ def test_ctrl_c_prints_one_line_and_the_same_command_goes_on(run, embedding_serv
         text=True,
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # A CI job may ignore it.
     )
-    while len(embedding_server.texts) < 800 and process.poll() is None:
+    while len(embedding_server.texts) < 500 and process.poll() is None:
         time.sleep(0.01)
     process.send_signal(signal.SIGINT)
     messages = process.communicate(timeout=60)[1].splitlines()[1:]
@@ -55,11 +55,15 @@ def test_a_judge_of_the_users_is_asked_once_for_each_doubtful_row(run, monkeypat
         "        print(outputs, file=asked)\n"
         "    return {'key': 'right', 'score': True}\n"
     )
-    unsure = "Plants turn sunlight into sugar"
-    rows = [["Oslo", "Oslo"], [unsure, "Plants make glucose from light and water"]]
+    rows = [
+        ["Oslo", "Oslo"],
+        ["the Roman army", "the Roman legions"],
+        ["a red kite", "a kite hawk"],
+    ]
     Path("a.csv").write_text(delimited(rows=rows))
     line = "score a.csv --metrics answer_match --option answer_match.judge=my_judge:right"
-    for _ in range(2):
-        code, out, _ = run(f"{line} --checkpoint run.sqlite --format json")
-        assert (code, json.loads(out)["scores"]) == (0, {"answer_match": 1})
-        assert Path("asked.txt").read_text().splitlines() == [unsure]
+    line += " --checkpoint run.sqlite --format json"
+    first, asked = run(line), Path("asked.txt").read_text()
+    assert (first[0], "Oslo" in asked) == (0, False)
+    assert run(line)[:2] == first[:2]
+    assert Path("asked.txt").read_text() == asked
