@@ -1,10 +1,8 @@
 """Whether two answers are mathematically equal. docs/metrics.md has the rules."""
 
-from functools import lru_cache
-
-from refevals.text.maths.plain import settle
+from refevals.text.maths.plain import has_tower, settle
 from refevals.text.maths.reading import answer_to, final_formula, reference_formula
-from refevals.text.maths.worker import TooHardError, equal_by_algebra
+from refevals.text.maths.worker import TOO_HARD, TooHardError, equal_by_algebra
 
 __all__ = [
     "TooHardError",
@@ -24,8 +22,11 @@ def same_answer(output: str, reference: str) -> bool:
     return formulas_equal(answer_to(expected, output), expected)
 
 
-@lru_cache(maxsize=1024)
 def formulas_equal(output: str, reference: str) -> bool:
     """The same for two results of `final_formula`."""
     verdict = settle(output, reference)
-    return equal_by_algebra(output, reference) if verdict is None else verdict
+    if verdict is not None:
+        return verdict
+    if has_tower(output) or has_tower(reference):  # This spares the wait for the time limit.
+        raise TooHardError(f"{TOO_HARD}.")
+    return equal_by_algebra(output, reference)

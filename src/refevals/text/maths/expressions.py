@@ -17,13 +17,12 @@ from sympy.parsing import sympy_parser
 
 from refevals.text.maths import plain
 from refevals.text.maths.latex import FUNCTIONS
-from refevals.text.maths.worker import TOO_HARD, TooHardError
+from refevals.text.maths.worker import TooHardError
 
 Expression = Any
 """sympy has no type annotations."""
 
 _DEGREES = r"^\circ"
-_MOST_DIGITS = 1_000_000
 # Expressions with these can agree at every point that is tried, and still differ elsewhere.
 _HAS_CORNERS = (sympy.Abs, sympy.Min, sympy.Max, sympy.floor, sympy.ceiling, sympy.Mod, sympy.sign)
 _SCRIPTS = r"(?: ?[_^] ?(?:\{[^{}]*\}|\\?\w))*"
@@ -80,7 +79,6 @@ def parse(formula: str) -> Expression:
         raise unreadable from None
     if not isinstance(parsed, sympy.Expr | sympy.MatrixBase):
         raise unreadable
-    _refuse_towers(parsed)
     parsed = parsed.replace(_is_odd_root, lambda root: -sympy.Pow(-root.base, root.exp))
     return parsed.doit().subs(sympy.Symbol("i", real=True), sympy.I)
 
@@ -90,16 +88,6 @@ def _is_odd_root(part: Expression) -> bool:
     if not (isinstance(part, sympy.Pow) and part.exp.is_Rational and part.base.is_negative):
         return False
     return bool(part.exp.p == 1 and part.exp.q % 2)
-
-
-def _refuse_towers(expression: Expression) -> None:
-    """Spare the wait for the time limit where a power is plainly too large to work out."""
-    for part in sympy.postorder_traversal(expression):
-        if isinstance(part, sympy.Pow) and part.is_number:
-            base, exponent = abs(part.base.evalf()), abs(part.exp.evalf())
-            is_finite = base.is_Float and exponent.is_Float and base
-            if is_finite and exponent * abs(sympy.log(base, 10).evalf()) > _MOST_DIGITS:
-                raise TooHardError(f"{TOO_HARD}.")
 
 
 def same_expressions(output: str, reference: str) -> bool:

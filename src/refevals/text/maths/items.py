@@ -16,9 +16,9 @@ _VARIABLE = (
 )
 # f(2), P(X = 1), |AB| or \frac{dy}{dx}
 _NAMED_VALUE = r"[fghA-Z]'?\([^()]*\)|\|[A-Za-z]+\||\\frac\{d[a-z]\}\{d[a-z]\}"
-# "x =", "(x, y) =", "x \in", "\text{area} =" or "\text{Ann}:", perhaps after a word such as "only".
+# "x =", "(x, y) =", "x \in", "\text{area} =" or "\text{Ann}:".
 _LABEL = re.compile(
-    rf"(?:{TEXT} ?)?(?P<variable>{_NAMED_VALUE}|{_VARIABLE}|"
+    rf"(?P<variable>{_NAMED_VALUE}|{_VARIABLE}|"
     rf"\({_VARIABLE}(?: ?, ?{_VARIABLE})+\)) ?"
     r"(?:=|\\in(?![a-zA-Z])|\\approx)"
     rf"|(?P<name>{TEXT}|[A-Z](?=: )) ?(?:[:=]|\\approx)"

@@ -1,5 +1,6 @@
 """The comparisons that need no algebra, so that most answers never wait for it."""
 
+import math
 import re
 from decimal import Decimal
 from fractions import Fraction
@@ -24,6 +25,8 @@ _NUMBER = re.compile(
 )
 # Digits, words and punctuation only, as in a time, a date or "2 hours 30 minutes".
 WITHOUT_ALGEBRA = re.compile(rf"(?:[-\d ,.:/]|\\land|{TEXT})+")
+_TOWER = re.compile(r"(?<![\d.])\d{1,99}(?: ?\^ ?\{? ?\d{1,99})+")  # 2^{3^{4
+_MOST_DIGITS = 1_000_000
 _WORDS = re.compile(r"\\text\{[^{}]*\}|[A-Za-z]{3,}")
 _NEGATION = re.compile(r"\b(?:not?|never|neither|cannot|loses?|lost)\b|n['’]t")
 
@@ -40,6 +43,18 @@ def settle(output: str, reference: str) -> bool | None:
         case [item], [other] if not item.label or other.label in ("", item.label):
             return same_plain_numbers(item.value, other.value) and nothing_clashes(item, other)
     return None
+
+
+def has_tower(formula: str) -> bool:
+    """Whether a power of whole numbers is plainly too large to work out, as 9^{9^{9}} is."""
+    for tower in _TOWER.findall(formula):
+        exponent = 1.0
+        for base in map(int, reversed(re.findall(r"\d+", tower))):
+            digits = exponent * math.log10(base or 1)
+            if digits > _MOST_DIGITS:
+                return True
+            exponent = 10 ** min(digits, 300)
+    return False
 
 
 def _time_or_measure(formula: str) -> Quantity | None:

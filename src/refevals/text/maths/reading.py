@@ -44,7 +44,8 @@ def final_formula(text: str, *, as_list: bool = False) -> str:
     text = text.rstrip()
     if _EXCLAIMED.search(text[-40:]):
         text = text[:-1]
-    text = _SCALED_DOLLARS.sub(lambda amount: _as_formula(*quantities(amount[0])), text)
+    start, end = text[:-_LONGEST_FORMULA], text[-_LONGEST_FORMULA:]
+    text = start + _SCALED_DOLLARS.sub(lambda amount: _as_formula(*quantities(amount[0])), end)
     marked = last_marked(text)
     answer = marked.answer if marked else text
     lines = _last_lines(answer)

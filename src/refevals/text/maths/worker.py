@@ -10,6 +10,7 @@ import os
 import subprocess
 import sys
 import threading
+from functools import lru_cache
 
 from refevals._errors import RefevalsError
 
@@ -119,6 +120,7 @@ if sys.platform != "win32":
     os.register_at_fork(after_in_child=_leave_workers_to_the_parent)
 
 
+@lru_cache(maxsize=1024)
 def equal_by_algebra(output: str, reference: str) -> bool:
     reply = _pool.ask(output, reference)
     if reply not in ("equal", "different"):
