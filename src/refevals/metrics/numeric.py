@@ -2,11 +2,20 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from refevals._errors import require
+from refevals.data.batch import Batch
 from refevals.data.case import Pair
 from refevals.scoring import explain
-from refevals.scoring.metric import Measurement, Metric
-from refevals.text.quantities import Quantity, answer_to, plain_answers, reference_quantity
+from refevals.scoring.metric import BatchMeasurement, Measurement, Metric
+from refevals.text.quantities import (
+    Quantity,
+    answer_to,
+    closing_numbers,
+    plain_answer,
+    reference_quantity,
+)
 
 _LONGEST_ANSWER = 200
 
@@ -33,12 +42,33 @@ class NumericMatch(Metric):
 
     def measure_pair(self, pair: Pair[str]) -> Measurement:
         if len(pair.references) == 1:
-            ours, theirs = plain_answers([pair.output, *pair.references])
-            if ours and theirs and (ours == theirs or self._is_exact):
+            ours = plain_answer(pair.output)
+            theirs = ours and plain_answer(pair.references[0])
+            if theirs and (ours == theirs or self._is_exact):
                 return Measurement((ours == theirs,), answer=ours)
         matches, answer, expected = self._closest(pair)
         comment = None if matches or expected else "The reference holds no number."
         return Measurement((matches,), comment, answer and answer.written[:_LONGEST_ANSWER])
+
+    def measure_batch(self, batch: Batch) -> BatchMeasurement | None:
+        if len(batch.references) != len(batch):
+            return None
+        numbers = np.full((len(batch), 2), -1)
+        if batch.repays("read_closing_numbers"):
+            blocks = batch.in_blocks(lambda texts, _: closing_numbers(texts))
+            numbers = np.concatenate(blocks).reshape(-1, 2)
+        matches = numbers[:, 0] == numbers[:, 1]
+        settled = (numbers >= 0).all(axis=1)
+        answers = dict(enumerate(map(str, numbers[:, 0].tolist())))
+        for row in np.flatnonzero(~settled).tolist():
+            ours = plain_answer(batch.outputs[row])
+            if ours and (theirs := plain_answer(batch.references[row])):
+                matches[row], settled[row], answers[row] = ours == theirs, True, ours
+            else:
+                del answers[row]
+        if not self._is_exact:
+            settled &= matches
+        return BatchMeasurement(np.where(settled, matches, np.nan)[:, None], answers)
 
     def explanation(self, pair: Pair[str]) -> str:
         ours, theirs = (

@@ -5,7 +5,7 @@ from collections import deque
 from typing import NamedTuple
 
 # Every marker holds one of these, so a text without them needs no search.
-_CLUES = ("nswer", "NSWER", "boxed", "\\fbox", "####", "答")
+CLUES = ("nswer", "NSWER", "boxed", "\\fbox", "####", "答")
 # Only this many markers are tried, which keeps the time linear when thousands are left open.
 _MARKERS_TRIED = 16
 
@@ -115,7 +115,7 @@ def _with_boxes_before(answer: str, start: int, markers: list[re.Match[str]], te
 
 def has_clue(text: str) -> bool:
     """Whether the text may hold a marker. This is much cheaper than looking for one."""
-    for clue in _CLUES:  # noqa: SIM110  A generator would double the cost for short texts.
+    for clue in CLUES:  # noqa: SIM110  A generator would double the cost for short texts.
         if clue in text:
             return True
     return False

@@ -7,7 +7,7 @@ from refevals.text.quantities.answer import (
     quantities_in_context,
     reference_quantity,
 )
-from refevals.text.quantities.plain import plain_answers
+from refevals.text.quantities.plain import closing_numbers, plain_answer
 from refevals.text.quantities.quantity import Quantity
 from refevals.text.quantities.scan import Found
 
@@ -15,8 +15,9 @@ __all__ = [
     "Found",
     "Quantity",
     "answer_to",
+    "closing_numbers",
     "final_quantity",
-    "plain_answers",
+    "plain_answer",
     "quantities",
     "quantities_in_context",
     "reference_quantity",

@@ -2,18 +2,20 @@
 
 import re
 from collections.abc import Iterator
-from itertools import chain, islice
+from itertools import chain
 
 from refevals.text.markers import last_marked
+from refevals.text.quantities.number import written_plainly
+from refevals.text.quantities.plain import plain_answer
 from refevals.text.quantities.quantity import Quantity
-from refevals.text.quantities.scan import Found, from_the_end
-from refevals.text.quantities.words import ANY_WORD, Certainty
+from refevals.text.quantities.scan import REACH_OF_WORDS, Found, from_the_end
+from refevals.text.quantities.words import Certainty, has_number_words
 
-# These two keep the time short on a very long answer.
-_MOST_IN_AN_ANSWER = 1_000
+# These keep the time short on a very long answer.
+_LONGEST_LIST = 10_000
 _LONGEST_GAP = 40
 
-_LABEL = r"(?:[^\W\d]\w{0,9} ?= ?)?"  # x =
+_LABEL = r"(?:[^\W\d]\w{0,9} ?= ?|\(?[a-h]\) ?)?"  # "x = " or "(a) "
 _BRACKETS = r"""[ \\(\[{"']*"""
 # What may stand between the numbers of a list, as in "3, 5 and x = 15".
 _LIST_GAP = re.compile(
@@ -52,15 +54,23 @@ def final_quantity(text: str) -> Quantity | None:
 
 def reference_quantity(text: str) -> Quantity | None:
     """As `final_quantity`, but a text that is only a list of numbers is read whole."""
-    return _only_a_list(text) or final_quantity(text)
+    if plain := plain_answer(text):
+        return written_plainly(plain)
+    quantity = _only_a_list(text) or final_quantity(text)
+    if quantity and quantity.written.startswith("1") and len(text) > _LONGEST_GAP:
+        # A long reference with only a lone "one" in it is prose, and not the number 1.
+        return quantity if any(from_the_end(text, Certainty.PASSING)) else None
+    return quantity
 
 
 def answer_to(reference: Quantity | None, text: str) -> Quantity | None:
     """The text's answer. It is read as a list or a range where the reference is one."""
     length = len(reference.parts) if reference and reference.kind == "list" else 0
+    if not length and (plain := plain_answer(text)):
+        return written_plainly(plain)
     if marked := last_marked(text):
-        found = list(islice(_found(marked.answer), _MOST_IN_AN_ANSWER))
-        if 0 < len(found) < _MOST_IN_AN_ANSWER:
+        found = list(_found(marked.answer[-_LONGEST_LIST:]))
+        if found and len(marked.answer) <= _LONGEST_LIST:
             if whole := _only_a_list(marked.answer):
                 return whole
             if not length and _opens_with_answer(found):
@@ -83,7 +93,7 @@ def _found(text: str, least: Certainty = Certainty.STATED) -> Iterator[Found]:
             found = from_the_end(text, certainty)
             if last := next(found, None):
                 return chain([last], found)
-            if not ANY_WORD.search(text):
+            if not has_number_words(text[-REACH_OF_WORDS:]):
                 break
     return iter(())
 
@@ -98,18 +108,22 @@ def _opens_with_answer(last_first: list[Found]) -> bool:
 
 def _only_a_list(text: str) -> Quantity | None:
     taken: list[Found] = []
+    length = 0
     for found in from_the_end(text, Certainty.PASSING):
         if not (_in_one_list(found, taken[-1]) if taken else _fits(_LIST_END, found.after)):
             return None
         taken.append(found)
+        length += len(found.quantity.written) + len(found.after)
+        if length > _LONGEST_LIST and len(taken) > 1:  # So long a list equals only the same text.
+            return Quantity(text, "formula", key=text)
     return _list(taken) if len(taken) > 1 and _fits(_LIST_START, taken[-1].before) else None
 
 
 def _closing_list(text: str, length: int) -> Quantity | None:
     """The last `length` quantities, and any that stand in one list with them."""
     taken: list[Found] = []
-    text = _BRACKETED_LIST.sub(r"(\1)", text)
-    for found in islice(_found(text, Certainty.PASSING), length + _MOST_IN_AN_ANSWER):
+    text = _BRACKETED_LIST.sub(r"(\1)", text[-2 * _LONGEST_LIST :])
+    for found in _found(text, Certainty.PASSING):
         if len(taken) >= length and not _in_one_list(found, taken[-1]):
             break
         taken.append(found)

@@ -6,7 +6,8 @@ from refevals.text.quantities.quantity import Quantity
 
 _NAMES = "january february march april may june july august september october november december"
 _MONTH_STARTS = [name[:3] for name in _NAMES.split()]
-MONTHS = "|".join([*_NAMES.split(), "sept", *_MONTH_STARTS])
+SHORT_MONTHS = (*_MONTH_STARTS, "sept")
+MONTHS = "|".join([*_NAMES.split(), *SHORT_MONTHS])
 # In "5 may leave" and "march 3 miles", the words are verbs.
 _MONTH = rf"\b(?!(?-i:may|march)\b(?![ ]\d{{4}}|[ ]\d\d?,[ ]\d{{4}}))(?:{MONTHS})\b\.?"
 _DAY = r"(?:3[01]|[12]\d|0?[1-9])(?![.,:]?\d)(?:st|nd|rd|th)?"
@@ -69,7 +70,7 @@ def _date_key(year: str | None, month: str, day: str | None = None) -> str:
 
 def read_time(match: re.Match[str]) -> Quantity:
     """The time in a match of TIME."""
-    written, hour = match[0].strip(), int(match["hour"])
+    written, hour = match[0].strip().removesuffix("."), int(match["hour"])
     minute = match["minute"] or match["dotted_minute"] or match["han_minute"]
     rest = f":{30 if match['half_past'] else int(minute or 0):02}"
     if match["second"] and float(match["second"]):

@@ -69,12 +69,17 @@ def read_number(match: re.Match[str]) -> Quantity:
     return Quantity(match[0], "number", top, bottom, step, bool(share), unit)
 
 
+def written_plainly(digits: str) -> Quantity:
+    number = Decimal(digits)
+    return Quantity(digits, numerator=number, step=_step(number))
+
+
 def _digits(written: str) -> Decimal:
     return Decimal(written.replace(",", ""))
 
 
 def _step(number: Decimal) -> Decimal:
-    return Decimal(1).scaleb(int(number.as_tuple().exponent))
+    return Decimal((0, (1,), int(number.as_tuple().exponent)))
 
 
 def _fraction(match: re.Match[str]) -> tuple[Decimal, Decimal, Decimal] | None:

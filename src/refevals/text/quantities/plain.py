@@ -1,39 +1,52 @@
 """A short cut for the commonest reply: one that ends in a plain number and marks no answer."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 
-from refevals.text.markers import has_clue
+from refevals.text.compiled import kernel
+from refevals.text.compiled.blocks import Integers, lay_out
+from refevals.text.compiled.characters import code_points
+from refevals.text.markers import CLUES, last_marked
 from refevals.text.quantities.moments import MONTHS
 from refevals.text.quantities.number import CURRENCY_CODES, SCALE_WORDS
+from refevals.text.quantities.sentences import ABBREVIATIONS, CLOSERS, STOPS
 from refevals.text.quantities.units import UNIT_NAMES
 from refevals.text.quantities.words import ENGLISH_WORDS, HAN_DIGITS
 
-_JOINING = (
-    "not than am pm clock minus negative to over by of and or at on the per percent cent point oh "
-    "pi ln log sin cos tan exp sqrt square sq cubic squared cubed"
+
+def _backwards(*words: str) -> frozenset[str]:
+    return frozenset(f"{word}{plural}"[::-1] for word in words for plural in ("", "s"))
+
+
+# The words that can make the number after them a part of something larger: "May 5", "minus 5".
+_LEADING = _backwards(
+    *f"{MONTHS}|{CURRENCY_CODES.lower()}|not|than|minus|negative|to|over|by|of|the|th".split("|"),
+    *["st", "nd", "rd", "pi", "ln", "log", "sin", "cos", "tan", "exp", "sqrt"],
+    *(f"{word}." for word in ABBREVIATIONS),
+    *"至到是非号號下负負月年",
 )
-_HAN_JOINING = "十拾百佰仟千万萬亿億和或者与與及至到是非号號下负負日月半整鐘点點时時"
-_WORDS = {
-    *_JOINING.split(),
-    *f"{MONTHS}|{ENGLISH_WORDS}|{CURRENCY_CODES.lower()}".split("|"),
-    *SCALE_WORDS,
-    *HAN_DIGITS,
-    *_HAN_JOINING,
+# All the words that can belong to a quantity, or to a list of them: "5 kg", "3 and 5".
+_BINDING = _LEADING | _backwards(
+    *f"{ENGLISH_WORDS}|and|or|at|on|am|pm|clock|per|percent|point|oh".split("|"),
+    *["square", "sq", "cubic", "squared", "cubed", *SCALE_WORDS],
+    *f"{HAN_DIGITS}十拾百佰仟千万萬亿億和或者与與及日半整鐘点點时時",
     *(name if name.isascii() else name[-1] for name in UNIT_NAMES),
-}
-# The words that can make a neighbouring number a part of something larger, spelt backwards.
-_BINDING = frozenset(f"{word}{plural}"[::-1] for word in _WORDS for plural in ("", "s"))
+)
+# A word between spaces, which is no label as "ab" is in "ab = 3".
+_WORD = re.compile("(?<=[^=] )[a-z]{3,}(?= )")
+# The signs that can do so, or that the full reader first has to rewrite.
+_SIGNS = r"-–—−~～+*/×·÷^±∓√∛∜π$€£¥₹₩₽'′’°(（．\s"
 
 # This reads a text backwards, so that the time does not depend on its length.
 _ENDING = re.compile(
-    r"""
-    [.。\n]{0,3} (?P<after> (?:[a-z]{2,}[ ])* )                 # " clips."
-    (?P<number> (?:[1-9][0-9]*\.)? (?:[0-9]*[1-9]|0) )          # 72 or 7.25, but not 072 or 7.20
+    rf"""
+    [.。\n]{{0,3}} (?P<after> (?:[a-z]{{2,}}[ ])* )             # " clips."
+    (?P<number> (?:[1-9][0-9]*\.)? (?:[0-9]*[1-9]|0) )        # 72 or 7.25, but not 072 or 7.20
     (?: \Z | [ ] (?:
-        [)"'”’）》」]{0,2} [.!?:。！？…] (?=[^\d ]|(?<=[.。！？]).)   # After "Done." or "A:",
-        (?P<before_stop> [A-Za-z]* )
-      | [)"'”’）》」]? (?P<before> [A-Za-z]{2,}(?=[ -]|\Z) | [一-鿿] )          # or after a word.
+        [{CLOSERS} ]{{0,3}} (?P<stop> \.[A-Za-z]* | [{STOPS}](?!\\) )     # It follows a stop,
+      | (?![{_SIGNS}]|:[ ]) (?!(?<=\d{{3}}[ ])(?<!\d{{4}}[ ])\d)  # (but not as in 12 000)
+        [^A-Za-z一-鿿=＝\\\n{{}}$\[`]*  # or a word, and
+        (?P<word> [A-Za-z]{{2,}}(?=[ ".#-]|\Z) | [一-鿿] )                # perhaps other marks.
     ))
     """,
     re.VERBOSE,
@@ -41,16 +54,23 @@ _ENDING = re.compile(
 _LONGEST_ENDING = 60
 
 
-def plain_answers(texts: Iterable[str]) -> list[str | None]:
-    """Each text's final quantity if it is that plain. Equal numbers are then equal texts."""
-    answers: list[str | None] = []
-    for text in texts:
-        answer = None
-        ending = _ENDING.match(text[:-_LONGEST_ENDING:-1])
-        if ending and ending.end() < _LONGEST_ENDING - 1 and not has_clue(text):
-            after, number, before_stop, before = ending.groups("")
-            is_bound = (before or before_stop).lower() in _BINDING
-            if not is_bound and (not after or _BINDING.isdisjoint(after.split())):
-                answer = number[::-1]
-        answers.append(answer)
-    return answers
+def plain_answer(text: str) -> str | None:
+    """The text's final quantity if it is that plain. Equal numbers are then equal texts."""
+    ending = _ENDING.match(text[:-_LONGEST_ENDING:-1])
+    if not ending or ending.end() == _LONGEST_ENDING - 1:
+        return None
+    after, number, stop, word = ending.groups("")
+    before = (stop or word).lower()
+    if before in _LEADING or not _BINDING.isdisjoint(after.split()):
+        return None
+    if before in _BINDING and _BINDING.issuperset(_WORD.findall(ending.string)):
+        return None  # The text may be only a list, such as "3 kg and 5".
+    return None if last_marked(text) else number[::-1]
+
+
+def closing_numbers(texts: Sequence[str]) -> Integers:
+    """The commonest plain answers, compiled: whole numbers after a stop. -1 for other texts."""
+    words = ("".join(f"{word} " for word in words) for words in (CLUES, ABBREVIATIONS))
+    tables = map(code_points, (STOPS, CLOSERS, *words))
+    numbers: Integers = kernel("read_closing_numbers")(*lay_out(texts), *tables)
+    return numbers

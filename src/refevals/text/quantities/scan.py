@@ -4,17 +4,22 @@ import decimal
 import re
 from collections.abc import Iterator
 from decimal import Decimal
+from functools import lru_cache
 from typing import NamedTuple
 
 from refevals.text.quantities.cleaning import clean
 from refevals.text.quantities.moments import DATE, TIME, read_date, read_time
 from refevals.text.quantities.number import NUMBER, read_number
 from refevals.text.quantities.quantity import SHORT, Kind, Quantity
+from refevals.text.quantities.sentences import sentences_from_the_end
 from refevals.text.quantities.units import unit_at
-from refevals.text.quantities.words import ANY_WORD, Certainty, in_digits
+from refevals.text.quantities.words import Certainty, has_number_words, in_digits
 
 _PI = Decimal("3.14159265358979323846264338327950288419716939937510582")
-_LONGEST_PIECE = 20_000
+# What stands before a quantity's first digit is no longer than "September of ".
+_LONGEST_LEAD = 16
+# Number words are slow to read, so they are sought only this far from the end of a text.
+REACH_OF_WORDS = 10_000
 
 _ATOM = re.compile(
     rf"""
@@ -58,9 +63,9 @@ _RADICAL = re.compile(rf"(-)?(?=.){_PRODUCT}(?:/(?:(?=[\d.]+$|π$|√)|(\()){_PR
 class Found(NamedTuple):
     quantity: Quantity
     before: str
-    """The text since the quantity before it, or since the start of its line."""
+    """The text since the quantity before it, or since the start of its sentence."""
     after: str
-    """The text up to the next quantity, or to the end of its line."""
+    """The text up to the next quantity, or to the end of its sentence."""
     ends_its_line: bool
 
 
@@ -71,41 +76,37 @@ class _Span(NamedTuple):
 
 
 def from_the_end(text: str, least: Certainty) -> Iterator[Found]:
-    """The text's quantities, last first. Lines before the one that is wanted are never read."""
-    for piece in _pieces_from_the_end(text):
-        if _DIGIT.search(piece) or ANY_WORD.search(piece):
-            piece = clean(piece)
-            if len(piece) <= _LONGEST_PIECE:
-                piece = in_digits(piece, least)
-            spans = _join(piece, _atoms(piece))
-            for at in reversed(range(len(spans))):
-                span, is_last = spans[at], at == len(spans) - 1
-                before = piece[spans[at - 1].end if at else 0 : span.start]
-                after = piece[span.end : None if is_last else spans[at + 1].start]
-                yield Found(span.quantity, before, after, is_last)
+    """The text's quantities, last first. Sentences before the one wanted are never read."""
+    passed = 0
+    for piece, ends_a_line in sentences_from_the_end(text):
+        has_words = passed < REACH_OF_WORDS and has_number_words(piece)
+        passed += len(piece)
+        if has_words or _DIGIT.search(piece):
+            for found in reversed(_in_sentence(piece, least if has_words else None)):
+                yield found if ends_a_line else found._replace(ends_its_line=False)
 
 
-def _pieces_from_the_end(text: str) -> Iterator[str]:
-    for line in reversed(text.splitlines()):
-        end = len(line)
-        while end > _LONGEST_PIECE:
-            # A very long line is cut at a space or a stop, well before its end.
-            cut = max(line.rfind(mark, end - _LONGEST_PIECE, end - 5_000) for mark in " ，。")
-            if cut <= 0:
-                cut = end - _LONGEST_PIECE
-                # A number cut in two could pass for another, so it gets the rest as a mark.
-                yield f"{hash(line[:cut]) % 10**18}+{line[cut:end]}"
-            else:
-                yield line[cut:end]
-            end = cut
-        yield line[:end]
+@lru_cache(maxsize=8)  # Choosing an answer reads the last sentence more than once.
+def _in_sentence(text: str, least: Certainty | None) -> list[Found]:
+    text = clean(text) if least is None else in_digits(clean(text), least)
+    spans = _join(text, _atoms(text))
+    ends = [0, *(span.end for span in spans)]
+    starts = [*(span.start for span in spans), len(text)]
+    gaps = [text[end:start] for end, start in zip(ends, starts, strict=True)]
+    return [
+        Found(span.quantity, gaps[at], gaps[at + 1], ends_its_line=span is spans[-1])
+        for at, span in enumerate(spans)
+    ]
 
 
 def _atoms(text: str) -> list[_Span]:
     """Each date, time and number, with its unit or with the letters that make it a formula."""
     spans: list[_Span] = []
     position = 0
-    while match := _ATOM.search(text, position):
+    while digit := _DIGIT.search(text, position):
+        match = _ATOM.search(text, max(position, digit.start() - _LONGEST_LEAD))
+        if not match:
+            break
         floor, (start, position) = position, match.span()
         if match["label"]:
             continue
@@ -129,6 +130,8 @@ def _atoms(text: str) -> list[_Span]:
 
 def _join(text: str, atoms: list[_Span]) -> list[_Span]:
     """Make one quantity of neighbours that belong together. The tightest bonds come first."""
+    if len(atoms) == 1 and atoms[0].quantity.written and "±" not in text:
+        return atoms
     spans = [_as_formula(text, run) for run in _runs(text, atoms, "formula")]
     for kind in "compound", "plus-minus", "range":
         spans = [_as_whole(text, run, kind) for run in _runs(text, spans, kind)]

@@ -77,13 +77,21 @@ _RESULT = re.compile(
 _CLOSES = re.compile(r"[\s.!。]*$")
 _CONTEXT = 20
 
-ANY_WORD = re.compile(rf"[{HAN_DIGITS}十拾]|百分之百|\b(?:{ENGLISH_WORDS})", re.IGNORECASE)
+_ANY_CHINESE = re.compile(f"[{HAN_DIGITS}十拾百]")
+_ANY_ENGLISH = frozenset(
+    f"{word}{plural}" for word in ENGLISH_WORDS.split("|") for plural in ("", "s")
+)
+_WORD = re.compile("[a-z]+")
+
+
+def has_number_words(text: str) -> bool:
+    if not text.isascii() and _ANY_CHINESE.search(text):
+        return True
+    return not _ANY_ENGLISH.isdisjoint(_WORD.findall(text.lower()))
 
 
 def in_digits(text: str, least: Certainty) -> str:
     """The text with digits in place of the number words that are at least that certain."""
-    if not ANY_WORD.search(text):
-        return text
     for _ in range(2):  # A word becomes certain once the other half of its compound is in digits.
         words = text
         text = _CHINESE.sub(partial(_chinese, least), _ENGLISH.sub(partial(_english, least), text))
@@ -149,7 +157,11 @@ def _chinese(least: Certainty, match: re.Match[str]) -> str:
     if len(match[0]) == 1:
         stands_alone = (is_inside or _HAN_LEAD.search(before)) and not re.match("[一-鿿]", after)
         is_hour = before.endswith(("午", "晚上", "早上")) and after.startswith(("点", "點"))
+        if before.endswith("第") and re.match("[一-鿿]{2}", after):
+            return match[0]  # A part of a name, as in 第二次世界大战.
         if not (stands_alone or is_hour or _MEASURE.match(after) or after[:1] in tuple("到至又比")):
+            return match[0]
+        if words == "一" and not is_inside and _is_an_article(before, after):
             return match[0]
         if not is_inside and _certainty_of_one_word(match) < least:
             return match[0]
@@ -160,6 +172,14 @@ def _chinese(least: Certainty, match: re.Match[str]) -> str:
         return match[0]
     digits = "".join(str(_chinese_value(digit)) for digit in match["decimals"] or "")
     return f"{whole}.{digits}" if digits else str(whole)
+
+
+def _is_an_article(before: str, after: str) -> bool:
+    """一 counts things in 还剩一个苹果。, but is only "a" in 这是一个很难的问题。"""
+    following = re.match("[一-鿿]*", after)
+    assert following
+    is_counted = before.endswith(tuple("有剩共下要了")) and len(following[0]) <= 4
+    return len(following[0]) > 2 and not is_counted and not _is_half_of_a_compound(before, after)
 
 
 @lru_cache(maxsize=4096)

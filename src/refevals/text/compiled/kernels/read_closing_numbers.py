@@ -1,0 +1,78 @@
+"""The whole number with which a text closes after the end of a sentence, for numeric_match."""
+
+import numpy as np
+
+from refevals.text.compiled.kernels.jit import Array, CodePoints, Offsets, helper, kernel
+
+_SPACE, _STOP, _ZERO, _NINE = map(ord, " .09")
+_LOWER_CASE = 32  # The bit that parts an ASCII capital from its small letter.
+_MOST_DIGITS = 18
+
+
+@helper
+def _is_among(character: int, characters: Array) -> bool:
+    for each in characters:  # noqa: SIM110  numba cannot compile any().
+        if each == character:
+            return True
+    return False
+
+
+@helper
+def _ends_in_one_of(text: Array, end: int, words: Array) -> bool:
+    """Whether text[:end] ends in one of the words, in any case. Each has a space after it."""
+    for last in range(len(words)):
+        if words[last] == _SPACE:
+            back = 1
+            while back <= min(last, end) and words[last - back] != _SPACE:
+                if words[last - back] | _LOWER_CASE != text[end - back] | _LOWER_CASE:
+                    break
+                back += 1
+            if back > last or words[last - back] == _SPACE:
+                return True
+    return False
+
+
+@kernel
+def read_closing_numbers(
+    characters: CodePoints,
+    starts: Offsets,
+    stops: CodePoints,
+    closers: CodePoints,
+    clues: CodePoints,
+    abbreviations: CodePoints,
+) -> Array:
+    """-1 for a text that ends in another way, or that holds a clue to a marked answer."""
+    # A clue is sought only where a character and the one before it could be its last two.
+    could_end_a_clue = np.zeros((256, 256), np.bool_)
+    for at in range(1, len(clues)):
+        if clues[at] == _SPACE:
+            if clues[at - 2] == _SPACE:
+                could_end_a_clue[clues[at - 1] & 255, :] = True
+            could_end_a_clue[clues[at - 1] & 255, clues[at - 2] & 255] = True
+    numbers = np.full(len(starts) - 1, -1, np.int64)
+    for row in range(len(numbers)):
+        text = characters[starts[row] : starts[row + 1]]
+        end = len(text) - 1 if len(text) and text[-1] == _STOP else len(text)
+        start, number, place = end, 0, 1
+        while start and end - start < _MOST_DIGITS and _ZERO <= text[start - 1] <= _NINE:
+            start -= 1
+            number, place = number + place * (np.int64(text[start]) - _ZERO), place * 10
+        if start == end or text[start] == _ZERO or (start and text[start - 1] != _SPACE):
+            continue
+        if start:
+            stop = start - 2
+            if stop > 0 and _is_among(text[stop], closers):
+                stop -= 1
+            if stop < 1 or not _is_among(text[stop], stops) or text[stop - 1] == ord("\\"):
+                continue
+            if text[stop] == _STOP and _ends_in_one_of(text, stop, abbreviations):
+                continue
+        numbers[row] = number
+        for at in range(start):
+            before = text[at - 1] if at else text[at]
+            if could_end_a_clue[text[at] & 255, before & 255] and _ends_in_one_of(
+                text, at + 1, clues
+            ):
+                numbers[row] = -1
+                break
+    return numbers
