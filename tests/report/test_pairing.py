@@ -195,6 +195,29 @@ def test_errors_are_counted_for_each_side():
     assert (difference.baseline, difference.candidate) == (1, 0.5)
 
 
+@pytest.mark.parametrize("seed", range(12))
+def test_swapping_the_sides_mirrors_the_result(seed):
+    """With crashes, errors and uneven repeats, and with sides that only ever score 0 or 1."""
+    draw = random.Random(seed)
+    suite = MetricSuite([exact_match, refevals.rouge_l, refevals.bleu, word_error_rate])
+
+    def side():
+        outputs = ["p q", "x", None, b"?", "p x x x x", "q"][: draw.choice([1, 3, 6])]
+        others = {name: draw.choices(outputs, k=draw.randint(1, 3)) for name in "bcde"}
+        return runs(suite, "p q", a=["p q"], **others)
+
+    one, other = side(), side()
+    backwards = compare(other, one)
+    for name, forward in compare(one, other).items():
+        back = backwards[name]
+        assert (forward.wins, forward.losses) == (back.losses, back.wins)
+        assert forward.wins + forward.ties + forward.losses + forward.errors == 5
+        assert (forward.delta, *forward.interval) == pytest.approx(
+            (-back.delta, -back.interval[1], -back.interval[0])
+        )
+        assert forward.p_value == pytest.approx(back.p_value, abs=0.04)
+
+
 def test_systems_are_called_by_their_names_or_their_files(tmp_path):
     old, new = runs(a="y"), runs(a="n")
     assert compare(old, new).names == ("baseline", "candidate")

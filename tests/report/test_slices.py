@@ -1,4 +1,4 @@
-"""`by` and `pass_at`."""
+"""`by`, `pass_at`, and the other ways to look into a report."""
 
 from itertools import combinations
 
@@ -98,3 +98,21 @@ def test_pass_at_refuses(name, k, message):
     report = MetricSuite([exact_match, refevals.chrf]).evaluate(["ab"], ["ac"])
     with pytest.raises(InputError, match=message):
         report.pass_at(name, k)
+
+
+def test_doubtful_rows_come_from_any_member():
+    suite = MetricSuite([exact_match, refevals.answer_match])
+    report = suite.evaluate(["Oslo", "a pram"], ["Oslo", "a baby carriage"])
+    assert [row.prediction for row in report.doubtful()] == ["a pram"]
+    assert report.doubtful("exact_match") == []
+
+
+def test_a_breakdown_needs_a_name_only_among_several_metrics():
+    rates = MetricSuite([exact_match, refevals.word_error_rate])
+    assert rates.evaluate(["a x"], ["a b"]).confusion().confusions == {("b", "x"): 1}
+    both = rates.register("label", refevals.label_match).evaluate(["spam"], ["ham"])
+    assert both.confusion("label").matrix["ham"]["spam"] == 1
+    with pytest.raises(InputError, match="one of these metrics: word_error_rate, label"):
+        both.confusion()
+    with pytest.raises(InputError, match="no scores from field_f1"):
+        both.fields()

@@ -1,5 +1,7 @@
 """A stand-in for LangSmith's API, with as much as the real SDK needs to run experiments."""
 
+import email
+import json
 from datetime import datetime, timezone
 from uuid import UUID, uuid4
 
@@ -92,6 +94,8 @@ class LangSmithServer(Server):
                 self.runs[body["id"]] = {key: body[key] for key in body.keys() - {"attachments"}}
             case "PATCH", ["runs", id]:
                 self.runs[id] |= {key: value for key, value in body.items() if value}
+            case "POST", ["runs", "multipart"]:
+                self._ingest(request)
             case "POST", ["runs", "query"]:
                 runs, cursor = _after(body.get("cursor"), self._runs_in(body["session"]), 100)
                 return 200, {"runs": runs, "cursors": {"next": cursor}}
@@ -115,9 +119,19 @@ class LangSmithServer(Server):
                 return 200, body | times | {"tenant_id": str(uuid4())}
         return 200, {}
 
+    def _ingest(self, request):
+        """A background batch. Its parts are named as in "post.ID" and "patch.ID.outputs"."""
+        head = f"Content-Type: {request.headers['content-type']}\r\n\r\n".encode()
+        for part in email.message_from_bytes(head + request.body).get_payload():
+            action, id, *field = part.get_param("name", header="content-disposition").split(".")
+            if action in ("post", "patch"):
+                value = json.loads(part.get_payload(decode=True))
+                fields = {field[0]: value} if field else value
+                self.runs.setdefault(id, {}).update({k: v for k, v in fields.items() if v})
+
     def _runs_in(self, session_ids):
         names = [self.sessions[id]["name"] for id in session_ids]
-        runs = [run for run in self.runs.values() if run.get("session_name") in names]
+        runs = [run for run in list(self.runs.values()) if run.get("session_name") in names]
         return [run for run in runs if not run.get("parent_run_id")]
 
     def _experiment_runs(self, body):

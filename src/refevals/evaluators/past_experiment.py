@@ -24,6 +24,7 @@ class Experiment(NamedTuple):
 
 async def fetch_experiment(name_or_id: str | UUID, client: Any) -> Experiment:
     """The runs come in the order of the dataset, with each example's repeats together."""
+    await asyncio.to_thread(client.flush)  # It may have just run the experiment.
     project = await asyncio.to_thread(_find_project, name_or_id, client)
     runs = [run for run in await _runs_of(project, client) if run.reference_example_id]
     require(runs, f"The experiment {project.name!r} has no runs yet. Wait until it has finished.")

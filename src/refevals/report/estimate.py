@@ -103,10 +103,13 @@ def members_of_score(columns: Columns, name: str) -> Columns:
 
 def _of_corpus(column: Column, rows: Ints, examples: Ints) -> Estimate:
     formula = column.spec.formula
-    if isinstance(formula, Mean) and is_yes_or_no(column.scores[rows]):
-        return Estimate.of_share(column.scores[rows] == 1, examples)
     statistics = np.column_stack([column.statistics[rows], np.ones(len(rows))])
-    return Estimate(statistics, examples, lambda totals: formula(totals[:, :-1], totals[:, -1])[0])
+
+    def score(totals: Floats) -> Floats:
+        return formula(totals[:, :-1], totals[:, -1])[0]
+
+    is_share = isinstance(formula, Mean) and is_yes_or_no(statistics[:, 0])
+    return Estimate(statistics, examples, score, statistics[:, [0, -1]] if is_share else None)
 
 
 def _of_average(members: Columns, rows: Ints, examples: Ints) -> Estimate:
