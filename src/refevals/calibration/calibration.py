@@ -9,6 +9,7 @@ import numpy as np
 
 from refevals._errors import require
 from refevals._version import __version__
+from refevals.calibration import view
 from refevals.calibration.calibrated import CalibratedMember
 from refevals.calibration.classifier import Classifier, feature_names
 from refevals.evaluators.catalogue import from_recipe
@@ -21,8 +22,7 @@ from refevals.evaluators.row import (
 )
 from refevals.report import files
 from refevals.report.comparable import require_same_metrics
-from refevals.report.views import summaries
-from refevals.report.views.exports import Viewable
+from refevals.report.views.exports import Tabular
 from refevals.report.views.view import View
 from refevals.scoring.column import Spec
 from refevals.scoring.member import Member
@@ -63,7 +63,7 @@ class StoredMember(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Calibration(Viewable):
+class Calibration(Tabular):
     """What `calibrate` gives. Its figures come from cross-validation, on held-out rows."""
 
     agreement: float
@@ -178,7 +178,7 @@ class Calibration(Viewable):
         return suite
 
     def _view(self) -> View:
-        return summaries.of_calibration(self)
+        return view.view_of(self, self._members)
 
     def _flat_columns(self) -> dict[str, Any]:
         return {key: [getattr(d, key) for d in self.disagreements] for key in Disagreement._fields}

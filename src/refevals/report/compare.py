@@ -10,8 +10,8 @@ from refevals.report.difference import Contrast, Difference, Regression
 from refevals.report.pairing import Pairing, pair_up
 from refevals.report.report import Report, names_of
 from refevals.report.slices import Slices, rows_by_value
-from refevals.report.views import summaries
-from refevals.report.views.exports import Viewable, columns_of_records
+from refevals.report.views import comparison as view
+from refevals.report.views.exports import Tabular, columns_of_records
 from refevals.report.views.view import View
 
 __all__ = ["Comparison", "Difference", "Regression", "compare", "pairing_of"]
@@ -38,7 +38,7 @@ def compare(
     return Comparison(pair_up(dict(zip(names, (baseline, candidate), strict=True))))
 
 
-class Comparison(Viewable, Mapping[str, Difference]):
+class Comparison(Tabular, Mapping[str, Difference]):
     """What `compare` gives: the difference for each metric, and for "weighted_average"."""
 
     def __init__(self, _pairing: Pairing) -> None:
@@ -99,7 +99,7 @@ class Comparison(Viewable, Mapping[str, Difference]):
         }
 
     def _view(self) -> View:
-        return summaries.of_comparison(self._pairing, self._contrasts)
+        return view.view_of(self._pairing, self._contrasts, _summary(self))
 
     def _flat_columns(self) -> dict[str, Any]:
         return columns_of_records(_summary(self))

@@ -5,8 +5,8 @@ from typing import Any, TypeVar
 
 from refevals._errors import require
 from refevals.metrics.label import ClassScores, LabelMatch, class_scores, confusions, macro_f1
-from refevals.report.sections import Section, Sectioned
-from refevals.report.views.view import Grid, number, shorten
+from refevals.report.views.exports import Sectioned
+from refevals.report.views.view import Grid, Section, number, shorten
 from refevals.scoring.column import Column
 from refevals.text.labels import canonical_label
 
@@ -91,7 +91,16 @@ class Confusion(Sectioned):
             for reference, counts in self.matrix.items()
         ]
         title = f"{self._name}: references down, outputs across"
-        return Section(title, Grid(["reference", *headers], cells))
+        return Section(title, Grid(["reference", *headers], cells, shades=self._shades()))
+
+    def _shades(self) -> dict[tuple[int, int], float]:
+        """Each cell's share of its reference's rows, which is negative off the diagonal."""
+        return {
+            (line, column): (count if output == reference else -count) / sum(counts.values())
+            for line, (reference, counts) in enumerate(self.matrix.items())
+            for column, (output, count) in enumerate(counts.items(), 1)
+            if count
+        }
 
     def _mistakes_section(self) -> Section:
         """A matrix of many classes is too wide to read."""

@@ -13,8 +13,8 @@ from refevals._errors import InputError
 from refevals.data.case import Case, Pair
 from refevals.data.table import Table
 from refevals.metrics.error_rates import CharacterErrorRate, ErrorRate, WordErrorRate
-from refevals.report.sections import Section, Sectioned, sections_of
-from refevals.report.views.view import Grid
+from refevals.report.views.exports import Sectioned, sections_of
+from refevals.report.views.view import Grid, Section
 from refevals.scoring.column import Column
 from refevals.scoring.explain import quote
 from refevals.scoring.formulas import Rate

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from refevals._errors import require
 from refevals.metrics.fields import FieldF1, counts_by_path
 from refevals.report.confusion import Confusion, has_labels
-from refevals.report.sections import Section, Sectioned, sections_of
-from refevals.report.views.view import Grid, number, shorten
+from refevals.report.views.exports import Sectioned, sections_of
+from refevals.report.views.view import Grid, Section, number, shorten
 from refevals.scoring.column import Column
 
 _SHOWN_FIELDS = 30

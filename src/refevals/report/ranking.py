@@ -12,8 +12,8 @@ from refevals.report.pairing import Pairing, pair_up
 from refevals.report.report import Report, names_of
 from refevals.report.side import scored_by_all
 from refevals.report.significance import SIGNIFICANCE, holm, p_value
-from refevals.report.views import summaries
-from refevals.report.views.exports import Viewable, columns_of_records
+from refevals.report.views import ranking as view
+from refevals.report.views.exports import Tabular, columns_of_records
 from refevals.report.views.view import View
 from refevals.scoring.average import direction
 
@@ -45,7 +45,7 @@ def rank(reports: Mapping[str, Report] | Iterable[Report]) -> "Ranking":
     return Ranking(pair_up(dict(zip(names, listed, strict=True))))
 
 
-class Ranking(Viewable, Mapping[str, list[Standing]]):
+class Ranking(Tabular, Mapping[str, list[Standing]]):
     """What `rank` gives: for each metric and for "weighted_average", the systems, best first."""
 
     def __init__(self, _pairing: Pairing) -> None:
@@ -81,7 +81,7 @@ class Ranking(Viewable, Mapping[str, list[Standing]]):
         }
 
     def _view(self) -> View:
-        return summaries.of_ranking(self._pairing, self)
+        return view.view_of(self._pairing, self)
 
     def _flat_columns(self) -> dict[str, Any]:
         records = [

@@ -20,7 +20,7 @@ from refevals.report.pass_at import pass_at
 from refevals.report.row import LazyRows, Row
 from refevals.report.slices import Slices, rows_by_value
 from refevals.report.views import describe
-from refevals.report.views.exports import Viewable
+from refevals.report.views.exports import Tabular
 from refevals.report.views.view import View
 from refevals.scoring.average import WEIGHTED_AVERAGE, average_of_means
 from refevals.scoring.column import Column, Columns, crashed_rows, failed_rows
@@ -32,7 +32,7 @@ class _Suite(Protocol):
     async def aevaluate(self, predictions: Any, references: Any) -> "Report": ...
 
 
-class Report(Viewable):
+class Report(Tabular):
     """Scores of many rows. It comes from `MetricSuite.evaluate`, `from_experiment` or `load`.
 
     Rows with errors are left out of every mean. A score is None if no row has one.

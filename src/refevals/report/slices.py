@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Any, Generic, TypeVar
 
 from refevals._errors import require
-from refevals.report.views import summaries
-from refevals.report.views.exports import Viewable, columns_of_records
+from refevals.report.views import slices as view
+from refevals.report.views.exports import Tabular, columns_of_records
 from refevals.report.views.view import View
 from refevals.scoring.column import Columns
 
@@ -15,7 +15,7 @@ Part = TypeVar("Part")
 Record = dict[str, Any]
 
 
-class Slices(Viewable, Mapping[Any, Part], Generic[Part]):
+class Slices(Tabular, Mapping[Any, Part], Generic[Part]):
     """What `by` gives: a report or a comparison for each value. None has the rows without one."""
 
     def __init__(
@@ -51,7 +51,7 @@ class Slices(Viewable, Mapping[Any, Part], Generic[Part]):
         return [{"slice": value, **each} for value, part in parts for each in self._summarise(part)]
 
     def _view(self) -> View:
-        return summaries.of_slices(self._attribute, self._records(), self._columns)
+        return view.view_of(self._attribute, self._records(), self._columns)
 
     def _flat_columns(self) -> dict[str, Any]:
         return columns_of_records(self._records())

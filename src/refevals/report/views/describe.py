@@ -1,12 +1,33 @@
-"""A report's table and columns as a view, and as flat columns."""
+"""A report as a view, and as flat columns."""
 
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
+
 from refevals.data.case import State
 from refevals.data.table import Table
-from refevals.report.row import Row, build_row, of_row
-from refevals.report.views.view import Grid, Line, View, number, span
+from refevals.report.edit_counts import edit_sections
+from refevals.report.fields import breakdown
+from refevals.report.row import of_row
+from refevals.report.views.outputs import Outputs
+from refevals.report.views.overviews import overviews
+from refevals.report.views.view import (
+    Figure,
+    Grid,
+    Line,
+    Listing,
+    Measure,
+    Plot,
+    Point,
+    Section,
+    View,
+    count,
+    grouped,
+    number,
+    span,
+)
+from refevals.report.views.wording import label, legend, signatures
 from refevals.scoring.average import (
     WEIGHTED_AVERAGE,
     average_of_means,
@@ -14,57 +35,65 @@ from refevals.scoring.average import (
     row_scores,
     weighted,
 )
-from refevals.scoring.column import Columns, failed_rows
+from refevals.scoring.column import Columns, crashed_rows, failed_rows
+
+Intervals = Callable[[str], tuple[float, float]]
 
 
-def view_of(table: Table, columns: Columns, interval: Callable[[str], tuple[float, float]]) -> View:
+def view_of(table: Table, columns: Columns, interval: Intervals) -> View:
+    def scores_of(rows: list[int]) -> list[str]:
+        taken = {name: column.take(rows) for name, column in columns.items()}
+        scores = [*(column.corpus_score for column in taken.values()), average_of_means(taken)]
+        return [f"{len(rows):,}", *map(number, scores)]
+
+    headers = ["rows", *(label(columns, name) for name in [*columns, WEIGHTED_AVERAGE])]
+    return View(
+        title=f"Scores of {count(len(table))}",
+        sections=[
+            Section("", _summary(columns, interval), _notes(columns)),
+            *overviews("Scores", table.attributes, headers, scores_of),
+            *(each for name, column in columns.items() for each in breakdown(name, column)),
+            *(each for name, c in columns.items() for each in edit_sections(name, table, c)),
+        ],
+        listing=_listing(table, columns),
+        signatures=signatures(columns),
+    )
+
+
+def _summary(columns: Columns, interval: Intervals) -> Grid:
+    def point(name: str, score: float | None) -> Point | None:
+        return None if score is None else Point(score, interval(name))
+
+    points = [point(name, column.corpus_score) for name, column in columns.items()]
     cells = [
         [
             label(columns, name),
             f"{column.weight:g}",
             number(column.mean),
             number(column.corpus_score),
-            span(None if column.mean is None else interval(name)),
+            span(each.interval if each else None),
             f"{len(column.errors):,}",
         ]
-        for name, column in columns.items()
+        for (name, column), each in zip(columns.items(), points, strict=True)
     ]
     average, failed = average_of_means(columns), failed_rows(weighted(columns))
-    around = span(None if average is None else interval(WEIGHTED_AVERAGE))
+    points.append(last := point(WEIGHTED_AVERAGE, average))
+    around = span(last.interval if last else None)
     cells.append([WEIGHTED_AVERAGE, "", number(average), "", around, f"{len(failed):,}"])
-    names = [*columns, WEIGHTED_AVERAGE]
-    return View(
-        title=f"Scores of {count(len(table))}",
-        summary=Grid(["metric", "weight", "mean", "corpus", "95% interval", "errors"], cells),
-        notes=notes_on(columns),
-        output_headers=["output"],
-        values={name: row_scores(columns, name) for name in names},
-        line=lambda index: line_of(build_row(table, columns, index)),
-        directions={name: direction(columns, name) for name in names},
-        signatures={name: column.spec.signature for name, column in columns.items()},
-    )
+    headers = ["metric", "weight", "mean", "corpus", "95% interval", "errors"]
+    return Grid(headers, cells, plot=Plot(points))
 
 
-def label(columns: Columns, name: str) -> str:
-    return name if direction(columns, name) > 0 else f"{name} ↓"
-
-
-def count(rows: int) -> str:
-    return "1 row" if rows == 1 else f"{rows:,} rows"
-
-
-def legend(columns: Columns) -> list[str]:
-    has_arrow = any(column.spec.lower_is_better for column in columns.values())
-    return ["↓ Lower is better."] if has_arrow else []
-
-
-def notes_on(columns: Columns) -> list[str]:
+def _notes(columns: Columns) -> list[str]:
     notes = legend(columns)
+    if crashed := crashed_rows(columns):
+        notes.append(f"The target crashed on {count(len(crashed))}. A crash gets the worst score.")
     firsts = {name: c.errors[min(c.errors)] for name, c in columns.items() if c.errors}
     notes += (
-        f"Rows with errors are left out. The first error in {note}" for note in _grouped(firsts)
+        f"Rows with errors are left out. The first error in {names}: {error}"
+        for names, error in grouped(firsts)
     )
-    if rows := {row for column in columns.values() for row in column.comments}:
+    if rows := _commented(columns):
         [first, *_] = of_row(columns, "comments", min(rows)).values()
         notes.append(f"Rows with a comment: {len(rows):,}. The first: {first}")
     as_json = {name: some for name, c in columns.items() if (some := c.rows_in(State.READ_AS_JSON))}
@@ -77,20 +106,46 @@ def notes_on(columns: Columns) -> list[str]:
     return notes
 
 
-def line_of(*rows: Row) -> Line:
-    """One row, or the same row from two reports."""
-    last = rows[-1]
-    references = last.reference if isinstance(last.reference, list) else [last.reference or ""]
-    notes = dict.fromkeys(note for row in rows for note in _grouped(row.comments | row.errors))
-    return Line([row.prediction for row in rows], references, last.question, list(notes))
+def _commented(columns: Columns) -> set[int]:
+    """A crash has a comment too, but is counted by itself."""
+    return {row for column in columns.values() for row in column.comments} - crashed_rows(columns)
 
 
-def _grouped(messages: dict[str, str]) -> list[str]:
-    """Each distinct message once, after the names of the metrics that gave it."""
-    return [
-        f"{', '.join(name for name in messages if messages[name] == message)}: {message}"
-        for message in dict.fromkeys(messages.values())
-    ]
+def _listing(table: Table, columns: Columns) -> Listing:
+    outputs = Outputs(table, columns)
+    measures = {
+        name: Measure(row_scores(columns, name), direction(columns, name))
+        for name in [*columns, WEIGHTED_AVERAGE]
+    }
+
+    def figure(name: str, score: float) -> Figure:
+        if name in columns and columns[name].spec.best is True and not np.isnan(score):
+            return Figure("pass", "good") if score else Figure("fail", "bad")
+        return Figure(number(score, digits=3))
+
+    def line(row: int) -> Line:
+        return Line(
+            row,
+            [outputs[row]],
+            [figure(name, each.values[row]) for name, each in measures.items()],
+            table.inputs[row],
+            table.ids[row] if table.ids else None,
+            {name: values[row] for name, values in table.attributes.items()},
+        )
+
+    return Listing(
+        title="Rows",
+        sides=["output"],
+        measures=measures,
+        line=line,
+        order=measures[WEIGHTED_AVERAGE].worst_first(),
+        kinds={
+            "with errors": failed_rows(columns),
+            "with a crash": crashed_rows(columns),
+            "with comments": _commented(columns),
+        },
+        histogram_title="Scores by row",
+    )
 
 
 def flat_columns(table: Table, columns: Columns) -> dict[str, Any]:
@@ -105,7 +160,7 @@ def flat_columns(table: Table, columns: Columns) -> dict[str, Any]:
     for kind in "comments", "errors":
         messages[kind] = cells = [""] * len(table)
         for row in set().union(*(getattr(column, kind) for column in columns.values())):
-            cells[row] = " ".join(_grouped(of_row(columns, kind, row)))
+            cells[row] = " ".join(map(": ".join, grouped(of_row(columns, kind, row))))
     answers = {}
     for name, column in columns.items():
         header = f"score.{name}" if name in flat or name in messages else name

@@ -1,27 +1,42 @@
-"""The views that reports and comparisons share."""
+"""The ways in which every result can be shown and exported."""
 
 from typing import TYPE_CHECKING, Any
 
 from refevals.report import files
 from refevals.report.views import tabular
-from refevals.report.views.view import View
+from refevals.report.views.view import Section, View
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
 
+class _Written(str):
+    """A file's text. As the last value of a notebook's cell, it shows only where it went."""
+
+    __slots__ = ("_path",)
+    _path: str
+
+    def __repr__(self) -> str:
+        return f"<{len(self):,} characters, written to {self._path}>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return str, (str(self),)
+
+
+def _written(text: str, path: files.PathLike | None, encoding: str = "utf-8") -> str:
+    if path is None:
+        return text
+    files.write(path, [text], encoding)
+    written = _Written(text)
+    written._path = str(path)  # noqa: SLF001
+    return written
+
+
 class Viewable:
-    """rich and jinja2 are imported on first use, to keep `import refevals` quick."""
+    """A subclass writes `_view`. rich and jinja2 are imported on first use, being slow to load."""
 
     def _view(self) -> View:
         raise NotImplementedError
-
-    def _flat_columns(self) -> dict[str, Any]:
-        raise NotImplementedError
-
-    def _index(self) -> Any:
-        """The pandas index of the flat columns, if they have one."""
-        return None
 
     def __str__(self) -> str:
         from refevals.report.views import terminal
@@ -37,24 +52,50 @@ class Viewable:
         """One self-contained page, which is also written to `path` if that is given."""
         from refevals.report.views import html
 
-        page = html.page(self._view())
-        if path is not None:
-            files.write(path, [page])
-        return page
+        return _written(html.page(self._view()), path)
+
+    def to_markdown(self, path: files.PathLike | None = None) -> str:
+        """A summary that fits a pull request's comment. It is also written to `path`, if given."""
+        from refevals.report.views import markdown
+
+        return _written(markdown.render(self._view()), path)
+
+
+class Sectioned(Viewable):
+    """A few tables that belong to one metric, such as a confusion matrix. Reports include them."""
+
+    def _sections(self) -> list[Section]:
+        raise NotImplementedError
+
+    def _view(self) -> View:
+        return View(title="", sections=self._sections())
+
+
+class Tabular(Viewable):
+    """A result that is also one flat table. A subclass writes `_flat_columns`."""
+
+    def _flat_columns(self) -> dict[str, Any]:
+        raise NotImplementedError
+
+    def _index(self) -> Any:
+        """The pandas index of the flat columns, if they have one."""
+        return None
 
     def to_csv(self, path: files.PathLike | None = None) -> str:
         """The table of `to_pandas` as CSV, which is also written to `path` if that is given."""
-        text = tabular.to_csv(self._flat_columns())
-        if path is not None:
-            files.write(path, [text], files.CSV_ENCODING)
-        return text
+        return _written(tabular.to_csv(self._flat_columns()), path, files.CSV_ENCODING)
 
     def to_pandas(self) -> "DataFrame":
-        """A report's rows, or a comparison's metrics, as a data frame."""
+        """A report's rows, or the figures of a comparison, a ranking or slices, as a data frame."""
         return tabular.to_pandas(self._flat_columns(), self._index())
 
 
-def flat_columns_of(result: Viewable) -> dict[str, Any]:
+def sections_of(result: Sectioned) -> list[Section]:
+    """For the package's own use. As a method, it would be public."""
+    return result._sections()  # noqa: SLF001
+
+
+def flat_columns_of(result: Tabular) -> dict[str, Any]:
     """For the package's own use. As a method, it would be public."""
     return result._flat_columns()  # noqa: SLF001
 

@@ -1,23 +1,141 @@
 """A view as one self-contained page, or as a fragment without scripts for notebooks."""
 
+import json
+import math
 from base64 import b64encode
 from hashlib import sha256
-from itertools import chain
+from itertools import chain, zip_longest
 from typing import Any
 
-import numpy as np
+import regex
 from jinja2 import Environment, PackageLoader, StrictUndefined
-from rapidfuzz.fuzz import ratio
+from markupsafe import Markup
 
-from refevals.report.views.view import View, number, printable, shorten
-from refevals.scoring.formulas import Floats
-from refevals.text.align import differences
+from refevals.report.views import plots
+from refevals.report.views.excerpts import excerpt, excerpts
+from refevals.report.views.view import (
+    RIGHT_TO_LEFT,
+    Listing,
+    View,
+    count,
+    grouped,
+    printable,
+    shorten,
+)
 
 _MOST_ROWS = 5_000
-_MOST_CHARACTERS = 3_000_000
-_LONGEST_TEXT = 2_000
+_MOST_CHARACTERS = 6_000_000
+_LONGEST_TEXT = 1_200
+_FIRST_ROWS = 100
 _NOTEBOOK_ROWS = 10
-_BINS = 20
+_NOTEBOOK_TEXT = 400
+_SHORT_NAME = 10
+_SAMPLED_CHARACTERS = 400
+
+# From one right-to-left letter to the last before a left-to-right one, such as a name in a note.
+_RIGHT_TO_LEFT_RUN = regex.compile(rf"({RIGHT_TO_LEFT}(?:[\s\p{{M}}]*{RIGHT_TO_LEFT})*\p{{M}}*)")
+_WORD = regex.compile(r"\p{L}[\p{L}\p{M}]*")
+_LANGUAGES = {
+    "ja": regex.compile(r"[\p{Hiragana}\p{Katakana}]"),
+    "ko": regex.compile(r"\p{Hangul}"),
+    "zh": regex.compile(r"\p{Han}"),
+}
+
+
+def page(view: View) -> str:
+    script = _loader.get_source(_templates, "page.js")[0]
+    held = dict(_held_rows(view.listing)) if view.listing else {}
+    return _templates.get_template("page.html").render(
+        view=view,
+        rows=list(held.values()),
+        first_rows=_FIRST_ROWS,
+        data=_page_data(view.listing, list(held)) if view.listing else None,
+        script=Markup(script),
+        script_digest=Markup(b64encode(sha256(script.encode()).digest()).decode()),
+    )
+
+
+def fragment(view: View) -> str:
+    caption, lines = view.listing.first(_NOTEBOOK_ROWS) if view.listing else ("", [])
+    template = _templates.get_template("notebook.html")
+    return template.render(view=view, caption=caption, lines=lines, length=_NOTEBOOK_TEXT)
+
+
+def _held_rows(listing: Listing) -> list[tuple[int, Markup]]:
+    """The first rows of each order and each kind in turn, so that every filter finds its worst."""
+    place = {row: at for at, row in enumerate(listing.order)}
+    queues = [
+        listing.order,
+        *(sorted(rows, key=place.__getitem__) for rows in listing.kinds.values()),
+        *(measure.worst_first() for measure in listing.measures.values()),
+    ]
+    turns = chain.from_iterable(zip_longest(*(queue[:_MOST_ROWS] for queue in queues)))
+    draw = _templates.get_template("rows.html").module.row  # type: ignore[attr-defined]
+    held: dict[int, Markup] = {}
+    size = 0
+    for row in dict.fromkeys(row for row in turns if row is not None):
+        if len(held) == _MOST_ROWS or size > _MOST_CHARACTERS:
+            break
+        held[row] = draw(listing, listing.line(row), _LONGEST_TEXT)
+        size += len(held[row])
+    return sorted(held.items(), key=lambda each: place[each[0]])
+
+
+def _page_data(listing: Listing, held: list[int]) -> dict[str, Any]:
+    """What the script sorts and filters by. Rows are known by their position on the page."""
+    return {
+        "noun": listing.noun,
+        "total": len(listing),
+        "step": _FIRST_ROWS,
+        "directions": [measure.direction for measure in listing.measures.values()],
+        "values": [
+            [round(value, 6) if math.isfinite(value) else None for value in each[held].tolist()]
+            for each, _ in listing.measures.values()
+        ],
+        "kinds": {
+            name: {"total": len(rows), "held": [at for at, row in enumerate(held) if row in rows]}
+            for name, rows in listing.kinds.items()
+        },
+    }
+
+
+def _clean(text: str) -> str:
+    return printable(text, keep="\t\r\n")
+
+
+def _writing(text: str | None) -> Markup:
+    """The attributes that give a text its direction, and Han characters their local shapes.
+
+    Most words decide the direction. A browser would go by the first, which may be a brand's name.
+    """
+    sample = (text or "")[:_SAMPLED_CHARACTERS]
+    if sample.isascii():
+        return Markup()
+    words = _WORD.findall(sample)
+    if 2 * sum(1 for word in words if _RIGHT_TO_LEFT_RUN.match(word)) >= len(words) > 0:
+        return Markup(' dir="rtl"')
+    language = next((name for name, script in _LANGUAGES.items() if script.search(sample)), None)
+    return Markup(' lang="{}"').format(language) if language else Markup()
+
+
+def _sentence(text: str) -> Markup:
+    """Ours, with users' words in it. Right-to-left ones must not move the figures beside them."""
+    pieces = _RIGHT_TO_LEFT_RUN.split(_clean(text))
+    return Markup().join(
+        Markup("<bdi>{}</bdi>").format(piece) if at % 2 else piece
+        for at, piece in enumerate(pieces)
+    )
+
+
+def _breakable(name: str) -> Markup:
+    """A heading such as word_error_rate may wrap after an underscore."""
+    wrap = Markup("_<wbr>") if len(name) > _SHORT_NAME else "_"
+    return _sentence(name).replace("_", wrap)
+
+
+def _value(value: Any) -> str:
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+
 
 _loader = PackageLoader("refevals.report.views")
 _templates = Environment(
@@ -25,91 +143,19 @@ _templates = Environment(
     autoescape=True,
     undefined=StrictUndefined,
     trim_blocks=True,
+    lstrip_blocks=True,
     finalize=lambda value: _clean(value) if type(value) is str else value,
 )
-_templates.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
-
-
-def page(view: View) -> str:
-    script = _loader.get_source(_templates, "page.js")[0]
-    rows = _page_rows(view)
-    return _templates.get_template("page.html").render(
-        view=view,
-        histograms={name: _histogram(values, view.signed) for name, values in view.values.items()},
-        data={
-            "rows": rows,
-            "directions": [view.directions.get(name, 1) for name in view.values],
-            "signed": view.signed,
-        },
-        longest_text=_LONGEST_TEXT if any(row["cut"] for row in rows) else None,
-        script=script,
-        script_digest=b64encode(sha256(script.encode()).digest()).decode(),
-    )
-
-
-def fragment(view: View) -> str:
-    rows = [_row(view, index) for index in view.worst_first()[:_NOTEBOOK_ROWS]]
-    return _templates.get_template("notebook.html").render(view=view, rows=rows, number=number)
-
-
-def _page_rows(view: View) -> list[dict[str, Any]]:
-    """The worst rows by each metric in turn, so that sorting by any of them finds its worst."""
-    rankings = [view.worst_first(name)[:_MOST_ROWS] for name in reversed(view.values)]
-    rows: list[dict[str, Any]] = []
-    characters = 0
-    for index in dict.fromkeys(chain.from_iterable(zip(*rankings, strict=True))):
-        if len(rows) == _MOST_ROWS or characters > _MOST_CHARACTERS:
-            break
-        rows.append(_row(view, index))
-        characters += sum(map(len, chain(*rows[-1]["texts"], rows[-1]["notes"])))
-    return rows
-
-
-def _row(view: View, index: int) -> dict[str, Any]:
-    """Each text is a list of pieces, of which every second one differs from the other side."""
-    line = view.line(index)
-    outputs = [_shown(text or "") for text in line.outputs]
-    closest = max(line.references, key=lambda text: ratio(_shown(text), outputs[-1]))
-    alignments = [differences(output, _shown(closest)) for output in outputs]
-    texts = [_pieces(alignment, 0) for alignment in alignments] + [_pieces(alignments[-1], 1)]
-    notes = list(line.notes)
-    if others := [text for text in line.references if text != closest]:
-        notes.append(f"Other references: {' | '.join(others)}")
-    scores = [float(values[index]) for values in view.values.values()]
-    return {
-        "index": index,
-        "question": _shown(line.question or ""),
-        "texts": texts,
-        "notes": list(map(_shown, notes)),
-        "scores": [None if np.isnan(score) else round(score, 6) for score in scores],
-        "cut": any(len(text or "") > _LONGEST_TEXT for text in (*line.outputs, closest)),
-    }
-
-
-def _pieces(alignment: list[tuple[str, str]], side: int) -> list[str]:
-    starts_equal = not alignment or alignment[0][0] == alignment[0][1]
-    return [""] * (not starts_equal) + [pair[side] for pair in alignment]
-
-
-def _shown(text: str) -> str:
-    return _clean(shorten(text, _LONGEST_TEXT))
-
-
-def _clean(text: str) -> str:
-    return printable(text, keep="\t\r\n")
-
-
-def _histogram(values: Floats, signed: bool) -> dict[str, Any]:
-    values = values[~np.isnan(values)]
-    reach = float(np.abs(values).max(initial=0)) or 1
-    low, high = (-reach, reach) if signed else (values.min(initial=0), values.max(initial=1))
-    # An odd number of bins gives "no change" a bar of its own in the middle.
-    counts, edges = np.histogram(values, _BINS + signed, (low, high))
-    bars = [
-        {
-            "height": count / counts.max(initial=1),
-            "title": f"{start:.3g} to {end:.3g}: {count:,} rows",
-        }
-        for count, start, end in zip(counts, edges, edges[1:], strict=False)
-    ]
-    return {"bars": bars, "low": f"{low:.3g}", "high": f"{high:.3g}"}
+_templates.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+_templates.filters.update(
+    writing=_writing, sentence=_sentence, breakable=_breakable, value=_value, shorten=shorten
+)
+_templates.globals.update(
+    axis_of=plots.Axis.of,
+    histogram=plots.histogram,
+    excerpt=excerpt,
+    excerpts=excerpts,
+    grouped=grouped,
+    count=count,
+    zip=zip,
+)

@@ -2,75 +2,72 @@
 
 import io
 import shutil
-from collections.abc import Sequence
 
+import regex
 from rich import box
-from rich.console import Console
+from rich.cells import cell_len
+from rich.console import Console, JustifyMethod
 from rich.table import Table
 from rich.text import Text
 
-from refevals.report.views.view import Grid, View, number, printable, shorten
+from refevals.report.views.plain import sections_of
+from refevals.report.views.view import RIGHT_TO_LEFT, Grid, View, printable
 
-ROWS = 12
+_ROWS = 12
 _LONGEST_TEXT = 100
-_LONGEST_NOTE = 500
-_ROOM_FOR_A_TEXT = 19
+_ROOM_FOR_A_TEXT = 18
+_BORDER = 3
+_RIGHT_TO_LEFT = regex.compile(RIGHT_TO_LEFT)
+_LEFT_TO_RIGHT_MARK = "\u200e"
 
 
 def render(view: View) -> str:
-    notes = (shorten(note, _LONGEST_NOTE) for note in view.notes)
-    tables = [*view.further_tables.items(), *([_rows(view)] if view.values else [])]
-    blocks = (block for caption, grid in tables for block in ("", caption, grid))
-    return draw(view.title, view.summary, *notes, *blocks)
-
-
-def draw(*blocks: str | Grid) -> str:
+    width = max(shutil.get_terminal_size((120, 0)).columns, 80)
     stream = io.StringIO()
-    console = Console(file=stream, width=_width(), color_system=None, force_jupyter=False)
-    for block in blocks:
-        console.print(_table(block) if isinstance(block, Grid) else _text(block))
-    return "\n".join(line.rstrip() for line in stream.getvalue().rstrip().split("\n"))
+    console = Console(file=stream, width=width, color_system=None, force_jupyter=False)
+    for sentence in filter(None, [view.title, view.verdict, " ".join(view.reasons)]):
+        console.print(_text(sentence))
+    for section in sections_of(view, _ROWS, _LONGEST_TEXT, with_questions=False):
+        columns = _columns_that_fit(section.grid, width)
+        if section.title:
+            console.line()
+            console.print(_text(section.title))
+        console.print(_table(section.grid, columns))
+        if left_out := [name for at, name in enumerate(section.grid.headers) if at not in columns]:
+            console.print(_text(f"Too wide for this window: {', '.join(left_out)}."))
+        for note in section.notes:
+            console.print(_text(note))
+    return "\n".join(map(_finished, stream.getvalue().strip("\n").split("\n")))
 
 
-def text_cells(outputs: Sequence[str | None], reference: str | Sequence[str] | None) -> list[str]:
-    texts = ["(no output)" if text is None else text for text in outputs]
-    texts.append(reference if isinstance(reference, str) else " | ".join(reference or ()))
-    return [shorten(text, _LONGEST_TEXT) for text in texts]
+def _columns_that_fit(grid: Grid, width: int) -> list[int]:
+    needs = {}
+    for at, column in enumerate(zip(grid.headers, *grid.cells, strict=True)):
+        widest = max(map(cell_len, column))
+        needs[at] = _BORDER + (min(widest, _ROOM_FOR_A_TEXT) if at in grid.texts else widest)
+    for at in reversed(grid.spare):
+        if sum(needs.values()) >= width:
+            del needs[at]
+    return list(needs)
 
 
-def _width() -> int:
-    return max(shutil.get_terminal_size((120, 0)).columns, 80)
-
-
-def _rows(view: View) -> tuple[str, Grid]:
-    shown = range(len(view)) if len(view) <= ROWS else view.worst_first()[:ROWS]
-    caption = "Rows" if len(view) <= ROWS else f"The worst {ROWS} of {len(view):,} rows"
-    names = list(view.values)
-    room = _width() - 8 - _ROOM_FOR_A_TEXT * (len(view.output_headers) + 1)
-    while len(names) > 1 and sum(max(len(name), 5) + 3 for name in names) > room:
-        names.pop(-2)
-    if len(names) < len(view.values):
-        caption += ", with the scores that fit"
-    cells = []
-    for index in shown:
-        line = view.line(index)
-        scores = [number(view.values[name][index], signed=view.signed, digits=2) for name in names]
-        cells.append([str(index), *text_cells(line.outputs, line.references), *scores])
-    headers = ["row", *view.output_headers, "reference", *names]
-    return caption, Grid(headers, cells, texts=range(1, len(view.output_headers) + 2))
-
-
-def _table(table: Grid) -> Table:
-    drawn = Table(box=box.ASCII2)
-    for position, header in enumerate(table.headers):
-        drawn.add_column(
-            _text(header), justify="left" if position in table.texts else "right", overflow="fold"
-        )
-    for cells in table.cells:
-        drawn.add_row(*map(_text, cells))
-    return drawn
+def _table(grid: Grid, columns: list[int]) -> Table:
+    table = Table(box=box.ASCII2)
+    for at in columns:
+        justify: JustifyMethod = "left" if at in grid.texts else "right"
+        table.add_column(_text(grid.headers[at]), justify=justify, overflow="fold")
+    for cells in grid.cells:
+        table.add_row(*(_text(cells[at]) for at in columns))
+    return table
 
 
 def _text(text: str) -> Text:
     """A plain string would be read as rich's markup."""
     return Text(printable(text))
+
+
+def _finished(line: str) -> str:
+    """An invisible mark at each border keeps right-to-left texts from swapping their columns."""
+    if _RIGHT_TO_LEFT.search(line):
+        line = line.replace("| ", f"|{_LEFT_TO_RIGHT_MARK} ")
+    return line.rstrip()
