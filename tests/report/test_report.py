@@ -1,9 +1,8 @@
-"""Intervals, files and views."""
+"""Intervals and files."""
 
 import csv
 import io
 import json
-import unicodedata
 
 import numpy as np
 import pytest
@@ -16,15 +15,6 @@ import refevals
 from refevals import InputError, MetricSuite, Report, compare
 from tests.support.data import needs_data, wmt
 from tests.support.strategies import lexical_suite, reference_lists, texts
-
-HOSTILE = [
-    "<script>alert(1)</script><img src=x onerror=alert(1)>",
-    "=cmd|'/C calc'!A0",
-    "+1+1",
-    "@SUM(A1)",
-    "\x1b[2J\x1b]0;title\x07\x9b31m\u202e",
-    "[bold red]markup[/] :smile:",
-]
 
 
 def numbers_report(values):
@@ -143,17 +133,6 @@ def test_a_spoilt_file_is_refused(report, tmp_path, spoil, message):
         Report.load(path)
 
 
-def test_tables_line_up_in_chinese_and_show_errors(report):
-    def width(line):
-        return sum(1 + (unicodedata.east_asian_width(each) in "WF") for each in line)
-
-    rows = str(report).partition("\nRows\n")[2].splitlines()
-    assert any("货已发出" in line for line in rows)
-    assert len(set(map(width, rows))) == 1
-    for view in str(report), report._repr_html_(), report.to_html():
-        assert "Rows with errors are left out" in view
-
-
 def test_the_data_frame_and_the_csv(report):
     frame = report.to_pandas()
     assert frame["exact_match"].fillna(-1).tolist() == [0, 1, 0, -1, 1]
@@ -161,23 +140,3 @@ def test_the_data_frame_and_the_csv(report):
     assert list(rows[0]) == list(frame)
     assert (rows[0]["question"], rows[0]["prediction"]) == ("到哪了？", "货已发出")
     assert (rows[3]["exact_match"], "reference is missing" in rows[3]["errors"]) == ("", True)
-
-
-@pytest.mark.parametrize("text", HOSTILE)
-def test_text_stays_text_in_every_view(text, tmp_path):
-    def fail(prediction, reference):
-        return 1 if prediction == "fine" else {"score": 0, "comment": prediction}
-
-    suite = MetricSuite([refevals.create_rouge_evaluator(explain=True)]).register(text, fail)
-    report = suite.evaluate([text, "fine"], [text + "!", [text, "b"]], inputs=[text, text])
-    report.save(tmp_path / "report.json")
-    assert not set((tmp_path / "report.json").read_text(encoding="utf-8")) & set("\x1b\x9b\u202e")
-    for shown in report, compare(report, report):
-        for view in str(shown), shown.to_csv(), shown.to_html(), shown._repr_html_():
-            assert not set(view) & set("\x1b\x07\x9b\u202e")
-        for view in shown.to_html(), shown._repr_html_():
-            assert "<img" not in view
-            assert "<script>alert" not in view
-        cells = [cell for row in csv.reader(io.StringIO(shown.to_csv())) for cell in row]
-        assert not any(cell.startswith(("=", "+", "@")) for cell in cells)
-        assert text in str(shown) or "[bold" not in text

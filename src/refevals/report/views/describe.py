@@ -7,6 +7,7 @@ import numpy as np
 
 from refevals.data.case import State
 from refevals.data.table import Table
+from refevals.report.doubt import doubt_note, doubtful_rows
 from refevals.report.edit_counts import edit_sections
 from refevals.report.fields import breakdown
 from refevals.report.row import of_row
@@ -96,6 +97,7 @@ def _notes(columns: Columns) -> list[str]:
     if rows := _commented(columns):
         [first, *_] = of_row(columns, "comments", min(rows)).values()
         notes.append(f"Rows with a comment: {len(rows):,}. The first: {first}")
+    notes += filter(None, (doubt_note(name, column) for name, column in columns.items()))
     as_json = {name: some for name, c in columns.items() if (some := c.rows_in(State.READ_AS_JSON))}
     if as_json:
         notes.append(
@@ -142,6 +144,7 @@ def _listing(table: Table, columns: Columns) -> Listing:
         kinds={
             "with errors": failed_rows(columns),
             "with a crash": crashed_rows(columns),
+            "in doubt": {row for column in columns.values() for row in doubtful_rows(column)},
             "with comments": _commented(columns),
         },
         histogram_title="Scores by row",
