@@ -7,16 +7,20 @@ follows. A difference before the version refuses a comparison; one after it is o
 import dis
 import hashlib
 import json
+import re
 from collections.abc import Iterator, Mapping
 from functools import partial
 from types import CellType, CodeType, FunctionType, MethodType
 from typing import Any
 
 from refevals._version import __version__
+from refevals.models.address import read_address
 from refevals.scoring.registry import member_of
 
 _VERSION_MARK = "|refevals:"
 _CODE_MARK = "|code:"
+# The first release showed an address whole, any key included: "|base_url:http://host/sk-abc/v1".
+_ADDRESS = re.compile(r"(?<=\|base_url:)https?://[^|]+")
 _DEEPEST_FUNCTION = 5
 
 
@@ -35,7 +39,8 @@ def with_code(signature: str, *functions: Any) -> str:
 
 def without_version(signature: str) -> str:
     """The name and the options alone."""
-    return signature.partition(_VERSION_MARK)[0]
+    options = signature.partition(_VERSION_MARK)[0]
+    return _ADDRESS.sub(lambda found: read_address(found[0]).shown, options)
 
 
 def version_of(signature: str) -> str:
