@@ -1,5 +1,6 @@
 """Reference-based evaluators for LLM output. Only the names in `__all__` are public."""
 
+from collections.abc import Iterator
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -11,7 +12,11 @@ from refevals._version import __version__ as __version__
 if TYPE_CHECKING:
     from refevals.calibration.calibrate import calibrate as calibrate
     from refevals.calibration.calibration import Calibration as Calibration
-    from refevals.evaluators.builtin import *  # noqa: F403
+    from refevals.evaluators.builtin.answers import *  # noqa: F403
+    from refevals.evaluators.builtin.lexical import *  # noqa: F403
+    from refevals.evaluators.builtin.meaning import *  # noqa: F403
+    from refevals.evaluators.builtin.numbers import *  # noqa: F403
+    from refevals.evaluators.builtin.structure import *  # noqa: F403
     from refevals.evaluators.experiment import (
         create_comparative_evaluator as create_comparative_evaluator,
     )
@@ -52,15 +57,17 @@ else:
     def __getattr__(name: str) -> object:
         if name == "__all__":
             return __dir__()
-        if name in _MODULES or (not name.startswith("_") and name in _built_in_names()):
-            module = import_module(f"refevals.{_MODULES.get(name, 'evaluators.builtin')}")
+        if name in _MODULES:
+            module = import_module(f"refevals.{_MODULES[name]}")
             return globals().setdefault(name, getattr(module, name))
+        for known, function in () if name.startswith("_") else _built_in():
+            if known == name:
+                return globals().setdefault(name, function)
         raise AttributeError(f"module 'refevals' has no attribute {name!r}")
 
     def __dir__() -> list[str]:
         errors = "InputError", "ModelError", "RefevalsError"
-        return sorted([*errors, "__version__", *_MODULES, *_built_in_names()])
+        return sorted([*errors, "__version__", *_MODULES, *dict(_built_in())])
 
-    def _built_in_names() -> list[str]:
-        values = vars(import_module("refevals.evaluators.builtin")).items()
-        return [name for name, value in values if getattr(value, "__module__", "") == __name__]
+    def _built_in() -> Iterator[tuple[str, object]]:
+        return import_module("refevals.evaluators.builtin").public_functions()

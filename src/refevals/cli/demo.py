@@ -3,7 +3,7 @@
 import json
 from importlib.resources import files
 
-from refevals.evaluators.builtin import contains_match, exact_match, rouge_l
+from refevals.evaluators.builtin.lexical import contains_match, exact_match, rouge_l
 from refevals.evaluators.local_experiment import run_experiment
 from refevals.report.report import Report
 from refevals.suite.suite import MetricSuite

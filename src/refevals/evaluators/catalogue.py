@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 from functools import partial
-from importlib import import_module
 from typing import Any, ParamSpec
 
 from refevals._errors import InputError
+from refevals.evaluators.builtin import public_functions
 from refevals.evaluators.factory import async_evaluator_factory, evaluator_factory
 from refevals.evaluators.row import AsyncEvaluator, Evaluator, named
 from refevals.scoring.metric import Metric
@@ -44,7 +44,7 @@ def evaluators(metric: Callable[..., Metric], **variant: Any) -> tuple[Evaluator
 
 def factories_by_key() -> dict[str, Factory]:
     """For each built-in evaluator, such as "rouge_1", what makes it with other options."""
-    import_module("refevals.evaluators.builtin")  # It fills the catalogue.
+    list(public_functions())  # Importing them fills the catalogue.
     return _by_key
 
 
