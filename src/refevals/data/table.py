@@ -125,7 +125,8 @@ class Table:
         """Taken only once, because each pass over the texts is felt in a fast batch."""
         if {*map(type, self.outputs), *map(type, self.references)} != {str}:
             return None
-        lengths = np.diff([offsets(self.outputs), offsets(self.references)])
+        ends = np.stack([offsets(self.outputs), offsets(self.references)])
+        lengths: Integers = ends[:, 1:] - ends[:, :-1]
         return lengths if lengths.max() <= MAX_CHARACTERS else None
 
 

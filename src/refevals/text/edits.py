@@ -1,7 +1,7 @@
 """The substitutions, deletions and insertions that lead from a reference to an output."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from rapidfuzz.distance import Levenshtein
 
@@ -34,7 +34,11 @@ def list_edits(output: Symbols, reference: Symbols) -> list[Edit]:
         edits = list(_edits_by_windows(output, reference))
         if len(edits) == edit_distance(output, reference):
             return edits
-    return Levenshtein.editops(reference, output).as_list()  # type: ignore[return-value]
+    return _align(reference, output)
+
+
+def _align(reference: Symbols, output: Symbols) -> list[Edit]:
+    return cast("list[Edit]", Levenshtein.editops(reference, output).as_list())
 
 
 def _edits_by_windows(output: Symbols, reference: Symbols) -> Iterator[Edit]:
@@ -43,7 +47,7 @@ def _edits_by_windows(output: Symbols, reference: Symbols) -> Iterator[Edit]:
     while True:
         windows = reference[theirs : theirs + _WINDOW], output[ours : ours + _WINDOW]
         is_last = theirs + _WINDOW >= len(reference) and ours + _WINDOW >= len(output)
-        for kind, their_place, our_place in Levenshtein.editops(*windows).as_list():
+        for kind, their_place, our_place in _align(*windows):
             if not is_last and max(their_place, our_place) >= _WINDOW // 2:
                 break
             yield kind, theirs + their_place, ours + our_place

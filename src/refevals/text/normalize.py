@@ -3,7 +3,8 @@
 import re
 import unicodedata
 from collections.abc import Callable
-from itertools import groupby, repeat
+from functools import partial
+from itertools import groupby
 from typing import Literal
 
 import regex
@@ -92,7 +93,7 @@ NORMALIZERS: dict[Normalization, Callable[[str], str]] = {
 
 def normalize_many(texts: list[str], normalization: Normalization) -> list[str]:
     """Where no text would change, this spares a call of Python for each."""
-    is_composed = map(unicodedata.is_normalized, repeat("NFC"), texts)
+    is_composed = map(partial(unicodedata.is_normalized, "NFC"), texts)
     if normalization == "none" or (normalization == "nfc" and all(is_composed)):
         return texts
     return list(map(NORMALIZERS[normalization], texts))

@@ -4,6 +4,7 @@ from functools import cache
 
 import numpy as np
 import regex
+from numpy.typing import NDArray
 
 # Line_Break=SA is Thai, Lao, Khmer, Myanmar and their neighbours.
 UNSPACED = (
@@ -28,5 +29,5 @@ def members(character_class: str, among: str) -> str:
 @cache
 def assigned_characters() -> str:
     """The planes of Unicode that have characters, other than those for private use."""
-    points = np.r_[:0x40000, 0xE0000:0xE1000].astype("<u4")
+    points: NDArray[np.uint32] = np.r_[:0x40000, 0xE0000:0xE1000].astype("<u4")
     return points.tobytes().decode("utf-32-le", "surrogatepass")

@@ -48,7 +48,8 @@ def block_of_answers(texts: list[str], bounds: Integers, normalize: Normalizatio
     characters, starts = (code_points(joined), starts) if plain == texts else lay_out(plain)
     cleaned = np.empty_like(characters)
     is_left = kernel("clean_answers")(characters, starts, _table(), normalize == "answer", cleaned)
-    pieces, lengths, taken = [], np.diff(starts), 0
+    pieces: list[Characters] = []
+    lengths, taken = np.diff(starts), 0
     for text in np.flatnonzero(is_left).tolist():
         normalized = code_points(NORMALIZERS[normalize](texts[text]))
         pieces += cleaned[taken : starts[text]], normalized
@@ -84,6 +85,6 @@ def _table() -> Characters:
     flags = np.zeros(CODE_POINTS, np.uint8)
     for flag, character_class in _CLASSES.items():
         flags[in_class(character_class)] |= flag
-    table = folded << SHIFT | flags[folded]
+    table = np.asarray(folded << SHIFT | flags[folded], np.uint32)
     table[irregular] = IRREGULAR
     return table

@@ -60,12 +60,10 @@ def normalized_block(
     texts: list[str], bounds: Integers, tokenize: Split, normalize: Normalize
 ) -> Block:
     if callable(normalize):
-        texts = list(map(normalize, texts))
-    elif tokenize is WORDS and normalize in ("answer", "transcript"):
+        return block_of(list(map(normalize, texts)), bounds, tokenize)
+    if tokenize is WORDS and normalize in ("answer", "transcript"):
         return block_of_answers(texts, bounds, normalize)
-    else:
-        texts = normalize_many(texts, normalize)
-    return block_of(texts, bounds, tokenize)
+    return block_of(normalize_many(texts, normalize), bounds, tokenize)
 
 
 def cut_into_blocks(rows: int, characters: int) -> list[slice]:

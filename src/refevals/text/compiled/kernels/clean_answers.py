@@ -4,7 +4,7 @@ import numpy as np
 
 from refevals.text.compiled.answers import LATIN, LETTER, MARK, WORD
 from refevals.text.compiled.characters import DIGIT, IRREGULAR, SHIFT
-from refevals.text.compiled.kernels.common import unsigned
+from refevals.text.compiled.kernels.common import signed, unsigned
 from refevals.text.compiled.kernels.jit import (
     Array,
     CodePoints,
@@ -28,7 +28,7 @@ _A, _AN, _THE, _AND, _OR, _IS = (
 @helper
 def _entry(text: Array, table: Array, at: int) -> int:
     """Beyond its ends, a text reads as spaces."""
-    return np.int64(table[text[at]]) if 0 <= at < len(text) else _SPACE << SHIFT  # type: ignore[return-value]
+    return signed(table[text[at]]) if 0 <= at < len(text) else _SPACE << SHIFT
 
 
 @helper
@@ -91,7 +91,7 @@ def clean_answers(
         text, begin = characters[begin : starts[index + 1]], starts[index + 1]
         flags = content = word = 0
         for at in range(len(text)):
-            entry = np.int64(table[text[at]])
+            entry = signed(table[text[at]])
             character = entry >> SHIFT
             flags |= entry
             if entry & MARK:
@@ -101,7 +101,7 @@ def clean_answers(
                 length = 1 if word == _A else 2 if word == _AN else 3
                 if _is_article(text, table, at - length, at):
                     written -= length
-            word = (word << 8 | min(character, 255)) & -np.int64(entry & WORD != 0)
+            word = (word << 8 | min(character, 255)) & -signed(entry & WORD != 0)
             out[unsigned(written)] = character
             written += character >= 0
             content |= character ^ _SPACE

@@ -10,6 +10,7 @@ import numpy as np
 
 from refevals.text.compiled.kernels.jit import Array, helper
 
+signed: Callable[[Any], int] = np.int64  # type: ignore[assignment]
 unsigned: Callable[[Any], Any] = np.uint64
 ZERO, ONE = unsigned(0), unsigned(1)
 _GOLDEN_RATIO = unsigned(0x9E3779B97F4A7C15)

@@ -4,7 +4,14 @@ from typing import Any
 
 import numpy as np
 
-from refevals.text.compiled.kernels.common import ONE, home, longest_row, table_size, unsigned
+from refevals.text.compiled.kernels.common import (
+    ONE,
+    home,
+    longest_row,
+    signed,
+    table_size,
+    unsigned,
+)
 from refevals.text.compiled.kernels.jit import Array, Number, Offsets, Symbols, helper, kernel
 
 _FREE = -1
@@ -54,7 +61,7 @@ def count_matches(symbols: Symbols, starts: Offsets, bounds: Offsets, orders: Nu
             most[:size] = 0
             for at in range(live[output + 1]):
                 if order:
-                    key = np.int64(slots[at]) << 32 | tokens[places[at]]
+                    key = signed(slots[at]) << 32 | tokens[places[at]]
                     slots[at] = _slot(keys, size, key)
                     keys[slots[at]] = key
                 wanted[slots[at]] += 1
@@ -66,13 +73,13 @@ def count_matches(symbols: Symbols, starts: Offsets, bounds: Offsets, orders: Nu
                 for at in range(unsigned(live[text]), unsigned(live[text + 1])):
                     slot = unsigned(slots[at])
                     if order:
-                        key = np.int64(slot) << 32 | tokens[places[at]]
+                        key = signed(slot) << 32 | tokens[places[at]]
                         slots[at] = slot = _slot(keys, size, key)
-                    count = np.int64(seen[slot]) + 1
+                    count = signed(seen[slot]) + 1
                     is_match = count <= wanted[slot]
                     matches += is_match
                     together += is_match & (count > most[slot])
-                    seen[slot], most[slot] = count, max(np.int64(most[slot]), count)
+                    seen[slot], most[slot] = count, max(signed(most[slot]), count)
                 result[text, order] = matches
             result[output, order] = together
             if not together or order + 1 == orders:
@@ -82,7 +89,7 @@ def count_matches(symbols: Symbols, starts: Offsets, bounds: Offsets, orders: Nu
             for text in range(output, end):
                 text_end = starts[text + 1] - starts[output]
                 for at in range(unsigned(begin), unsigned(live[text + 1])):
-                    place, slot = np.int64(places[at]) + 1, unsigned(slots[at])
+                    place, slot = signed(places[at]) + 1, unsigned(slots[at])
                     places[unsigned(kept)], slots[unsigned(kept)] = place, slot
                     kept += (place < text_end) & (wanted[slot] > 0) & (most[slot] > 0)
                 begin, live[text + 1] = live[text + 1], kept

@@ -8,7 +8,7 @@ import math
 
 import numpy as np
 
-from refevals.text.compiled.kernels.common import unsigned
+from refevals.text.compiled.kernels.common import signed, unsigned
 from refevals.text.compiled.kernels.jit import Array, Offsets, Symbols, helper, inlined, kernel
 from refevals.text.ter import FARTHEST_MATCH, HALF_BAND, LONGEST_PHRASE, MOST_TRIES, OUTSIDE
 
@@ -151,8 +151,8 @@ def _count(tokens: Array, reference: Array) -> int:
         tries_left -= count
         best = (distance, -LONGEST_PHRASE - 1, distance, distance)
         for each in range(count if tries_left else 0):
-            start, length = np.int64(shifts[each, 0]), np.int64(shifts[each, 1])
-            target = np.int64(shifts[each, 2])
+            start, length = signed(shifts[each, 0]), signed(shifts[each, 1])
+            target = signed(shifts[each, 2])
             first, end = _move(output, moved, start, length, target)
             for column in range(band[first, 0] - 1, band[first, 1]):
                 line[column + 1] = _cell(table, band, first, column)

@@ -3,7 +3,15 @@
 import numpy as np
 
 from refevals.text.compiled.characters import ALONE, DASH, DIGIT, IRREGULAR, JOINED, POINT, SHIFT
-from refevals.text.compiled.kernels.common import ONE, ZERO, home, longest_row, table_size, unsigned
+from refevals.text.compiled.kernels.common import (
+    ONE,
+    ZERO,
+    home,
+    longest_row,
+    signed,
+    table_size,
+    unsigned,
+)
 from refevals.text.compiled.kernels.jit import Array, CodePoints, Offsets, Symbols, helper, kernel
 
 # A token's key is its characters read as a number in this base. Nine ASCII characters fit into
@@ -31,7 +39,7 @@ def _find_tokens(
     key = span = bits = in_word = in_token = 0
     spaced_point = -2
     for at in range(len(text)):
-        entry = np.int64(table[text[at]])
+        entry = signed(table[text[at]])
         if entry & POINT:
             # Marks are taken two at a time: one that was just spaced cannot space the next.
             if not _is_digit(text, at - 1, table) and spaced_point != at - 1:
@@ -48,7 +56,7 @@ def _find_tokens(
         in_word, in_token = entry & JOINED, (entry | entry >> 1) & JOINED
         bits |= entry
     keys[token], spans[token] = key, span
-    return np.int64(token) + in_token, bits  # type: ignore[return-value]
+    return signed(token) + in_token, bits
 
 
 @helper
@@ -71,9 +79,9 @@ def split(
     longest = longest_row(starts, bounds)
     keys, spans = np.empty(longest + 1, np.int64), np.empty(longest + 1, np.int64)
     firsts = np.empty(table_size(longest), np.uint32)
-    begin = written = np.int64(0)  # For a plain 0, numba would compile the helpers once more.
+    begin = written = signed(0)  # For a plain 0, numba would compile the helpers once more.
     for row in range(len(bounds) - 1):
-        count = bits = np.int64(0)
+        count = bits = signed(0)
         for text in range(bounds[row], bounds[row + 1]):
             end = starts[text + 1]
             count, found = _find_tokens(characters[begin:end], begin, table, keys, spans, count)
