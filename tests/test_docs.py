@@ -16,6 +16,8 @@ from nbclient import NotebookClient
 from tests.support.data import ROOT
 
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
+# tests/cli/test_tutorial.py runs the tutorial.
+EXAMPLE_PAGES = [page for page in PAGES if page.name != "tutorial.md"]
 NEED_MODELS = "models.md", "2-meaning.ipynb"
 
 
@@ -40,7 +42,7 @@ def stand_ins(langsmith_server, embedding_server, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-@pytest.mark.parametrize("page", cases(page for page in PAGES if blocks(page)))
+@pytest.mark.parametrize("page", cases(filter(blocks, EXAMPLE_PAGES)))
 def test_examples(page, capsys, caplog):
     names, printed = {"__name__": "__main__"}, None
     for language, text in blocks(page):
@@ -54,6 +56,11 @@ def test_examples(page, capsys, caplog):
         elif text.startswith("make"):  # These would start the tests again, so CI runs them.
             commands = {line.partition("#")[0].strip() for line in text.splitlines()}
             assert commands <= set((ROOT / ".ci" / "run").read_text().splitlines())
+        elif language == "powershell":  # The same commands as the Makefile's, for Windows.
+            recipes = (ROOT / "Makefile").read_text().replace(" --quiet", "")
+            for line in text.splitlines():
+                command = line.removeprefix(".venv\\Scripts\\").removeprefix("python -m ")
+                assert command in recipes
         else:
             subprocess.run(["sh", "-ec", text], check=True)
     # LangSmith logs an evaluator's exception instead of raising it.
