@@ -1,4 +1,5 @@
 import json
+import re
 from pathlib import Path
 
 import openpyxl
@@ -66,3 +67,24 @@ def test_a_comparison_is_written_as_a_workbook(run):
     assert run("compare old.csv new.csv --metrics exact_match --out a.xlsx")[0] == 0
     header, row, *_ = openpyxl.load_workbook("a.xlsx").active.values
     assert row[header.index("delta")] == pytest.approx(-0.8)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "score old.csv",
+        "score old.csv --by output",
+        "compare old.csv new.csv",
+        "compare old.csv new.csv --by reference",
+        "rank old.csv new.csv",
+        "calibrate labelled.csv --label-key right",
+    ],
+)
+def test_each_result_is_written_in_the_form_that_its_name_asks_for(run, line):
+    rows = "".join(f"gate {n},{n},yes\ngate 9,{n},no\n" for n in range(10, 30))
+    Path("labelled.csv").write_text(f"output,reference,right\n{rows}")
+    for name in "a.HTML", "a.md", "a.json":
+        assert run(f"{line} --metrics contains_match,chrf --out {name}")[0] == 0
+    assert Path("a.HTML").read_text("utf-8").startswith("<!doctype html>")
+    assert re.fullmatch(r"### .*chrf.*", Path("a.md").read_text("utf-8"), re.S)
+    assert "chrf" in json.dumps(json.loads(Path("a.json").read_bytes()))
