@@ -246,7 +246,7 @@ def test_a_key_inside_base_url_is_never_shown(server, suite, form, secret, caplo
 
 
 def test_ordinary_addresses_are_shown_and_broken_ones_are_not(server, suite):
-    for path in "/compatible-mode/v1", "/openai/deployments/text-embedding-3-small", "/v1beta":
+    for path in "/compatible-mode/v1", "/text-embedding-3-small/v1beta", "/deployments/embed3large":
         report = suite(base_url=server.url + path).evaluate(["a"], ["b"])
         assert f"base_url:{server.url}{path}|" in report.signatures[NAME]
     with pytest.raises(InputError, match="Percent-encode") as caught:

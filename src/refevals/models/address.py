@@ -39,11 +39,7 @@ def read_address(base_url: str, api_key: str | None = None) -> Address:
         ) from None
     login, _, host = parts.netloc.rpartition("@")
     steps = parts.path.rstrip("/").split("/")
-    keys = [
-        step
-        for before, step in pairwise(steps)
-        if _KEY_LIKE.search(step) or before.lower() in _LABELS or step == api_key
-    ]
+    keys = [step for before, step in pairwise(steps) if step == api_key or _is_key(before, step)]
     shown = ["[redacted]" if step in keys else step for step in steps]
     secrets = [
         *(key for key in keys if key.lower() not in _LABELS),
@@ -55,3 +51,8 @@ def read_address(base_url: str, api_key: str | None = None) -> Address:
     start = f"{parts.scheme}://{host}"
     secrets = [form for secret in secrets if secret for form in (secret, unquote(secret))]
     return Address(start + "/".join(steps), start + "/".join(shown), secrets)
+
+
+def _is_key(before: str, step: str) -> bool:
+    """On Azure, what follows /deployments/ is a name, however odd it looks."""
+    return before.lower() in _LABELS or (before != "deployments" and bool(_KEY_LIKE.search(step)))
