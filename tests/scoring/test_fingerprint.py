@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+from functools import cache
 
 import pytest
 
@@ -48,6 +49,7 @@ judge = make(Grader(), scale=222)
 """
 
 
+@cache
 def of(source):
     names = {"__name__": "a_users_script"}
     exec(source, names)

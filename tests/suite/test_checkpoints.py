@@ -47,7 +47,7 @@ def path(tmp_path):
 
 @pytest.mark.parametrize(("way", "in_flight"), [("evaluate", 1), ("aevaluate", 8)])
 def test_a_killed_process_repeats_only_the_calls_in_flight(
-    embedding_server, tmp_path, way, in_flight
+    embedding_server, tmp_path, monkeypatch, caplog, way, in_flight
 ):
     server, total, answered = embedding_server, 44 // 4 + 40, 25
     server.refusal = lambda _: len(server.requests) > answered and server.closing.wait(60) and None
@@ -60,9 +60,11 @@ def test_a_killed_process_repeats_only_the_calls_in_flight(
         finally:
             child.kill()
     server.refusal = lambda _: None
-    resumed = subprocess.run(command, check=True, capture_output=True, text=True, **options)
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "argv", command[2:])
+    exec(PROGRAM, {"__name__": "__main__"})
     assert total < len(server.requests) <= total + in_flight
-    assert "Reused" in resumed.stderr
+    assert "Reused" in caplog.text
     for row in Report.load(tmp_path / "report.json").rows:
         similarity = pytest.approx(cosine(row.prediction, row.reference))
         assert row.scores == {
