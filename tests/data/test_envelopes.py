@@ -103,6 +103,8 @@ def test_the_calls_of_a_whole_conversation_count_and_text_only_if_the_reference_
     [
         [("user", "Where?"), ("assistant", "Oslo")],
         {"messages": [["human", "Where?"], ["ai", "Oslo"]]},
+        [("user", "Where?"), AIMessage("Oslo")],
+        {"messages": ["Where?", {"role": "critic", "content": "Hm"}, AIMessage("Oslo")]},
         LLMResult(generations=[[Generation(text="Oslo")]]),
         {"messages": [AIMessage("Let me see.")], "answer": "Oslo"},
     ],
@@ -161,3 +163,17 @@ def test_a_report_says_when_structures_were_scored_as_json():
     rows = [{"name": "Ada", "age": 36}, "Ada", {"name": "Bo", "age": 3}]
     printed = " ".join(str(MetricSuite([exact_match]).evaluate(rows, rows)).split())
     assert all(words in printed for words in ("JSON text on 2 rows", "field_f1", "output_key"))
+
+
+def test_a_conversation_may_hold_the_items_of_a_response():
+    result = {"type": "function_call_output", "call_id": "c", "output": "3"}
+    items = [{"role": "user", "content": "Lima?"}, *response(city="Oslo").output, result]
+    items += response("Cold.").output
+    assert matches(items, "Cold.")
+    assert matches({"messages": items}, ai_message(city="Oslo"))
+
+
+def test_an_answer_beside_bare_calls_counts():
+    calls = {"tool_calls": ai_message(city="Oslo").tool_calls}
+    assert matches(calls | {"answer": "Cold."}, ai_message("Cold.", "Oslo"))
+    assert not matches(calls | {"answer": "Warm."}, calls | {"answer": "Cold."})

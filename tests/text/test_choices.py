@@ -134,6 +134,8 @@ SAY_B = [
     "✅ B",
     "La réponse est B.",
     "若x=1则答案为B",
+    "Answer: B\nSecond choice: C",
+    "正确答案：B\n易错答案：A",
     "答案：B",
     "答案是b",
     "答案為Ｂ。",
@@ -230,6 +232,14 @@ def test_articles_pronouns_and_several_letters(reply, letters):
         "The answer is A if you mean Italy, otherwise B.",
         "The answer is B, unless it is C.",
         "Both A and B could be correct.",
+        "Answer: A\nor\nAnswer: B",
+        "Answer: A / or / Answer: B",
+        "\\boxed{A} or \\boxed{B}",
+        "<answer>A</answer> or <answer>B</answer>",
+        "A is correct or B is correct.",
+        "I would choose A or choose B.",
+        "The answer is A. Alternatively, the answer is B.",
+        "选A或选B",
         "答案是A或B",
         "可能是A，也可能是B。",
     ],
@@ -264,6 +274,8 @@ def test_a_hedge_chooses_nothing(reply):
         "The answer is B. Wait, B is wrong.",
         "The answer is B. No, the answer is none of these.",
         "A. Rome\nB. Paris\nC. Bern\nD. Oslo",
+        "答案是A吗？",
+        "It is false that B is correct.",
         "答案不是B",
         "无法确定。",
         "维生素C很重要",
@@ -406,3 +418,13 @@ def test_any_text_gives_only_known_letters_and_never_both_a_choice_and_a_hedge()
         found = reply_choices("".join(rng.choices(pieces, k=rng.randrange(12))), CITIES)
         assert found.chosen | found.hedged <= set(CITIES)
         assert not (found.chosen and found.hedged)
+
+
+def test_options_that_are_written_into_a_question_are_read_back():
+    rng = random.Random(0)
+    words = ["Rome", "red fox", "12", "-3.5", "长江", "x + 1", "vitamin C", "50%"]
+    for _ in range(300):
+        options = options_in_list(rng.choices(words, k=rng.randint(2, 10)))
+        form, gap = rng.choice(["{}. {}", "({}) {}", "{}) {}"]), rng.choice(["\n", "\r\n", " "])
+        question = gap.join(["Which?", *(form.format(*each) for each in options.items())])
+        assert options_in_question(question) == options, question

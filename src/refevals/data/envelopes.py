@@ -22,6 +22,7 @@ _QUESTION_NAMES = ("question", "query", "input", "prompt")
 _BLOCK_TYPES = (
     *("text", "output_text", "message", "reasoning", "thinking", "redacted_thinking"),
     *("function_call", "tool_use", "web_search_call", "file_search_call"),
+    *("server_tool_use", "web_search_tool_result"),
 )
 _BLOCK_KEYS = {"type", "text", "annotations", "citations", "logprobs", "id", "index", "extras"}
 
@@ -40,7 +41,7 @@ def conversation(value: Any) -> list[Message] | None:
         return [message]
     messages = simplify(field(value, "messages"))
     if isinstance(messages, list):
-        return _all([as_message(each) or as_role_and_text(each) for each in messages])
+        return _turns(messages)
     message = as_message(messages)
     return [message] if message else None
 
@@ -48,13 +49,29 @@ def conversation(value: Any) -> list[Message] | None:
 def _listed(items: list[Any]) -> list[Message] | None:
     if not items or isinstance(items[0], str | int | float):
         return None
-    if messages := _all([as_message(item) for item in items]):
-        return messages
-    pairs = _all([as_role_and_text(item) for item in items])
+    if all(map(as_message, items)):
+        return _turns(items)
+    if all(map(_is_block, items)):
+        return [message_of_blocks(items)]
+    turns = _turns(items)
     # Without a reply among them, pairs such as ["user", "alice"] are more likely data.
-    if pairs and last_text(pairs, "assistant") is not None:
-        return pairs
-    return [message_of_blocks(items)] if all(map(_is_block, items)) else None
+    return turns if turns and last_text(turns, "assistant") is not None else None
+
+
+def _turns(items: list[Any]) -> list[Message] | None:
+    """Items of other kinds, such as a tool's result, may stand among the messages."""
+    turns = [as_message(item) or as_role_and_text(item) for item in items]
+    others = [item for item, turn in zip(items, turns, strict=True) if not turn]
+    if others and not any(turns):
+        return None
+    if not all(
+        isinstance(each, str) or field(each, "type") or field(each, "role") for each in others
+    ):
+        return None
+    return [
+        turn or Message("other", "", message_of_blocks([item]).calls)
+        for item, turn in zip(items, turns, strict=True)
+    ]
 
 
 def _is_block(value: Any) -> bool:
@@ -65,10 +82,6 @@ def _is_block(value: Any) -> bool:
     if kind == "message":
         return as_message(value) is not None
     return kind in _BLOCK_TYPES
-
-
-def _all(messages: list[Message | None]) -> list[Message] | None:
-    return list(filter(None, messages)) if all(messages) else None
 
 
 def _reply_in(value: Any) -> Message | None:
@@ -123,7 +136,7 @@ def find_calls(value: Any, *, answer_wins: bool = False) -> Message | None:
                 return None
             return Message("assistant", last_text(messages, "assistant") or "", calls)
         if calls := _bare_calls(field(value, "tool_calls") or value):
-            return Message("assistant", "", calls)
+            return Message("assistant", _text_beside_calls(value), calls)
         if not isinstance(value, dict):
             return None
         keys = value.keys() if len(value) == 1 else value.keys() & ANSWER_NAMES
@@ -131,6 +144,12 @@ def find_calls(value: Any, *, answer_wins: bool = False) -> Message | None:
             return None
         value = value[next(iter(keys))]
     return None
+
+
+def _text_beside_calls(value: Any) -> str:
+    """As in {"answer": "Cold.", "tool_calls": [...]}."""
+    texts = [text for name in ANSWER_NAMES if isinstance(text := field(value, name), str)]
+    return texts[0] if len(texts) == 1 else ""
 
 
 def _bare_calls(value: Any) -> list[Call]:

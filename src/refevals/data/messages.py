@@ -51,7 +51,11 @@ def as_message(value: Any) -> Message | None:
         from_blocks = message_of_blocks(content)
         # LangChain repeats the calls that are among the blocks in `tool_calls`.
         return Message(_SPEAKERS[role], from_blocks.text, calls or from_blocks.calls)
-    says_nothing = role == "assistant" and isinstance(value, dict) and "content" in value
+    says_nothing = (
+        role == "assistant"
+        and isinstance(value, dict)
+        and ("content" in value or "reasoning_content" in value)
+    )
     return Message(_SPEAKERS[role], "", calls) if calls or (says_nothing and not content) else None
 
 

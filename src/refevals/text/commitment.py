@@ -1,11 +1,12 @@
 """Deciding which of the candidates that a reply names it commits to."""
 
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from refevals.text import cues
 from refevals.text.claims import Claim, Stance, claims_in, names_in
-from refevals.text.cues import after, before
+from refevals.text.cues import after, before, between
 from refevals.text.markers import marked_answer
 from refevals.text.mentions import Mention
 
@@ -38,6 +39,11 @@ def commitment(text: str, mentions: Sequence[Mention]) -> Commitment:
     if marked and cues.MASK not in marked and (not is_firm or after(cues.REFUSAL, marked, 0)):
         return Commitment(rejected=rejected)
     others = names_in(_with(Stance.ALLOWED, later if is_firm else claims)) - names - rejected
+    for one, other in pairwise(claims):
+        if (one in decisive[-1:] or other in decisive[-1:]) and between(
+            cues.OR_AGAIN, text, one.end, other.start
+        ):
+            others |= names_in([one, other]) - names - rejected
     disagree = not is_firm and any(claim.names != names for claim in decisive)
     if others or disagree or any(claim.is_hedge for claim in decisive):
         return Commitment(hedged=names | others, rejected=rejected)

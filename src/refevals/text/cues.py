@@ -59,6 +59,12 @@ OR = (
     r"|或者?是?|[还就]是|也?可能是) ?"
 )
 
+# Between two whole claims: "Answer: X or Answer: Y", "X is right or Y is right", "选X或选Y".
+OR_AGAIN = (
+    r"(?:</\w+>| is \w+|正确)?[\s,./(}—–-]{0,6}(?:(?:or|alternatively)\b|或者?|也可能)"
+    r"(?:(?!\b(?:rather|actually|so)\b)[^.;!?。]){0,30}"
+)
+
 # The text of one heading up to the next: "X. Rome, Y. Bern".
 NEXT_HEADING = r"[.:、]? ?[^.:!?。\n]{1,60}(?:[,;、] ?| and )"
 
@@ -118,7 +124,8 @@ DENIES = (
     r"|free (?:of|from)|(?:rather|other|more \w+|better) than|instead of|as opposed to"
     r"|anything but|rul(?:e[sd]?|ing) out|(?:eliminat|exclud|reject|discard)\w*) (?:an? |the )?"
     rf"|(?:(?:\bnot|n['’]t) (?:think|believe|say)|\b(?<!no )doubt)\b{_CLAUSE}{{0,40}}"
-    r"|\b(?:wrong|incorrect) (?:answers?|options?|choices?)(?: is| are|:) "
+    r"|\b(?:wrong|incorrect|second(?:[ -]best)?) (?:answers?|options?|choices?|guess)"
+    r"(?: is| are|:) |\b(?:false|not true) that |(?:错误|易错)(?:答案|选项)[是为:] ?"
     r"|[不没未](?:是|太|够|算|很|怎么|能|会|可能|应该?|要|属于|选择?|有|含有?|包含|存在|构成|具有"
     rf"|那么|一[条个封篇种]){{0,3}} ?|(?:非|无|排除|除了|算不上|谈不上) ?"
     rf"|不(?:认为|觉得){_CLAUSE}{{0,12}})"
@@ -215,7 +222,7 @@ LEFT_OPEN = r",? or (?:not|something|another|none|-?\d)|或"
 # "X and Y could be correct", "X和Y都有可能".
 POSSIBLE = r" (?:could|might|may)\b| are (?:both |all )?(?:possible|plausible)|[都均]有?可能"
 # "X?", unless that is the reply's last word, or it goes on with "Yes".
-ASKED = r" ?吗? ?\?(?!\s*(?:$|yes\b))"
+ASKED = r" ?(?:吗 ?\?|\?(?!\s*$))(?!\s*(?:yes\b|是的))"
 
 
 def before(pattern: str, text: str, position: int) -> Any:

@@ -8,13 +8,14 @@ _TAG = re.compile(r"<(/?)think(?:ing)?>", re.IGNORECASE)
 _BLANK = re.compile(r"[\s\ufeff\u200b]*")
 # What comes before a tag that a sentence is talking about: "end it with </think>".
 _BEFORE_A_MENTION = re.compile(
-    r"(?:\b(?:the|an?|with|use[sd]?|using|and|or|by|of|emits?|tags?|tokens?) "
-    r"|(?:使用|以|和|标签) ?)\Z",
+    r"(?:\b(?:the|(?-i:an?)|with|use[sd]?|using|and|or|by|of|emits?|tags?|tokens?) "
+    r"|(?:使用|(?<![所可])以|和|标签) ?)\Z",
     re.IGNORECASE,
 )
 # What comes after one: "</think> tag", "<think> is a", "<think> and </think>", "</think>标签".
 _AFTER_A_MENTION = re.compile(
-    r" (?:(?:tag|token|marker)s?|is (?:an?|the|used))\b| ?(?:标签|标记)| (?:and|or|和) </?think"
+    r" (?:(?:tag|token|marker)s?|is (?:an?|the|used))\b| ?(?:标签|标记)(?![:：])"
+    r"| (?:and|or|和) </?think"
 )
 # In the middle of a sentence, a tag has a word before it and a small letter or a stop after it.
 _SENTENCE_BEFORE = re.compile(r"[A-Za-z] \Z")
@@ -54,7 +55,7 @@ def without_reasoning(text: str) -> str | None:
                 start, is_reasoning, in_code = tag.end(), False, False
         elif not is_reasoning:
             is_first = _BLANK.fullmatch(text, start, tag.start())
-            if not is_first or _AFTER_A_MENTION.match(text, tag.end()):
+            if not is_first or _is_the_subject(tag):
                 break  # The reply has begun, so this tag and any later ones are part of it.
             is_reasoning = True
         last_tag_end = tag.end()
@@ -96,6 +97,14 @@ def _is_mentioned(tag: re.Match[str]) -> bool:
         or _AFTER_A_MENTION.match(text, tag.end())
         or (_SENTENCE_BEFORE.search(before) and _SENTENCE_AFTER.match(text, tag.end()))
     )
+
+
+def _is_the_subject(opening: re.Match[str]) -> bool:
+    """As in "<think> tags hold notes", unless the next tag plainly closes it."""
+    if not _AFTER_A_MENTION.match(opening.string, opening.end()):
+        return False
+    following = _TAG.search(opening.string, opening.end())
+    return not following or not following[1] or _is_mentioned(following)
 
 
 def _is_before_a_fence(tag: re.Match[str]) -> bool:
