@@ -22,11 +22,11 @@ def report(name, peer, theirs, ours, target):
     row(name, peer, *times, f"{theirs / ours:.1f}", verdict(theirs / ours, least=target))
 
 
-def race(name, label, peer, theirs, target, rows=500):
+def race(name, label, peer, theirs, target, rounds=7):
     calls = theirs, by_keyword(getattr(refevals, name))
     laps = [
-        [timed(list, map(call, *fresh_pairs("zh-en", rows)))[0] / rows for call in calls]
-        for _ in range(7)
+        [timed(list, map(call, *fresh_pairs("zh-en", 500)))[0] / 500 for call in calls]
+        for _ in range(rounds)
     ]
     report(f"`{name}`{label}", peer, *map(median, zip(*laps, strict=True)), target)
 
@@ -34,7 +34,7 @@ def race(name, label, peer, theirs, target, rows=500):
 def single_calls():
     bleu, chrf, rouge = BLEU(effective_order=True), CHRF(), RougeScorer(["rougeL"])
     race("exact_match", "", "OpenEvals", by_keyword(exact_match), 8)
-    race("levenshtein_distance", "", "OpenEvals", by_keyword(levenshtein_distance), 200, rows=100)
+    race("levenshtein_distance", "", "OpenEvals", by_keyword(levenshtein_distance), 200, rounds=3)
     race("rouge_l", "", "rouge-score", lambda o, r: rouge.score(r, o), 1)
     for name, theirs, target in [
         ("bleu", lambda o, r: bleu.sentence_score(o, [r]), 3),
