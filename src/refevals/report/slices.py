@@ -51,7 +51,8 @@ class Slices(Tabular, Mapping[Any, Part], Generic[Part]):
         return [{"slice": value, **each} for value, part in parts for each in self._summarise(part)]
 
     def _view(self) -> View:
-        return view.view_of(self._attribute, self._records(), self._columns)
+        names = getattr(next(iter(self.values()), None), "names", ())
+        return view.view_of(self._attribute, self._records(), self._columns, names)
 
     def _flat_columns(self) -> dict[str, Any]:
         return columns_of_records(self._records())

@@ -40,6 +40,11 @@ from refevals.scoring.average import WEIGHTED_AVERAGE
 
 Contrasts = Mapping[str, Contrast]
 
+_SMALL_CHANGE = 0.01
+_OF_MEANS = (
+    "The metrics' scores are corpus scores, while weighted_average is of the rows' means, "
+    "so it can move the other way."
+)
 _MEANING = (
     f"Better and worse mean p < {SIGNIFICANCE}. An unclear change could be chance. "
     "Wins, ties and losses count examples."
@@ -62,6 +67,9 @@ def view_of(pairing: Pairing, contrasts: Contrasts, records: Sequence[Mapping[st
     ]
     headers = ["metric", baseline.name, candidate.name, *CHANGE_HEADERS]
     summary = Grid(headers, cells, spare=range(5, 7), plot=Plot(list(points.values()), signed=True))
+    notes = [_MEANING, *legend(columns), *pairing.notes]
+    if WEIGHTED_AVERAGE in contrasts and any(c.mean != c.corpus_score for c in columns.values()):
+        notes.append(_OF_MEANS)
     listing = _listing(contrasts)
     tones = {name: point.tone for name, point in points.items()}
     verdict, tone = _verdict(main, tones, listing)
@@ -71,7 +79,7 @@ def view_of(pairing: Pairing, contrasts: Contrasts, records: Sequence[Mapping[st
         tone=tone,
         reasons=_reasons(main, listing),
         sections=[
-            Section("", summary, [_MEANING, *legend(columns), *pairing.notes]),
+            Section("", summary, notes),
             _faults(contrasts),
             *_by_attribute(contrasts),
         ],
@@ -173,10 +181,11 @@ def _listing(contrasts: Contrasts) -> Listing:
     gain = np.where(np.isnan(main.changes), gains.min(axis=0), main.changes * main.direction)
 
     def figure(contrast: Contrast, example: int) -> Figure:
-        before, after = (number(each[example], digits=2) for each in means[contrast.metric])
-        outcome = contrast.outcomes[example]
-        change = number(contrast.changes[example], signed=True, digits=3)
-        return Figure(change if outcome else "0", tone_of(outcome), f"{before} → {after}")
+        change, outcome = contrast.changes[example], contrast.outcomes[example]
+        digits = 3 if 0 < abs(change) < _SMALL_CHANGE else 2
+        before, after = (number(each[example], digits=digits) for each in means[contrast.metric])
+        text = number(change, signed=True, digits=3) if change else "0"
+        return Figure(text, tone_of(outcome), f"{before} → {after}")
 
     def line(example: int) -> Line:
         # With repeats, the rows to show are those of the metric that fell most.

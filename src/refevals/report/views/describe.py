@@ -140,7 +140,7 @@ def _listing(table: Table, columns: Columns) -> Listing:
         sides=["output"],
         measures=measures,
         line=line,
-        order=measures[WEIGHTED_AVERAGE].worst_first(),
+        order=measures[WEIGHTED_AVERAGE].worst_first(with_missing=True),
         kinds={
             "with errors": failed_rows(columns),
             "with a crash": crashed_rows(columns),

@@ -10,11 +10,13 @@ from typing import Any
 import regex
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
+from rich.cells import cell_len
 
 from refevals.report.views import plots
 from refevals.report.views.excerpts import excerpt, excerpts
 from refevals.report.views.view import (
     RIGHT_TO_LEFT,
+    Grid,
     Listing,
     View,
     count,
@@ -30,6 +32,8 @@ _FIRST_ROWS = 100
 _NOTEBOOK_ROWS = 10
 _NOTEBOOK_TEXT = 400
 _SHORT_NAME = 10
+_WIDEST_CELL = 36
+_PLOT_WIDTH = 14
 _SAMPLED_CHARACTERS = 400
 
 # From one right-to-left letter to the last before a left-to-right one, such as a name in a note.
@@ -67,7 +71,7 @@ def _held_rows(listing: Listing) -> list[tuple[int, Markup]]:
     queues = [
         listing.order,
         *(sorted(rows, key=place.__getitem__) for rows in listing.kinds.values()),
-        *(measure.worst_first() for measure in listing.measures.values()),
+        *(measure.worst_first(with_missing=False) for measure in listing.measures.values()),
     ]
     turns = chain.from_iterable(zip_longest(*(queue[:_MOST_ROWS] for queue in queues)))
     draw = _templates.get_template("rows.html").module.row  # type: ignore[attr-defined]
@@ -133,6 +137,18 @@ def _breakable(name: str) -> Markup:
     return _sentence(name).replace("_", wrap)
 
 
+def _breadth(grid: Grid) -> int:
+    """About how many characters wide it is drawn, once long texts and headings have wrapped."""
+    widths = (
+        max(
+            min(cell_len(header), _SHORT_NAME),
+            min(max(map(cell_len, cells), default=0), _WIDEST_CELL),
+        )
+        for header, *cells in zip(grid.headers, *grid.cells, strict=True)
+    )
+    return sum(width + 1 for width in widths) + (_PLOT_WIDTH if grid.plot else 0)
+
+
 def _value(value: Any) -> str:
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
 
@@ -148,7 +164,12 @@ _templates = Environment(
 )
 _templates.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
 _templates.filters.update(
-    writing=_writing, sentence=_sentence, breakable=_breakable, value=_value, shorten=shorten
+    writing=_writing,
+    sentence=_sentence,
+    breakable=_breakable,
+    value=_value,
+    shorten=shorten,
+    breadth=_breadth,
 )
 _templates.globals.update(
     axis_of=plots.Axis.of,

@@ -9,7 +9,7 @@ from refevals.report.views.view import Grid, Section, View, printable, shorten
 _ROWS = 10
 _LONGEST_TEXT = 200
 _LONGEST_CELL = 400
-_MOST_LINES = 60
+_MOST_LINES = 100
 # GitHub takes 65,536 characters, and the command line may put a result and its slices together.
 _MOST_CHARACTERS = 30_000
 _CUT = "The rest is left out, to fit a comment. The HTML page has it."

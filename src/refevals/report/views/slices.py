@@ -15,9 +15,17 @@ from refevals.report.views.wording import (
 from refevals.scoring.column import Columns
 
 
-def view_of(attribute: str, records: Sequence[Mapping[str, Any]], columns: Columns) -> View:
-    """One metric's slices stand together, so that their intervals are easy to compare."""
-    are_changes = any("delta" in record for record in records)
+_UNCORRECTED = "Each slice is tested by itself, so among many a few will differ by chance alone."
+
+
+def view_of(
+    attribute: str, records: Sequence[Mapping[str, Any]], columns: Columns, names: Sequence[str]
+) -> View:
+    """One metric's slices stand together, so that their intervals are easy to compare.
+
+    `names` are those of a comparison's two systems. A report's slices have none.
+    """
+    are_changes = bool(names)
     metrics = list(dict.fromkeys(record["metric"] for record in records))
     cells, points = [], []
     for record in sorted(records, key=lambda record: metrics.index(record["metric"])):
@@ -25,12 +33,19 @@ def view_of(attribute: str, records: Sequence[Mapping[str, Any]], columns: Colum
         cells.append([label(columns, record["metric"]), slice_name(record["slice"]), *figures])
         points.append(point)
     if are_changes:
-        headers, plot = ["baseline", "candidate", *CHANGE_HEADERS], Plot(points, signed=True)
+        headers, plot = [*names, *CHANGE_HEADERS], Plot(points, signed=True)
     else:
         headers, plot = ["rows", "score", "95% interval", "crashes", "errors"], Plot(points)
-    grid = Grid(["metric", attribute, *headers], cells, texts=range(2), plot=plot)
+    grid = Grid(
+        ["metric", attribute, *headers],
+        cells,
+        texts=range(2),
+        spare=range(6, 8) if are_changes else range(5, 7),
+        plot=plot,
+    )
     title = f"{'Changes' if are_changes else 'Scores'} by {attribute}"
-    return View(title=title, sections=[Section("", grid, legend(columns))])
+    notes = [*legend(columns), _UNCORRECTED] if are_changes else legend(columns)
+    return View(title=title, sections=[Section("", grid, notes)])
 
 
 def _score(record: Mapping[str, Any], columns: Columns) -> tuple[list[str], Point | None]:

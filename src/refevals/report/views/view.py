@@ -106,10 +106,11 @@ class Measure(NamedTuple):
     direction: int = 1
     """-1 where lower is better."""
 
-    def worst_first(self) -> Sequence[int]:
-        """Rows without a value come before all others."""
+    def worst_first(self, *, with_missing: bool) -> list[int]:
+        """Rows without a value come before all others, or are left out."""
         merit = np.nan_to_num(self.values * self.direction, nan=-np.inf)
-        return list(np.argsort(merit, kind="stable").tolist())
+        order: list[int] = np.argsort(merit, kind="stable").tolist()
+        return order if with_missing else order[np.isnan(self.values).sum() :]
 
 
 @dataclass(kw_only=True)

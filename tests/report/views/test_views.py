@@ -1,0 +1,196 @@
+"""What the views say, in a terminal, in Markdown and in a notebook."""
+
+import pickle
+import unicodedata
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import refevals
+from refevals import MetricSuite, Report, compare, rank
+from refevals.report.views.excerpts import as_text, excerpts
+from refevals.report.views.view import Output
+
+EXACT = MetricSuite([refevals.exact_match])
+
+
+def every_view(result):
+    return str(result), result.to_markdown(), result._repr_html_(), result.to_html()
+
+
+def scored(**columns):
+    """A report in which each metric gives the scores that are listed for it."""
+    suite = MetricSuite()
+    for name, scores in columns.items():
+        suite.register(name, lambda prediction, reference, scores=scores: scores[int(reference)])
+    rows = [str(row) for row in range(len(scores))]
+    return suite.evaluate(rows, rows)
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize(
+    ("a", "b", "verdict"),
+    [
+        (0.9, 0.5, "new is better than old."),
+        (0.1, 0.5, "new is worse than old."),
+        (0.9, 0.4, "new is better than old overall, but worse on b."),
+        (0.1, 0.6, "new is worse than old overall, but better on b."),
+        (0.75, 0.25, "new is better than old on a, but worse on b."),
+        (0.5, 0.5, "new and old score the same on every example"),
+    ],
+)
+def test_the_verdict(a, b, verdict):
+    old, new = scored(a=[0.5] * 20, b=[0.5] * 20), scored(a=[a] * 20, b=[b] * 20)
+    for view in every_view(compare(old, new, names=("old", "new"))):
+        assert verdict in view
+
+
+def test_a_change_that_could_be_chance_has_no_winner():
+    old, new = (EXACT.evaluate(list(outputs), list("abc")) for outputs in ("axx", "abx"))
+    assert "no significant difference between candidate and baseline" in str(compare(old, new))
+    assert "new and old share first place" in str(rank({"old": old, "new": new}))
+
+
+def test_a_falling_error_rate_is_better():
+    suite = MetricSuite([refevals.word_error_rate])
+    old, new = (suite.evaluate([output] * 20, ["a b"] * 20) for output in ("a x", "a b"))
+    assert "candidate is better than baseline." in str(compare(old, new))
+    assert "word_error_rate 0.00 → 0.50" in compare(new, old).to_markdown()
+
+
+def test_a_regression_is_listed_even_where_the_average_rose():
+    old, new = scored(a=[0, 0.5], b=[0, 0.5]), scored(a=[1, 1], b=[1, 0.4])
+    [_, _, line] = compare(old, new).to_markdown().split("regressions first")[1].strip().split("\n")
+    assert line == "| 1 | 1 | 1 | 1 | b 0.50 → 0.40 |"
+
+
+@pytest.mark.parametrize(
+    ("evaluator", "output", "references"),
+    [
+        (refevals.contains_match, "It is Paris, I think", ["It is Perth, I think", "Paris"]),
+        (refevals.numeric_match, "1000", ["100", "one thousand"]),
+        (refevals.token_f1, "dog bites man", ["dogs bite men", "man bites dog"]),
+        (refevals.word_error_rate, "a b running", ["a be runnings", "a b z"]),
+        (lambda prediction, reference: float(reference == "z"), "abc", ["abd", "z"]),
+    ],
+)
+def test_the_reference_shown_scored_best_also_after_loading(
+    evaluator, output, references, tmp_path
+):
+    report = MetricSuite().register("metric", evaluator).evaluate([output], [references])
+    report.save(path := tmp_path / "report.json")
+    for each in report, Report.load(path):
+        assert f"| {references[1]} (best of 2) |" in each.to_markdown()
+
+
+def test_a_recipe_that_cannot_be_followed_still_shows(tmp_path):
+    EXACT.evaluate(["abc"], [["z", "abd"]]).save(path := tmp_path / "report.json")
+    path.write_text(path.read_text().replace('"normalize"', '"a_later_option"'))
+    assert "abd (best of 2)" in str(Report.load(path))
+
+
+@pytest.mark.parametrize("filler", ["and so on ", "如此等等，"])
+@pytest.mark.parametrize(
+    ("evaluator", "decisive", "reference"),
+    [
+        (refevals.numeric_match, "4711", "42"),
+        (refevals.contains_match, "Paris", "paris"),
+        (refevals.exact_match, "cats", "{0} dogs {0}"),
+    ],
+)
+def test_a_long_text_keeps_the_part_that_decided(evaluator, decisive, reference, filler):
+    filler *= 2_000
+    output = f"{filler} {decisive} {filler}"
+    report = MetricSuite([evaluator]).evaluate([output], [reference.format(filler)])
+    assert f" {decisive} " in report.to_markdown()
+    for view in every_view(report):
+        assert decisive in view
+        assert len(view) < len(output) + 15_000
+
+
+@given(st.text("ab İß中\n", max_size=300), st.text("ab İß中\n", max_size=300), st.integers(20, 400))
+def test_pieces_add_up_to_their_texts(text, reference, length):
+    ours, theirs = excerpts(Output(text, [reference], answers={"metric": "a"}), length)
+    assert ["".join(piece.text for piece in side) for side in (ours, theirs)] == [text, reference]
+    assert len(as_text(ours)) < length + 150
+
+
+def test_every_view_of_a_report_has_its_notes_and_tables():
+    suite = MetricSuite([refevals.word_error_rate, refevals.label_match])
+    report = suite.evaluate(
+        ["cat", None, "dog", {"a": 1, "b": 2}],
+        ["cow", "cat", None, {"a": 1, "b": 3}],
+        ["q", "q", "Unanswerable?", "q"],
+        attributes={"topic": ["pets", "pets", "farm", "farm"]},
+    )
+    fields = MetricSuite([refevals.field_f1]).evaluate([{"a": 1, "b": 2}], [{"a": 1, "b": 3}])
+    for view, view_of_fields in zip(every_view(report), every_view(fields), strict=True):
+        assert "field_f1: fields, worst first" in view_of_fields
+        for part in (
+            *("Rows with errors are left out", "crashed on 1 row", "scored structures as JSON"),
+            *("Unanswerable?", "Scores by topic", "word_error_rate: edits", "references down"),
+        ):
+            assert part in view
+
+
+def test_rows_in_doubt_are_noted_and_can_be_filtered():
+    report = MetricSuite([refevals.answer_match]).evaluate(
+        ["Paris", "a kind of large wild cat", "the northern coast"],
+        ["Paris", "large wild dog", "the coast of Norway"],
+    )
+    doubtful = len(report.doubtful())
+    for view in every_view(report):
+        assert f"in doubt on {doubtful} of 3 rows" in view
+    assert f"In doubt ({doubtful})" in report.to_html()
+
+
+@pytest.mark.parametrize("width", [80, 120])
+def test_tables_line_up_in_chinese_and_keep_their_figures_whole(width, monkeypatch):
+    monkeypatch.setenv("COLUMNS", str(width))
+    suite = MetricSuite([refevals.exact_match, refevals.bleu, refevals.character_error_rate])
+    old, new = (
+        suite.evaluate([each, "a"], ["货物已经发出", "a"]) for each in ("货物发出", "货已发")
+    )
+    for result in new, compare(old, new):
+        rows = str(result).rpartition(" first\n")[2].splitlines()
+        rows = [line for line in rows if line.startswith(("|", "+"))]
+        widths = {sum(1 + (unicodedata.east_asian_width(c) in "WF") for c in row) for row in rows}
+        assert any("货已发" in line for line in rows)
+        assert len(widths) == 1
+        assert widths.pop() <= width
+    assert f"{compare(old, new)['bleu'].delta:+.4f}" in str(compare(old, new))
+
+
+def test_markdown_fits_a_comment():
+    long = "<word> " * 1_000
+    topics = [f"{row} {long}" for row in range(200)]
+    report = EXACT.evaluate([long] * 200, ["b"] * 200, [long] * 200, attributes={"t": topics})
+    assert "10 of 200" in report.to_markdown()
+    assert "the first 100 of 400 lines" in report.by("t").to_markdown()
+    crowded = scored(**{f"{n} {long}": [0] for n in range(70)}).to_markdown()
+    assert len(crowded) < 65_536 / 2
+    assert "The rest is left out" in crowded
+
+
+def test_a_notebook_shows_intervals_and_differences_without_a_script():
+    fragment = EXACT.evaluate(["a dog"] * 12, ["a cat"] * 12)._repr_html_()
+    assert (fragment.count("<del>dog</del>"), fragment.count("<ins>cat</ins>")) == (10, 10)
+    assert 'class="range"' in fragment
+    assert "<script" not in fragment
+
+
+@pytest.mark.parametrize("form", ["html", "markdown", "csv"])
+def test_writing_a_file_gives_its_text_but_does_not_fill_a_cell(form, tmp_path):
+    formatters = pytest.importorskip("IPython.core.formatters")
+    export = getattr(EXACT.evaluate(["a"], ["b"]), f"to_{form}")
+    text = export(path := tmp_path / "out")
+    assert isinstance(text, str)
+    assert (
+        text
+        == export()
+        == path.read_bytes().decode("utf-8-sig")
+        == pickle.loads(pickle.dumps(text))
+    )
+    shown, _ = formatters.DisplayFormatter().format(text)
+    assert shown == {"text/plain": f"<{len(text):,} characters, written to {path}>"}
