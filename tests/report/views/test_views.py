@@ -159,7 +159,9 @@ def test_tables_line_up_in_chinese_and_keep_their_figures_whole(width, monkeypat
         assert any("货已发" in line for line in rows)
         assert len(widths) == 1
         assert widths.pop() <= width
-    assert f"{compare(old, new)['bleu'].delta:+.4f}" in str(compare(old, new))
+    change = (comparison := compare(old, new))["bleu"]
+    for figure in f"{change.delta:+.4f}", f"{change.interval[1]:+.4f}", f" {change.p_value:.3f} |":
+        assert figure in str(comparison)
 
 
 def test_markdown_fits_a_comment():

@@ -66,7 +66,7 @@ def view_of(pairing: Pairing, contrasts: Contrasts, records: Sequence[Mapping[st
         for record in records
     ]
     headers = ["metric", baseline.name, candidate.name, *CHANGE_HEADERS]
-    summary = Grid(headers, cells, spare=range(5, 7), plot=Plot(list(points.values()), signed=True))
+    summary = Grid(headers, cells, spare=range(6, 8), plot=Plot(list(points.values()), signed=True))
     notes = [_MEANING, *legend(columns), *pairing.notes]
     if WEIGHTED_AVERAGE in contrasts and any(c.mean != c.corpus_score for c in columns.values()):
         notes.append(_OF_MEANS)

@@ -14,7 +14,6 @@ from refevals.report.views.wording import (
 )
 from refevals.scoring.column import Columns
 
-
 _UNCORRECTED = "Each slice is tested by itself, so among many a few will differ by chance alone."
 
 
@@ -40,7 +39,7 @@ def view_of(
         ["metric", attribute, *headers],
         cells,
         texts=range(2),
-        spare=range(6, 8) if are_changes else range(5, 7),
+        spare=range(7, 9) if are_changes else range(5, 7),
         plot=plot,
     )
     title = f"{'Changes' if are_changes else 'Scores'} by {attribute}"
