@@ -1,6 +1,7 @@
 """Whether two texts give the same quantity."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -9,13 +10,9 @@ from refevals.data.batch import Batch
 from refevals.data.case import Pair
 from refevals.scoring import explain
 from refevals.scoring.metric import BatchMeasurement, Measurement, Metric
-from refevals.text.quantities import (
-    Quantity,
-    answer_to,
-    closing_numbers,
-    plain_answer,
-    reference_quantity,
-)
+
+if TYPE_CHECKING:  # Its patterns take a tenth of a second to compile, so it loads on first use.
+    from refevals.text.quantities import Quantity
 
 _LONGEST_ANSWER = 200
 
@@ -41,6 +38,8 @@ class NumericMatch(Metric):
         require(min(self.rel_tol, self.abs_tol) >= 0, "rel_tol and abs_tol must not be negative.")
 
     def measure_pair(self, pair: Pair[str]) -> Measurement:
+        from refevals.text.quantities import plain_answer
+
         if len(pair.references) == 1:
             ours = plain_answer(pair.output)
             theirs = ours and plain_answer(pair.references[0])
@@ -51,6 +50,8 @@ class NumericMatch(Metric):
         return Measurement((matches,), comment, answer and answer.written[:_LONGEST_ANSWER])
 
     def measure_batch(self, batch: Batch) -> BatchMeasurement | None:
+        from refevals.text.quantities import closing_numbers, plain_answer
+
         if len(batch.references) != len(batch):
             return None
         numbers = np.full((len(batch), 2), -1)
@@ -58,7 +59,7 @@ class NumericMatch(Metric):
             blocks = batch.in_blocks(lambda texts, _: closing_numbers(texts))
             numbers = np.concatenate(blocks).reshape(-1, 2)
         matches = numbers[:, 0] == numbers[:, 1]
-        settled = (numbers >= 0).all(axis=1)
+        settled = (numbers[:, 0] >= 0) & (numbers[:, 1] >= 0)
         answers = dict(enumerate(map(str, numbers[:, 0].tolist())))
         for row in np.flatnonzero(~settled).tolist():
             ours = plain_answer(batch.outputs[row])
@@ -81,8 +82,10 @@ class NumericMatch(Metric):
     def _is_exact(self) -> bool:
         return not (self.rel_tol or self.abs_tol)
 
-    def _closest(self, pair: Pair[str]) -> tuple[bool, Quantity | None, Quantity | None]:
+    def _closest(self, pair: Pair[str]) -> "tuple[bool, Quantity | None, Quantity | None]":
         """The verdict and both quantities, for a reference that matches or else has a number."""
+        from refevals.text.quantities import answer_to, reference_quantity
+
         candidates = []
         for reference in pair.references:
             expected = reference_quantity(reference)

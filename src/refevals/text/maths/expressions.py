@@ -25,7 +25,16 @@ Expression = Any
 _DEGREES = r"^\circ"
 # Expressions with these can agree at every point that is tried, and still differ elsewhere.
 _HAS_CORNERS = (sympy.Abs, sympy.Min, sympy.Max, sympy.floor, sympy.ceiling, sympy.Mod, sympy.sign)
-_SCRIPTS = r"(?: ?[_^] ?(?:\{[^{}]*\}|\\?\w))*"
+_SCRIPTS = r"(?: ?[_^] ?(?:\{[^{}]*\}|\\[a-z]+|\w))*"
+# The parser takes "\sin x \cdot y" for sin(xy). So an argument such as 2x^2 or π/6 gets brackets.
+_FACTOR = (
+    r"(?:[\d.]+(?![\d.])|[a-zA-Z]|\\pi ?/ ?\d+"
+    r"|\\(?:pi|alpha|beta|theta|phi|omega)|\\frac ?\{[^{}]*\} ?\{[^{}]*\})"
+)
+_BARE_ARGUMENT = re.compile(
+    rf"(?P<function>\\(?:{FUNCTIONS})(?![a-z]){_SCRIPTS}) ?"
+    rf"(?P<argument>(?:{_FACTOR}{_SCRIPTS} ?){{1,4}})(?=$|[-+*/)}}]|\\(?:cdot|times|{FUNCTIONS}))"
+)
 # The parser takes x(x+1) for a function, and both 2(3) and 2\binom{3}{1} for the mixed number 5.
 # So a sign is put into such products, but not after \sin^2 or into f(x+1) and P(x).
 _UNSIGNED_PRODUCT = re.compile(
@@ -58,7 +67,8 @@ def forbid_code() -> None:
 def parse(formula: str) -> Expression:
     if (value := plain.plain_value(formula)) is not None and "%" not in formula:
         return sympy.Rational(value)
-    latex = _UNSIGNED_PRODUCT.sub(lambda match: match["function"] or r" \cdot ", formula)
+    latex = _BARE_ARGUMENT.sub(r"\g<function>(\g<argument>)", formula)
+    latex = _UNSIGNED_PRODUCT.sub(lambda match: match["function"] or r" \cdot ", latex)
     latex = latex.replace(r"\%", r" \cdot \frac{1}{100}")
     if not re.search(r"\\int|\\frac ?\{d", latex):  # Else "dx" would be one symbol.
         latex = re.sub(r"\\[a-zA-Z]+|(d)(?= ?[a-zA-Z\\])", lambda m: "{d}" if m[1] else m[0], latex)
@@ -150,11 +160,15 @@ def _vanishes(difference: Expression) -> bool | None:
     if unknowns:  # f(x) stands for any number, but then a difference proves nothing.
         return _vanishes(difference.xreplace(unknowns)) or None
     verdict = None
-    for at, point in enumerate(_points(sorted(difference.free_symbols, key=str))):
-        rough, fine = (difference.evalf(digits, subs=point, maxn=4 * digits) for digits in (30, 50))
+    # Constants can be very close, as √(10^100 + 1) and 10^50 are. Functions soon drift apart.
+    precisions = (15, 25) if difference.free_symbols else (100, 150)
+    for point in _points(difference):
+        rough, fine = (
+            difference.evalf(digits, subs=point, maxn=4 * digits) for digits in precisions
+        )
         if not (fine.is_number and fine.is_finite):
             continue
-        if at > 2 and not fine.is_real and not difference.has(sympy.I):
+        if min(point.values(), default=0) < 0 and not fine.is_real and not difference.has(sympy.I):
             continue  # A negative variable took a root or a logarithm out of its domain.
         # What is left of a true 0 is only rounding, which shrinks as the digits grow.
         if fine != 0 and abs(rough - fine) < abs(fine) / 10**6:
@@ -163,8 +177,9 @@ def _vanishes(difference: Expression) -> bool | None:
     return verdict
 
 
-def _points(variables: list[Expression]) -> Iterator[dict[Expression, Expression]]:
-    """Three points of growing size, and then one for each variable at which it is negative."""
+def _points(expression: Expression) -> Iterator[dict[Expression, Expression]]:
+    """Points of growing size, and then one for each variable at which it is negative."""
+    variables = sorted(expression.free_symbols, key=str)
     draw = random.Random(0)
 
     def point(size: int) -> dict[Expression, Expression]:
@@ -173,6 +188,9 @@ def _points(variables: list[Expression]) -> Iterator[dict[Expression, Expression
     yield point(1)
     if variables:
         yield from map(point, (4, 30))
+        # A root can hide a corner far out, as √(x² - 200x + 10000) does.
+        if any(power.exp == sympy.S.Half for power in expression.atoms(sympy.Pow)):
+            yield point(10_000)
     for variable in variables:
         values = point(4)
         yield values | {variable: -values[variable]}

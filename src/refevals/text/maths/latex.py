@@ -76,7 +76,7 @@ def _text(match: re.Match[str]) -> str:
 _UNICODE_RULES: list[Rule] = [
     _script("^"),
     _script("_"),
-    (re.compile("[¼-¾⅐-⅞]"), lambda sign: r"\frac{%s}{%s}" % tuple(_plain(sign[0]).split("⁄"))),  # noqa: UP031
+    (re.compile("[¼-¾⅐-⅞]"), lambda sign: rf"\frac{{{_plain(sign[0])}}}".replace("⁄", "}{")),
     (re.compile("[①-⑳]+"), lambda run: ",".join(map(_plain, run[0]))),
     (re.compile("根号"), "√"),
 ]
@@ -86,6 +86,7 @@ _RULES: list[Rule] = [
     (re.compile(r"<<[^<>]*>>"), ""),  # GSM8K's notes for a calculator: <<2*3=6>>
     (re.compile(r"<su([pb])>(.*?)</su\1>"), lambda m: f"{'^' if m[1] == 'p' else '_'}{{{m[2]}}}"),
     (re.compile(r"(?<=[\w)])( ?)\*\*\1(?=-?[\w(])"), "^"),  # x**2
+    # Marks that only affect the look: emphasis, $, \left(, spacing and \text{}.
     (re.compile(r"\*\*|`|\\?\$|[€£¥]|(?<!\\)\\[()\[\]]"), ""),
     (re.compile(r"\\(?:left|right|[bB]igg?[lr]?)(?![a-zA-Z])\.?"), ""),
     (re.compile(r"(?<!\\)\\[,;:! ]|~|\s"), " "),
@@ -93,6 +94,11 @@ _RULES: list[Rule] = [
     (re.compile(r"\\text ?\{([^{}]*)\}"), _text),
     (re.compile(" +"), " "),
     SPACED_DIGITS,
+    (re.compile(r" \^"), "^"),
+    (re.compile(r"\^\{?\\text\{(?:st|nd|rd|th)\}\}?"), ""),  # 12^{\text{th}}
+    (re.compile(r"\bC_\{?(\d+)\}?\^(\{)?(\d+)(?(2)\})"), r"\\binom{\1}{\3}"),  # C_5^2
+    (re.compile(r", (?=(?:if|when|where)\b)"), " "),  # A condition belongs to the item before it.
+    # Words that mean something in a formula.
     (re.compile(r"(?i)^ ?all real(?: number)?s|全体实数"), r"\\mathbb{R}"),
     (re.compile(r"(?i)^ ?(?:no (?:real )?solutions?|(?:the )?empty set)|无解|空集"), r"\\emptyset"),
     (re.compile(r"(?i)\b([ap])\.m\b\.?"), r"\1m"),
@@ -106,6 +112,7 @@ _RULES: list[Rule] = [
     (re.compile(rf",?[ ]?(?:\({_DOMAIN}\)|{_DOMAIN}(?=[ ]?{_CLAUSE_END}))", re.VERBOSE), ""),
     (re.compile(r",? ?(?:\bor\b|或者?)"), ";"),
     (re.compile(r",? ?(?:\band\b|[和且])"), r" \\land "),
+    # Mathematics in plain text: x <= 2, (0, inf) U (1, 2), sqrt(2), 50%.
     (re.compile("<="), r"\\le "),
     (re.compile(">="), r"\\ge "),
     (re.compile(r"(?<![\w)])!=| != "), r"\\ne "),
@@ -132,6 +139,7 @@ _RULES: list[Rule] = [
 # In a string that was not escaped, \text begins with a tab and \frac with a form feed.
 _ESCAPES = {"\t": r"\t", "\f": r"\f", "\b": r"\b", "\r": r"\r"}
 _SWALLOWED = re.compile(r"\t(?=ext|imes|heta)|\f(?=rac)|\x08(?=egin|eta|inom|oxed)|\r(?=ight)")
+# "^" or "\sqrt" before a round bracket.
 _ROUND_ARGUMENT = re.compile(r"(?:\^|\\sqrt(?:\[\w\])?) ?(?=\()")
 # A command, a text, or a run of letters, which may be a word or a product of variables.
 _LETTERS = re.compile(
@@ -143,6 +151,7 @@ _SHORT_WORD = re.compile(
     "|st|nd|rd|th|mm|cm|km|ft|mg|kg|lb|oz|ml|hr|ms|pm|sq|mph|min|lbs|hrs|kph|kwh",
     re.IGNORECASE,
 )
+# What shows that letters are in a formula: "+ " before them, or " = " after.
 _OPERATOR_BEFORE = re.compile(r"(?:[-+*/^=<>({]|\\[a-z]+) ?$")
 _OPERATOR_AFTER = re.compile(r" ?(?:[+*=<>_)}]|- ?\w(?![a-z])|/\d)|[(^]")
 # Neighbouring texts, as in \text{square} \text{units} or \text{km}/\text{h}.
@@ -186,8 +195,8 @@ def _is_word(match: re.Match[str]) -> bool:
     before, after = match.string[max(match.start() - 8, 0) : match.start()], match.end()
     if len(letters) == 1:  # "a day" and "I think", or the h of km/h
         is_article = letters in "aAI" and re.match(" [a-z]{2}", match.string[after : after + 3])
-        is_unit = re.search(r"[a-z]{2}/$", before)
-        return bool(is_unit or (is_article and not _OPERATOR_BEFORE.search(before)))
+        is_a_rate = re.search(r"[a-z]{2}/$", before)
+        return bool(is_a_rate or (is_article and not _OPERATOR_BEFORE.search(before)))
     is_short_word = bool(_SHORT_WORD.fullmatch(letters))
     is_unit = is_short_word and re.search(r"\d ?$", before)
     in_formula = _OPERATOR_BEFORE.search(before) or _OPERATOR_AFTER.match(match.string, after)

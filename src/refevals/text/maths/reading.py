@@ -32,6 +32,8 @@ _LOOSE_ENDS = re.compile(r"^(?:[ ,;:=]|\\land)+|(?:[ ,;:]|\\land)+$")
 _SCALED_DOLLARS = re.compile(r"\$\d{1,9}(?:\.\d{1,9})?(?:[KMB]|bn)\b(?![^$\n]{0,99}\$(?!\d))")
 # The mark in "She sold 72!" is no factorial.
 _EXCLAIMED = re.compile(r"[^\W\d]{2} \$?[\d,.]+!$")
+# What follows the answer in "The answer is 5, reached when x = 1".
+_CIRCUMSTANCE = re.compile(r"\\text\{(?:[^{}]* )?(?:when|where|at|if)\}[^,]*[=<>][^,]*$")
 # A clause that only sets the scene, as in "After 2 months, she has 72".
 _SCENE = re.compile(r"\\text\{(?:after|as|at|because|for|given|if|in|since|when|with)\b", re.I)
 
@@ -54,6 +56,8 @@ def final_formula(text: str, *, as_list: bool = False) -> str:
     if marked and marked.opens_the_text:  # "Answer:" may only open the working.
         lines = _last_lines(text)
     for line in map(tidy, reversed(lines)):
+        if marked and _MATHS.search(head := _CIRCUMSTANCE.sub("", line)):
+            line = head
         if (
             as_list
             and len(formulas := _one_for_each_clause(line)) > 1

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Callable
 
 from refevals.text.normalize import fold_width
+from refevals.text.quantities.moments import MONTHS
 
 Rule = tuple[re.Pattern[str], str | Callable[[re.Match[str]], str]]
 
@@ -14,6 +15,7 @@ _SYMBOLS = {
     **dict.fromkeys(["left", "right", "displaystyle", "rm", "bf"], ""),
 }
 _RAISED = str.maketrans("0123456789n", "⁰¹²³⁴⁵⁶⁷⁸⁹ⁿ")
+_MONTH = f"(?i:{MONTHS}),"
 _LATEX_SPACE = r"\\[,;:! ]|\\thinspace ?"
 _GROUP = r"\{((?:[^{}]|\{[^{}]{0,99}\}){0,199})\}"
 
@@ -48,11 +50,13 @@ def _vulgar_fraction(match: re.Match[str]) -> str:
 
 
 DIGIT_GROUPS: Rule = (  # 31,\!400, 31{,}400 and 31\,400, or with a narrow space
-    re.compile(rf"(?<=\d)(?:,\\! ?|\{{,\}}|{_LATEX_SPACE}|[\u00a0\u2009\u202f])(?=\d{{3}}(?!\d))"),
+    re.compile(
+        rf"(?<=\d)(?:,\\! ?|\{{,\}}|{_LATEX_SPACE}|[_\u00a0\u2009\u202f]|~(?=0))(?=\d{{3}}(?!\d))"
+    ),
     ",",
 )
 SPACED_DIGITS: Rule = (  # 12 000 and 120 000 are numbers, but 100 200 may be two.
-    re.compile(r"\d(?<![\d.,^_]\d)(?:\d?|\d\d(?= 0))(?: \d{3}(?![\d/])){1,9}"),
+    re.compile(r"\d(?<![\d.,^_/]\d)(?:\d?|\d\d(?= 0))(?: \d{3}(?![\d/])){1,9}"),
     lambda match: match[0].replace(" ", ","),
 )
 REPEATING: Rule = (  # 0.1\overline{6}
@@ -93,19 +97,35 @@ _UNICODE_RULES: list[Rule] = [
 _RULES: list[tuple[str, Rule]] = [
     ("://", (re.compile(r"\bhttps?://[!-~]+"), "")),
     ("<<", (re.compile(r"<<[^<>]{1,99}>>"), "")),  # GSM8K's notes for a calculator: <<2*3=6>>
+    ("<sup>", (re.compile(r"<sup>(\[[^<]{1,20}\])</sup>"), r"\1")),
     ("<sup>", (re.compile(r"<sup>([^<]{1,20})</sup>"), r"^(\1)")),
     ("**", (re.compile(r"(?<=[\d)])( ?)\*\*\1(?=-?[\d(])"), "^")),  # 2**3
     ("*", (re.compile(r"\*\*+|(?<![\w)])\*(?=\S)|(?<=\S)\*(?![\w(√])"), "")),  # Emphasis
     ("`", (re.compile("`"), "")),
     # The marks of a formula in "$5$", but not the dollars of "$5 and $6".
     ("$", (re.compile(r"(?<!\\)\$\$?([^$]{1,999})(?<!\\)\$\$?(?![\d.]?\d)"), r"\1")),
-    ("{,}", DIGIT_GROUPS),
+    *((clue, DIGIT_GROUPS) for clue in ("{,}", "_", "~")),
+    # The citations (Smith, 2019), (Li et al., 2019), [doc3] and [source 3]
+    (
+        "(",
+        (
+            re.compile(
+                rf"\((?!{_MONTH})[A-Z][a-z]+(?: et al\.| (?:&|and) [A-Z][a-z]+)?, \d{{4}}\)"
+            ),
+            "",
+        ),
+    ),
+    ("[", (re.compile(r"(?i)\[(?:doc|source|ref|cite|citation)[ :]{0,2}\d{1,3}\]"), "")),
 ]
 _LAST_RULES: list[tuple[str, Rule]] = [
     ("{", (re.compile(r"(?<=[\^√_])\{([^{}]{0,99})\}"), r"(\1)")),  # 2^{10}
     ("sqrt", (re.compile(r"(?<![a-z])sqrt"), "√")),
     ("root of", (re.compile("square root of "), "√")),
     ("root of", (re.compile("cube root of "), "³√")),
+    ("power", (re.compile(r"(?<=\d) to the power (?:of )?(?=\d)"), "^")),
+    ("squared", (re.compile(r"(?<=\d) squared"), "^2")),
+    ("cubed", (re.compile(r"(?<=\d) cubed"), "^3")),
+    ("etween", (re.compile(r"(?i)between (\S{1,20}(?: \w{1,9})?) and (?=\$?\d)"), r"\1 to ")),
     ("out of", (re.compile(r"(?<=\d) out of (?=\d)"), "/")),
     ("+", (re.compile(r"\+/?-(?= ?\d)"), "±")),
     ("plus or", (re.compile("plus or minus"), "±")),

@@ -14,39 +14,44 @@ from refevals.text.quantities.units import UNIT_NAMES
 from refevals.text.quantities.words import ENGLISH_WORDS, HAN_DIGITS
 
 
-def _backwards(*words: str) -> frozenset[str]:
+def _backwards(*groups: str) -> frozenset[str]:
+    """The words of each group, and their plurals, spelt backwards."""
+    words = re.split("[ |]", " ".join(groups))
     return frozenset(f"{word}{plural}"[::-1] for word in words for plural in ("", "s"))
 
 
 # The words that can make the number after them a part of something larger: "May 5", "minus 5".
 _LEADING = _backwards(
-    *f"{MONTHS}|{CURRENCY_CODES.lower()}|not|than|minus|negative|to|over|by|of|the|th".split("|"),
-    *["st", "nd", "rd", "pi", "ln", "log", "sin", "cos", "tan", "exp", "sqrt"],
+    MONTHS,
+    CURRENCY_CODES.lower(),
+    "not than minus negative to over by of in between and past power the st nd rd th",
+    "pi ln log sin cos tan exp sqrt 至 到 是 非 号 號 下 负 負 月 年",
     *(f"{word}." for word in ABBREVIATIONS),
-    *"至到是非号號下负負月年",
 )
-# All the words that can belong to a quantity, or to a list of them: "5 kg", "3 and 5".
+# All the words that can belong to a quantity, or to a list of them: "5 kg", "3 or 5".
 _BINDING = _LEADING | _backwards(
-    *f"{ENGLISH_WORDS}|and|or|at|on|am|pm|clock|per|percent|point|oh".split("|"),
-    *["square", "sq", "cubic", "squared", "cubed", *SCALE_WORDS],
+    ENGLISH_WORDS,
+    "or at on am pm clock per percent point oh square sq cubic squared cubed",
+    *SCALE_WORDS,
     *f"{HAN_DIGITS}十拾百佰仟千万萬亿億和或者与與及日半整鐘点點时時",
     *(name if name.isascii() else name[-1] for name in UNIT_NAMES),
 )
+# The signs that can join a number to what stands before it.
+_SIGNS = r"-–—−~～+*/×·÷^±∓√∛∜π$€£¥₹₩₽'′’°(（．\s"
+# A digit or a mark that leaves no doubt: no letter, no stop, and nothing of a label or of LaTeX.
+_MARK = rf"(?![ ]\.)[^A-Za-z一-鿿!?。！？…=＝\\\n{{}}$\[`]"
 # A word between spaces, which is no label as "ab" is in "ab = 3".
 _WORD = re.compile("(?<=[^=] )[a-z]{3,}(?= )")
-# The signs that can do so, or that the full reader first has to rewrite.
-_SIGNS = r"-–—−~～+*/×·÷^±∓√∛∜π$€£¥₹₩₽'′’°(（．\s"
 
 # This reads a text backwards, so that the time does not depend on its length.
 _ENDING = re.compile(
     rf"""
-    [.。\n]{{0,3}} (?P<after> (?:[a-z]{{2,}}[ ])* )             # " clips."
-    (?P<number> (?:[1-9][0-9]*\.)? (?:[0-9]*[1-9]|0) )        # 72 or 7.25, but not 072 or 7.20
+    [.。\n]{{0,3}} (?P<after> (?:[a-z]{{2,}}[ ])* )            # " clips."
+    (?P<number> (?:[1-9][0-9]*\.)? (?:[0-9]*[1-9]|0) )         # 72 or 7.25, but not 072 or 7.20
     (?: \Z | [ ] (?:
-        [{CLOSERS} ]{{0,3}} (?P<stop> \.[A-Za-z]* | [{STOPS}](?!\\) )     # It follows a stop,
-      | (?![{_SIGNS}]|:[ ]) (?!(?<=\d{{3}}[ ])(?<!\d{{4}}[ ])\d)  # (but not as in 12 000)
-        [^A-Za-z一-鿿=＝\\\n{{}}$\[`]*  # or a word, and
-        (?P<word> [A-Za-z]{{2,}}(?=[ ".#-]|\Z) | [一-鿿] )                # perhaps other marks.
+        [{CLOSERS} ]{{0,3}} (?P<stop> \.[A-Za-z]* | [{STOPS}](?!\\) )       # after "Done."
+      | (?! [{_SIGNS}] | [:：][ ] | (?<=\d{{3}}[ ])(?<!\d{{4}}[ ])\d )      # not "+ 5" or "12 500"
+        (?:{_MARK})* (?P<word> [A-Za-z]{{2,}}(?=[ ".#-]|\Z) | [一-鿿] )     # after "total:"
     ))
     """,
     re.VERBOSE,

@@ -39,7 +39,7 @@ _FUNCTION = r"(?:[⁰¹²³⁴-⁹ⁿ]{0,3}√|(?<![a-z])\\?(?:ln|log|sin|cos|ta
 # What makes a formula of the number after it: "√", "x^", "π/" or "log ".
 _OPENING = re.compile(
     rf"(?:-?\(*(?:{_FUNCTION} ?|{_LETTER}(?:\^\d)?\)*(?:[+*/^]| {_SIGN} )"
-    r"|π ?|(?<![A-Za-z])[xyzn]-)){1,9}\(*$"
+    r"|half past |quarter (?:past|to) |π ?|(?<![A-Za-z])[xyzn]-)){1,9}\(*$"
 )
 # What makes a formula of the number before it: "π", "x", "/x" or " + y".
 _ENDING = re.compile(
@@ -47,14 +47,15 @@ _ENDING = re.compile(
     r"|\)*(?:[+*^√]|/(?=[nxyzπ])| [+*/] )\(*[a-zπ])"
     r"(?![A-Za-z])){1,9}"
 )
-# What may stand between two numbers of one quantity.
+# What may stand between two numbers of one formula, as in 3 + 4, 3:4, 1.2.3 or (1 + 2)/3.
 _FORMULA_GAP = re.compile(
-    r"[)!]*(?: ?[+*/×·÷^:] ?|比| ?x ?|e[-+]?|\.|(?<=\)) ?- ?|(?<=\))(?=\())[({]*|\}\{"
+    r"[)!]*(?: ?[+*/×·÷^:] ?|比|_\(?| ?x ?|e[-+]?|\.|(?<=\)) ?- ?|(?<=\))(?=\())[({]*|\}\{"
 )
 _COMPOUND_GAP = re.compile(r" ?| and |零|又|\. ")  # 2 hours and 30 minutes
 _MOMENT_GAP = re.compile(r"T|,? ?| at | on ")  # 15 March at 7:30
 _FEET_GAP = re.compile(r"['′’°] ?")  # 5'3"
-_RANGE_GAP = re.compile(r" ?[-–—~～至到/] ?| (?:to|over|by) ")
+_RANGE_GAP = re.compile(r" ?[-–—~～至到/] ?| (?:to|of) ")  # 3-5, 3 of 5
+_ODDS_GAP = re.compile(" (?:in|over|by) ")  # "1 in 3", but not "72 in 2 months" or "72 in 1999"
 # -2π√3/5, or a part of it.
 _PRODUCT = r"(\d{1,30}(?:\.\d{1,30})?)?(π)?(?:√(\d{1,30}(?:\.\d{1,30})?))?"
 _RADICAL = re.compile(rf"(-)?(?=.){_PRODUCT}(?:/(?:(?=[\d.]+$|π$|√)|(\()){_PRODUCT}(?(5)\)))?")
@@ -67,6 +68,7 @@ class Found(NamedTuple):
     after: str
     """The text up to the next quantity, or to the end of its sentence."""
     ends_its_line: bool
+    """Whether it is the last on its line, and no sentence without quantities comes next."""
 
 
 class _Span(NamedTuple):
@@ -77,13 +79,15 @@ class _Span(NamedTuple):
 
 def from_the_end(text: str, least: Certainty) -> Iterator[Found]:
     """The text's quantities, last first. Sentences before the one wanted are never read."""
-    passed = 0
-    for piece, ends_a_line in sentences_from_the_end(text):
-        has_words = passed < REACH_OF_WORDS and has_number_words(piece)
-        passed += len(piece)
-        if has_words or _DIGIT.search(piece):
-            for found in reversed(_in_sentence(piece, least if has_words else None)):
-                yield found if ends_a_line else found._replace(ends_its_line=False)
+    passed, words_follow = 0, False
+    for sentence, ends_a_line in sentences_from_the_end(text):
+        has_words = passed < REACH_OF_WORDS and has_number_words(sentence)
+        passed += len(sentence)
+        has_numbers = has_words or _DIGIT.search(sentence)
+        found = _in_sentence(sentence, least if has_words else None) if has_numbers else []
+        for each in reversed(found):
+            yield each if ends_a_line and not words_follow else each._replace(ends_its_line=False)
+        words_follow = not found and any(map(str.isalpha, sentence))
 
 
 @lru_cache(maxsize=8)  # Choosing an answer reads the last sentence more than once.
@@ -119,7 +123,7 @@ def _atoms(text: str) -> list[_Span]:
         ending = _ENDING.match(text, position)
         if opening or ending:
             start, position = opening.start() if opening else start, (ending or match).end()
-            quantity = Quantity("", "formula")
+            quantity = Quantity("", "formula")  # _as_formula fills it in.
         elif not quantity.is_percent:
             unit, position = unit_at(text, position)
             if unit:
@@ -154,24 +158,22 @@ def _are_joined(text: str, left: _Span, right: _Span, kind: Kind) -> bool:
     if kind == "plus-minus":
         return gap.strip() == "±"
     if kind == "range":
-        return bool(_RANGE_GAP.fullmatch(gap))
+        counts_things = second.unit or re.match(" [a-z]", text[right.end : right.end + 2])
+        is_bare = second.kind == "number" and not counts_things and len(second.written) != 4
+        return bool(_RANGE_GAP.fullmatch(gap) or (is_bare and _ODDS_GAP.fullmatch(gap)))
     if kind == "compound":
         if first.unit and second.unit and not first.unit.meanings & second.unit.meanings:
             return bool(_COMPOUND_GAP.fullmatch(gap)) and first.unit.measures_as(second.unit)
         if kinds == {"date", "time"}:
             return bool(_MOMENT_GAP.fullmatch(gap))
         return bool(_FEET_GAP.fullmatch(gap) or (first.unit and not gap))  # 5'3", 3块5
-    if (
-        "formula" in kinds
-        and gap.strip(" ()") in ("", "-", "倍")
-        and (gap != " " or "√" in text[right.start])
-    ):
-        return gap != " ("  # A bracket after a space opens an aside.
+    if "formula" in kinds and gap.strip(" ()") in ("", "-", "倍"):
+        # "2 √3" is a product, but a space before anything else parts two quantities.
+        return gap not in (" ", " (") or text[right.start] == "√"
     if gap == "/" and second.numerator == 0:
         return False  # 7/0 is no fraction.
-    if gap.startswith(":") and gap != ":" and not text[left.end - 1].isdigit():
-        return False
-    return gap != ": " and bool(_FORMULA_GAP.fullmatch(text, left.end, right.start))
+    is_a_heading = gap == ": "  # "Day 3: 4 apples"
+    return not is_a_heading and bool(_FORMULA_GAP.fullmatch(text, left.end, right.start))
 
 
 def _as_whole(text: str, run: list[_Span], kind: Kind) -> _Span:

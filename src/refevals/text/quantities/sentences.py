@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from refevals.text.quantities.moments import SHORT_MONTHS
 
-ABBREVIATIONS = (*SHORT_MONTHS, "ft", "hr", "hrs", "lb", "lbs", "m", "min", "sq")
+ABBREVIATIONS = (*SHORT_MONTHS, "al", "ft", "hr", "hrs", "lb", "lbs", "m", "min", "sq")
 """A stop after one of these ends no sentence: "Mar. 15", "5 ft. 3 in." or "7 a.m. on 3 May"."""
 STOPS = ".!?。！？…"
 CLOSERS = ")\"'”’）》」"

@@ -77,7 +77,7 @@ _RESULT = re.compile(
 _CLOSES = re.compile(r"[\s.!。]*$")
 _CONTEXT = 20
 
-_ANY_CHINESE = re.compile(f"[{HAN_DIGITS}十拾百]")
+_ANY_CHINESE = re.compile(f"[{HAN_DIGITS}十拾百半]")
 _ANY_ENGLISH = frozenset(
     f"{word}{plural}" for word in ENGLISH_WORDS.split("|") for plural in ("", "s")
 )
@@ -97,7 +97,7 @@ def in_digits(text: str, least: Certainty) -> str:
         text = _CHINESE.sub(partial(_chinese, least), _ENGLISH.sub(partial(_english, least), text))
         if text == words:
             break
-    return text
+    return re.sub(r"(?<=\d)个半", ".5个", text)  # 两个半小时 is 2.5 hours.
 
 
 def _around(match: re.Match[str]) -> tuple[str, str]:

@@ -56,7 +56,7 @@ def read_closing_numbers(
         start, number, place = end, 0, 1
         while start and end - start < _MOST_DIGITS and _ZERO <= text[start - 1] <= _NINE:
             start -= 1
-            number, place = number + place * (np.int64(text[start]) - _ZERO), place * 10
+            number, place = number + place * (int(text[start]) - _ZERO), place * 10
         if start == end or text[start] == _ZERO or (start and text[start - 1] != _SPACE):
             continue
         if start:
