@@ -35,6 +35,8 @@ def settle(output: str, reference: str) -> bool | None:
     """Whether two tidy formulas are equal, or None if that takes algebra."""
     if not output or not reference or _squeezed(output) == _squeezed(reference):
         return _squeezed(output) == _squeezed(reference)
+    if (verdict := same_plain_numbers(output, reference)) is not None:
+        return verdict
     if (theirs := _time_or_measure(reference)) and (ours := _time_or_measure(output)):
         return ours.equals(theirs)  # 10:30 is not 5:15, though as ratios they are equal.
     if _WORDS.fullmatch(output) and _WORDS.fullmatch(reference) and "\\" in output + reference:

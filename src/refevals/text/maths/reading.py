@@ -21,6 +21,8 @@ _PROSE = re.compile(r"(?<![\\\w])[^\W\d]{4,20} [^\W\d]{2}|[一-鿿]")
 _MATHS = re.compile(r"[\d+^=<>]|\\(?!text|land)[a-zA-Z]")
 # A number without any algebra, such as "1,200.50" or "50\%", and perhaps a citation after it.
 _BARE_NUMBER = re.compile(r"(?:-? ?\d+(?:[.,]\d+)* ?(?:\\%)?)?(?: ?\[\d+\])*")
+# A last line that is only a number, as "26" or "A: 26" is, needs no tidying.
+_NUMBER_ALONE = re.compile(r"(?:[A-Z]: )?(-?[0-9]{1,99}(?:\.[0-9]{1,99})?)")
 # What only the reader of quantities knows: "3 million", "5万", "3分之1" or "1932 [3]".
 _FOR_QUANTITIES = re.compile(
     r"\d ?\\text\{(?:hundred|thousand|[a-z]+illion|dozen|per ?cent|分之|[百千万亿])|\d \[\d+\]$"
@@ -50,6 +52,8 @@ def final_formula(text: str, *, as_list: bool = False) -> str:
     text = start + _SCALED_DOLLARS.sub(lambda amount: _as_formula(*quantities(amount[0])), end)
     marked = last_marked(text)
     answer = marked.answer if marked else text
+    if alone := _NUMBER_ALONE.fullmatch(answer.rpartition("\n")[2]):
+        return alone[1]
     lines = _last_lines(answer)
     if len(answer) <= _LONGEST_FORMULA and (whole := _whole_formula(lines)) is not None:
         return whole

@@ -39,7 +39,7 @@ _BINDING = _LEADING | _backwards(
 # The signs that can join a number to what stands before it.
 _SIGNS = r"-–—−~～+*/×·÷^±∓√∛∜π$€£¥₹₩₽'′’°(（．\s"
 # A digit or a mark that leaves no doubt: no letter, no stop, and nothing of a label or of LaTeX.
-_MARK = rf"(?![ ]\.)[^A-Za-z一-鿿!?。！？…=＝\\\n{{}}$\[`]"
+_MARK = r"(?![ ]\.)[^A-Za-z一-鿿!?。！？…=＝\\\n{}$\[`]"
 # A word between spaces, which is no label as "ab" is in "ab = 3".
 _WORD = re.compile("(?<=[^=] )[a-z]{3,}(?= )")
 
