@@ -200,8 +200,8 @@ def test_the_short_cut_reads_what_the_full_reader_reads(before, number, after):
 def test_the_kernel_reads_what_the_short_cut_reads(endings):
     pytest.importorskip("numba")
     texts = ["".join(ending) for ending in endings]
-    *numbers, last = closing_numbers([*texts, "Done. 12"]).tolist()
-    assert last == 12
+    *numbers, after_a_stop, after_a_word = closing_numbers([*texts, "Go. 12", "It is 7"]).tolist()
+    assert (after_a_stop, after_a_word) == (12, 7)
     for text, number in zip(texts, numbers, strict=True):
         assert (
             number == -1 or final_quantity(text).value == reference_quantity(text).value == number

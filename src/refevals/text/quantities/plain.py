@@ -3,6 +3,8 @@
 import re
 from collections.abc import Sequence
 
+import numpy as np
+
 from refevals.text.compiled import kernel
 from refevals.text.compiled.blocks import Integers, lay_out
 from refevals.text.compiled.characters import code_points
@@ -35,6 +37,9 @@ _BINDING = _LEADING | _backwards(
     *SCALE_WORDS,
     *f"{HAN_DIGITS}十拾百佰仟千万萬亿億和或者与與及日半整鐘点點时時",
     *(name if name.isascii() else name[-1] for name in UNIT_NAMES),
+)
+_PACKED = np.unique(
+    [int.from_bytes(word[:8].encode(), "big") for word in _BINDING if word.isascii()]
 )
 # The signs that can join a number to what stands before it.
 _SIGNS = r"-–—−~～+*/×·÷^±∓√∛∜π$€£¥₹₩₽'′’°(（．\s"
@@ -74,8 +79,8 @@ def plain_answer(text: str) -> str | None:
 
 
 def closing_numbers(texts: Sequence[str]) -> Integers:
-    """The commonest plain answers, compiled: whole numbers after a stop. -1 for other texts."""
+    """The commonest plain answers, compiled: whole numbers after a stop or word. Else -1."""
     words = ("".join(f"{word} " for word in words) for words in (CLUES, ABBREVIATIONS))
     tables = map(code_points, (STOPS, CLOSERS, *words))
-    numbers: Integers = kernel("read_closing_numbers")(*lay_out(texts), *tables)
+    numbers: Integers = kernel("read_closing_numbers")(*lay_out(texts), *tables, _PACKED)
     return numbers

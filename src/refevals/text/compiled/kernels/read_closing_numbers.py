@@ -1,10 +1,10 @@
-"""The whole number with which a text closes after the end of a sentence, for numeric_match."""
+"""The whole number with which a text closes after a stop or a word, for numeric_match."""
 
 import numpy as np
 
 from refevals.text.compiled.kernels.jit import Array, CodePoints, Offsets, helper, kernel
 
-_SPACE, _STOP, _ZERO, _NINE = map(ord, " .09")
+_SPACE, _STOP, _COMMA, _ZERO, _NINE = map(ord, " .,09")
 _LOWER_CASE = 32  # The bit that parts an ASCII capital from its small letter.
 _MOST_DIGITS = 18
 
@@ -32,6 +32,19 @@ def _ends_in_one_of(text: Array, end: int, words: Array) -> bool:
     return False
 
 
+@helper
+def _ends_in_an_ordinary_word(text: Array, end: int, binding: Array) -> bool:
+    """`binding` has the other words' last eight letters, a byte each and in order of size."""
+    start, letters = end, 0
+    while start and ord("a") <= text[start - 1] | _LOWER_CASE <= ord("z"):
+        start -= 1
+        if end - start <= 8:
+            letters = letters * 256 + int(text[start] | _LOWER_CASE)
+    if end - start < 2 or (start and text[start - 1] != _SPACE):
+        return False
+    return bool(binding[min(np.searchsorted(binding, letters), len(binding) - 1)] != letters)
+
+
 @kernel
 def read_closing_numbers(
     characters: CodePoints,
@@ -40,6 +53,7 @@ def read_closing_numbers(
     closers: CodePoints,
     clues: CodePoints,
     abbreviations: CodePoints,
+    binding: Offsets,
 ) -> Array:
     """-1 for a text that ends in another way, or that holds a clue to a marked answer."""
     # A clue is sought only where a character and the one before it could be its last two.
@@ -60,12 +74,17 @@ def read_closing_numbers(
         if start == end or text[start] == _ZERO or (start and text[start - 1] != _SPACE):
             continue
         if start:
-            stop = start - 2
-            if stop > 0 and _is_among(text[stop], closers):
-                stop -= 1
-            if stop < 1 or not _is_among(text[stop], stops) or text[stop - 1] == ord("\\"):
+            mark = start - 2
+            if mark > 0 and (_is_among(text[mark], closers) or text[mark] == _COMMA):
+                mark -= 1
+            if mark < 1 or text[mark - 1] == ord("\\"):
                 continue
-            if text[stop] == _STOP and _ends_in_one_of(text, stop, abbreviations):
+            if not _is_among(text[mark], stops):
+                if not _ends_in_an_ordinary_word(text, mark + 1, binding):
+                    continue
+            elif text[mark + 1] == _COMMA or (
+                text[mark] == _STOP and _ends_in_one_of(text, mark, abbreviations)
+            ):
                 continue
         numbers[row] = number
         for at in range(start):
