@@ -88,6 +88,8 @@ class LangSmithServer(Server):
                 return 200, self.sessions[id]
             case "GET", ["sessions", id]:
                 return 200, self.sessions[id]
+            case "GET", ["sessions"] if "name" not in query:  # The SDK looks for its tenant's id.
+                return 200, _page(query, list(self.sessions.values()))
             case "GET", ["sessions"]:
                 return 200, [s for s in self.sessions.values() if [s["name"]] == query.get("name")]
             case "POST", ["runs"]:
