@@ -42,7 +42,8 @@ def _ends_in_an_ordinary_word(text: Array, end: int, binding: Array) -> bool:
             letters = letters * 256 + int(text[start] | _LOWER_CASE)
     if end - start < 2 or (start and text[start - 1] != _SPACE):
         return False
-    return bool(binding[min(np.searchsorted(binding, letters), len(binding) - 1)] != letters)
+    place = int(np.searchsorted(binding, letters))
+    return bool(place == len(binding) or binding[place] != letters)
 
 
 @kernel
