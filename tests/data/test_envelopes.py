@@ -177,3 +177,19 @@ def test_an_answer_beside_bare_calls_counts():
     calls = {"tool_calls": ai_message(city="Oslo").tool_calls}
     assert matches(calls | {"answer": "Cold."}, ai_message("Cold.", "Oslo"))
     assert not matches(calls | {"answer": "Warm."}, calls | {"answer": "Cold."})
+
+
+def test_a_whole_number_is_the_same_argument_as_a_float():
+    assert matches(
+        {"name": "book", "args": {"seats": [2.0]}}, {"name": "book", "args": {"seats": [2]}}
+    )
+
+
+def test_fields_beside_bare_calls_count():
+    calls = {"tool_calls": [{"name": "look_up", "args": {"order": 7}}]}
+    assert not matches(calls | {"intent": "praise"}, calls | {"intent": "refund"})
+    assert matches(calls | {"intent": "praise"}, calls)
+
+
+def test_a_group_that_took_no_part_is_no_match():
+    assert not matches("Answer", "Answer", output_pattern=r"Answer(?:: (\w+))?")

@@ -123,3 +123,12 @@ def test_a_label_that_pandas_saved_as_a_float_is_its_integer():
         score(refevals.label_match, "1", "1.0") is score(refevals.label_match, "-1", -1.0) is True
     )
     assert score(refevals.label_match, "1", "1.5") is False
+
+
+@pytest.mark.parametrize(
+    "reply", ["Is it correct?", "Could this be correct?", "It is partially correct."]
+)
+def test_a_question_or_a_part_commits_to_nothing(reply):
+    evaluator = refevals.create_label_match_evaluator(labels=["correct", "wrong"])
+    assert score(evaluator, reply, "correct") is score(evaluator, reply, "wrong") is False
+    assert score(refevals.choice_match, "Is the answer A?", "A") is False

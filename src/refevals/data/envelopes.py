@@ -136,6 +136,8 @@ def find_calls(value: Any, *, answer_wins: bool = False) -> Message | None:
                 return None
             return Message("assistant", last_text(messages, "assistant") or "", calls)
         if calls := _bare_calls(field(value, "tool_calls") or value):
+            if answer_wins and _has_fields_beside_calls(value):
+                return None
             return Message("assistant", _text_beside_calls(value), calls)
         if not isinstance(value, dict):
             return None
@@ -144,6 +146,13 @@ def find_calls(value: Any, *, answer_wins: bool = False) -> Message | None:
             return None
         value = value[next(iter(keys))]
     return None
+
+
+def _has_fields_beside_calls(value: Any) -> bool:
+    """{"intent": "refund", "tool_calls": [...]} is a record, all of whose fields count."""
+    if not isinstance(value, dict) or "tool_calls" not in value:
+        return False
+    return bool(value.keys() - ANSWER_NAMES - {"tool_calls", "role", "id"})
 
 
 def _text_beside_calls(value: Any) -> str:

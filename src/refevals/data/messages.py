@@ -91,7 +91,16 @@ def _call(value: Any) -> Call | None:
     if isinstance(arguments, str):
         with suppress(ValueError, RecursionError):  # Broken JSON stays text, and so is wrong.
             arguments = json.loads(arguments or "{}")
-    return {"name": name, "args": arguments} if isinstance(name, str) else None
+    return {"name": name, "args": _with_integers(arguments)} if isinstance(name, str) else None
+
+
+def _with_integers(value: Any, depth: int = 4) -> Any:
+    """Some vendors send every number as a float, so 2.0 must be the same argument as 2."""
+    if isinstance(value, dict) and depth:
+        return {key: _with_integers(item, depth - 1) for key, item in value.items()}
+    if isinstance(value, list) and depth:
+        return [_with_integers(item, depth - 1) for item in value]
+    return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
 def _calls_beside_content(message: Any) -> list[Call]:

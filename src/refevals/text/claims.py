@@ -128,6 +128,8 @@ def _stance(text: str, claim: Claim) -> Stance:
 
     if follows(cues.SUPPOSES) or (follows(cues.CONDITION) and not precedes(cues.SENTENCE_END)):
         return Stance.NONE
+    if follows(cues.IN_PART) or (follows(cues.ASKS) and precedes(cues.QUESTION_MARK)):
+        return Stance.NONE
     if follows(cues.DENIES):
         return Stance.REJECTED
     if follows(cues.DECLARES) and not precedes(cues.ASKED):

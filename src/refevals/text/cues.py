@@ -150,6 +150,10 @@ IMAGINES = (
 )
 # "I am torn between X and Y", "one of X and Y".
 WAVERS = r"\b(?:between|one of) "
+# "partially correct", "部分正确"
+IN_PART = r"\b(?:partially|partly|half)[ -]|部分"
+# "Is the answer A?", "Could it be positive?"
+ASKS = rf"{_CLAUSE_START}(?:is|was|could|would|might) (?:it|this|that|the)\b{_CLAUSE}{{0,40}}"
 # "It could also be X", "也可能是X".
 ALSO_ALLOWS = (
     r"(?:\b(?:(?:could|might|may) (?:also |equally |just as well )?be|alternatively,?|so is"
@@ -223,6 +227,8 @@ LEFT_OPEN = r",? or (?:not|something|another|none|-?\d)|或"
 POSSIBLE = r" (?:could|might|may)\b| are (?:both |all )?(?:possible|plausible)|[都均]有?可能"
 # "X?", unless that is the reply's last word, or it goes on with "Yes".
 ASKED = r" ?(?:吗 ?\?|\?(?!\s*$))(?!\s*(?:yes\b|是的))"
+# A question that the reply does not go on to answer with a yes.
+QUESTION_MARK = r" ?\?(?!\s*yes\b)"
 
 
 def before(pattern: str, text: str, position: int) -> Any:

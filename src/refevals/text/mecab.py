@@ -24,7 +24,8 @@ def load(name: str) -> Callable[[str], list[str]]:
         mecab, dictionary = map(import_module, modules)
     except ImportError as error:
         raise InputError(
-            f'tokenizer="{name}" needs MeCab and its dictionary: pip install "refevals[{extra}]"'
+            f'tokenizer="{name}" needs MeCab and its dictionary. '
+            f'In a clone of refevals, run: pip install ".[{extra}]"'
         ) from error
     tagger = mecab.Tagger(f"{dictionary.MECAB_ARGS} -Owakati")
     lock = threading.Lock()  # A tagger has one buffer for its results.

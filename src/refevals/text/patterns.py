@@ -64,7 +64,8 @@ def last_match(pattern: "regex.Pattern[str]", text: str) -> str | None:
         last = deque((each for each in matches if each[0] or any(each.groups())), maxlen=1)
     if not last:
         return None
-    return next((group for group in last[0].groups() if group is not None), last[0][0])
+    parts = last[0].groups() or (last[0][0],)
+    return next((part for part in parts if part is not None), None)
 
 
 @contextmanager

@@ -106,5 +106,5 @@ def test_a_folder_must_be_one_split(tmp_path):
 
 def test_the_missing_extra_is_named(read, monkeypatch):
     monkeypatch.setitem(sys.modules, "pyarrow", None)
-    with pytest.raises(InputError, match=r"refevals\[parquet\]"):
+    with pytest.raises(InputError, match="pip install pyarrow"):
         read("a.parquet", b"PAR1")

@@ -74,7 +74,7 @@ def _using_pyarrow(kind: str) -> Iterator[Any]:
         import pyarrow.parquet
     except ImportError:
         raise InputError(
-            f'Reading {kind} needs the "parquet" extra. Run: pip install "refevals[parquet]"'
+            f'Reading {kind} needs the "parquet" extra. Run: pip install pyarrow'
         ) from None
     try:
         yield pyarrow
