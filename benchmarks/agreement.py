@@ -27,7 +27,9 @@ def each_metric(answers, labels):
             scores = report.to_pandas()[name] * (-1 if "error" in name else 1)
             correlations.append(f"{spearmanr(scores, ratings)[0]:.3f}")
             costs.append(seconds * 1e3 / len(ratings))
-        row(f"`{name}`", f"{agreement:.1%}", *correlations, f"{min(costs):.2g}")
+        # So few pairs say little about a lexical metric's speed. benchmarks/race.py times it.
+        cost = "" if name in LEXICAL else f"{min(costs):.2g}"
+        row(f"`{name}`", f"{agreement:.1%}", *correlations, cost)
 
 
 def calibrations(answers, labels):

@@ -54,7 +54,8 @@ _OR_BEFORE = re.compile(
 # "[Oslo] or Bergen", and "[Oslo], Bergen or Bodø".
 _OR_AFTER = re.compile(
     r"""[\s*_"'”’」》%]*(?:[,、] ?[^\s,;.。]{1,20}(?=[ ,]*(?:or\b|或)))?(,?) ?"""
-    r"(?:\bor\b|/(?=[^\W\d]{2})|或者?|还是|也有?可能|(?<=, )(?:maybe|perhaps|possibly)\b"
+    r"(?:\bor\b|/(?=[^\W\d]{2})|或者?|还是|也有?可能"
+    r"|(?<=,)(?:也许|或许)|(?<=, )(?:maybe|perhaps|possibly)\b"
     r"|(?:but |though )?it (?:could|might|may) also be\b)([^,;:.。()\n]+)"
 )
 _GUESSING = re.compile(

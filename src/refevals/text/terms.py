@@ -19,8 +19,11 @@ _ACCENTED = re.compile(r"[À-ɏḀ-ỿ₀-₉]")
 _LETTER_A = re.compile(r"(?<=[a-z] )A\b(?!-\d)")
 # The numeral in "Elizabeth I" and "World War I", but not the word in "But I think".
 _NUMERAL_I = re.compile(r"(?<=[A-Za-z] )I\b(?!'| (?:am|do|can|have|would|think|believe|know|mean))")
-# The points of "u.s.a.", the comma of "1,500", the ending of "newton's" and the dash of "b-52".
-_IGNORED = re.compile(r"\.(?<=\b[a-z]\.)(?=[a-z]\b)|,(?<=\d,)(?=\d{3}\b)|'s\b|-(?<=[a-z]-)(?=\d)")
+# The points of "u.s.a.", the comma of "1,500", the ending of "newton's", the dash of "b-52"
+# and the letter of "v2.4".
+_IGNORED = re.compile(
+    r"\.(?<=\b[a-z]\.)(?=[a-z]\b)|,(?<=\d,)(?=\d{3}\b)|'s\b|-(?<=[a-z]-)(?=\d)|\bv(?=\d+\.\d)"
+)
 # "isn't", "can't" and "cannot".
 _SHORT_NOT = re.compile(r"n't\b|(?<=\bcan)not\b")
 # A number such as 3.5 or 21st, a word such as "h2o" or "c++", or a mark that ends a phrase.

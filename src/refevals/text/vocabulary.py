@@ -26,6 +26,7 @@ WORDS_FOR_KINDS = frozenset(
     _words(
         """
         ocean sea river lake mount mountain island desert city town republic
+        university museum stadium company acid theory effect disease syndrome
         king queen president emperor pope professor
         市 省 县 镇
         """

@@ -4,12 +4,10 @@ import pytest
 from langchain_core.messages import AIMessage
 
 from refevals import MetricSuite
-from refevals.evaluators.factory import async_evaluator_factory, evaluator_factory
-from refevals.metrics.answer.metric import AnswerMatch
+from refevals import create_answer_match_evaluator as create
+from refevals import create_async_answer_match_evaluator as create_async
 from refevals.report.doubt import doubt_note, doubtful_rows
 from refevals.report.report import contents
-
-create, create_async = evaluator_factory(AnswerMatch), async_evaluator_factory(AnswerMatch)
 
 # Plainly right, plainly wrong, and another name for the reference.
 OUTPUTS = ["It is Oslo.", "13", "a pram"]
@@ -37,9 +35,9 @@ def column_of(report):
 
 
 def test_a_report_counts_the_doubtful_rows():
-    column = column_of(MetricSuite([create()]).evaluate(OUTPUTS, REFERENCES))
-    assert doubtful_rows(column) == [2]
-    assert doubt_note("answer_match", column) == "answer_match was in doubt on 1 of 3 rows."
+    report = MetricSuite([create()]).evaluate(OUTPUTS, REFERENCES)
+    assert report.doubtful() == [report.rows[2]]
+    assert "answer_match was in doubt on 1 of 3 rows." in str(report)
 
 
 def test_the_judge_decides_the_doubtful_rows_only():

@@ -4,12 +4,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from refevals.evaluators.factory import evaluator_factory
-from refevals.metrics.answer.metric import AnswerMatch
+from refevals import MetricSuite, answer_match
+from refevals import create_answer_match_evaluator as create
 from tests.support.data import cases
-
-create = evaluator_factory(AnswerMatch)
-answer_match = create()
 
 PIECES = [
     *["not", "or", "and", "Oslo", "A", "I", "the", "yes", "no", "about", "km", "°F", "%", "July"],
@@ -87,6 +84,18 @@ def test_a_failure_that_would_puzzle_has_a_comment():
 def test_no_output_has_no_chance():
     result = answer_match(outputs={"output": None}, reference_outputs="Oslo")
     assert (result["score"], result["metadata"]) == (False, {"probability": 0.0})
+
+
+def test_a_reference_past_the_limit_is_an_error_of_its_row():
+    report = MetricSuite([answer_match]).evaluate(["Oslo", "Oslo"], ["word " * 3_000, "Oslo"])
+    assert "over 10,000 characters" in report.rows[0].errors["answer_match"]
+    assert report.scores["answer_match"] == 1
+
+
+def test_a_very_long_reply_is_read_at_both_ends():
+    result = answer_match(outputs="Let me think. " * 50_000 + "Oslo.", reference_outputs="Oslo")
+    assert result["score"] is True
+    assert "first and last 10,000 characters" in result["comment"]
 
 
 @settings(max_examples=400, derandomize=True, deadline=None)

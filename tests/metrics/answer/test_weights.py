@@ -1,9 +1,7 @@
 import pytest
 
 from benchmarks.fit_answer_match import examples_of, fit
-from refevals import MetricSuite
-from refevals.evaluators.factory import evaluator_factory
-from refevals.metrics.answer.metric import AnswerMatch
+from refevals import MetricSuite, answer_match
 from refevals.metrics.answer.rules import Rule
 from refevals.metrics.answer.weights import shipped_weights
 from tests.support.data import needs_data
@@ -15,7 +13,7 @@ def test_each_rule_passes_or_fails_as_it_is_meant_to():
 
 
 def test_the_signature_names_the_weights():
-    report = MetricSuite([evaluator_factory(AnswerMatch)()]).evaluate(["Oslo"], ["Oslo"])
+    report = MetricSuite([answer_match]).evaluate(["Oslo"], ["Oslo"])
     assert f"|weights:{shipped_weights().version}|" in report.signatures["answer_match"]
 
 

@@ -1,6 +1,7 @@
 """Telling a reference that is a quantity from one that only has a number in it."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from refevals.text.quantities import Found, Quantity, quantities_in_context
@@ -45,6 +46,7 @@ class Expected(NamedTuple):
         return any(each.unit or 0 < each.step < 1 for each in self.quantities)
 
 
+@lru_cache(maxsize=1_024)  # Systems and repeats share their references.
 def expected_quantities(reference: str) -> Expected | None:
     """None if the reference is rather a name or a sentence."""
     if len(reference) > _LONGEST_REFERENCE or _PERIOD_OR_CODE.search(reference):

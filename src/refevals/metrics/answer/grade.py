@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from refevals._errors import require
 from refevals.metrics.answer.expected import expected_quantities
-from refevals.metrics.answer.formula import compare_formulas, is_formula, is_prose
+from refevals.metrics.answer.formula import compare_formulas, is_bare_formula, is_formula, is_prose
 from refevals.metrics.answer.numeric import compare_quantities
 from refevals.metrics.answer.rules import Finding, Rule
 from refevals.metrics.answer.wording import compare_wording
@@ -21,6 +22,11 @@ _LETTERS = re.compile(r"\W*(?:[Oo]ption |选项)?(?:[a-z]|[A-Z](?:(?:\W{0,3}| an
 # A reference that opens with its letter: "B. Paris".
 _LETTER_FIRST = re.compile(r"\s*\(?[A-Z][.。:)、 ]")
 _SHORTEST_ECHO = 10
+_LONGEST_REFERENCE = 10_000
+_TOO_LONG = (
+    f"answer_match is for short answers, and this reference has over {_LONGEST_REFERENCE:,} "
+    "characters. Give only the answer, or use a metric for long texts, such as rouge_l."
+)
 
 
 def grade(reply: str, references: Sequence[Any], question: str, options: Options) -> Finding:
@@ -36,6 +42,7 @@ def _findings(
     free_texts = []
     for reference in references:
         text = marked_answer(str(reference)) or str(reference)
+        require(len(text) <= _LONGEST_REFERENCE, _TOO_LONG)
         if finding := _choice(reply, reference, options):
             yield finding
         elif answer.strip() == text.strip():
@@ -95,14 +102,18 @@ def _of_a_kind(reply: str, marked: str | None, reference: str, question: Wording
     if (says_yes := expected_yes(reference, question)) is not None:
         return compare_yes_no(_without_echo(answer, question.written), says_yes, question)
     expected = expected_quantities(reference)
-    if expected is None:
-        return compare_formulas(reply, answer, reference) if is_formula(reference) else None
+    if expected is None and is_formula(reference):
+        return compare_formulas(reply, answer, reference)
+    if expected is None:  # The reference may put a formula into words: "less than zero".
+        is_symbolic = is_prose(reference) and is_bare_formula(answer)
+        return compare_formulas(reply, answer, reference) if is_symbolic else None
     if len(expected.quantities) > 1 and is_formula(reference):
         finding = compare_formulas(reply, answer, reference)
         if finding.rule.passes or not (expected.has_measures or is_prose(answer)):
             return finding
     finding = compare_quantities(reply, marked, expected, question)
-    if finding.rule in (Rule.OTHER_QUANTITY, Rule.NO_QUANTITY) and is_formula(answer):
+    is_unread = finding.rule in (Rule.OTHER_QUANTITY, Rule.NO_QUANTITY)
+    if is_unread and not expected.quantities[0].unit and is_formula(answer):
         as_formula = compare_formulas(reply, answer, reference)  # Such as 2^3 - 1 for 7.
         return as_formula if as_formula.rule is Rule.SAME_FORMULA else finding
     return finding

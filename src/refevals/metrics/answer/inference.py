@@ -1,4 +1,4 @@
-"""What an entailment model says about a reply, in both directions."""
+"""What an entailment model says about a reply."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -7,41 +7,14 @@ from refevals.data.case import Pair
 from refevals.metrics.answer.rules import Finding
 from refevals.metrics.answer.weights import Inference, log_odds
 from refevals.metrics.entailment import Entailment
-from refevals.scoring.metric import Measurement
 
 
 def infer(
     model: Entailment, rows: Sequence[tuple[Pair[str], Finding, float]]
 ) -> list[Inference | Exception]:
-    """The numbers to weigh, for each pair with its finding and its probability by the rules.
-
-    A right reply may say more than the reference, and imply it, or say less, and follow from it.
-    """
-    claims = []
-    for pair, finding, _ in rows:
-        claims.append(replace(pair, output=finding.ours))
-        claims += [
-            replace(pair, output=each, references=[finding.ours]) for each in pair.references
-        ]
-    outcomes = iter(model.measure_pairs(claims))
+    """The numbers to weigh, for each pair with its finding and its probability by the rules."""
+    outcomes = model.measure_pairs([replace(pair, output=found.ours) for pair, found, _ in rows])
     return [
-        _inference(probability, [next(outcomes) for _ in range(1 + len(pair.references))])
-        for pair, _, probability in rows
+        each if isinstance(each, Exception) else Inference(log_odds(chance), *each.statistics)
+        for (_, _, chance), each in zip(rows, outcomes, strict=True)
     ]
-
-
-def _inference(
-    probability: float, outcomes: list[Measurement | Exception]
-) -> Inference | Exception:
-    statistics = []
-    for outcome in outcomes:
-        if isinstance(outcome, Exception):
-            return outcome
-        statistics.append(outcome.statistics)
-    forward, *backward = statistics
-    return Inference(
-        rules=log_odds(probability),
-        implies_reference=forward[0],
-        follows_from_reference=max(entails for entails, _ in backward),
-        contradicts=min(contradicts for _, contradicts in statistics),
-    )

@@ -8,9 +8,9 @@ from dataclasses import dataclass, field
 from functools import cache, cached_property
 from typing import Any
 
-from refevals._errors import require
+from refevals._errors import InputError, require
 from refevals.data.case import Pair
-from refevals.data.options import options_of
+from refevals.data.options import listed_options, options_of
 from refevals.metrics.answer.grade import grade
 from refevals.metrics.answer.inference import infer
 from refevals.metrics.answer.rules import Finding, Rule
@@ -25,6 +25,8 @@ from refevals.text.markdown import without_citations, without_markdown
 
 DOUBT = 0.25, 0.8
 _LONGEST_NAME_IN_BYTES = 100
+_END = 10_000
+_LONGEST_SHOWN = 200
 _JUDGED_AT_ONCE = 8
 
 
@@ -38,8 +40,15 @@ def is_doubtful(finding: Finding, probability: float) -> bool:
 
 def finding_of(pair: Pair[str]) -> Finding:
     references = pair.references if pair.reference_value is None else [pair.reference_value]
-    reply = without_markdown(without_citations(pair.output, pair.references))
-    return grade(reply, references, pair.question or "", options_of(pair.case.inputs))
+    reply = without_markdown(without_citations(_both_ends(pair.output), pair.references))
+    question, inputs = pair.question, pair.case.inputs
+    options = listed_options(inputs) or options_of(inputs if question is None else question)
+    return grade(reply, references, _both_ends(question or ""), options)
+
+
+def _both_ends(text: str) -> str:
+    """An answer stands at the start or at the end. Leaving out the middle bounds the time."""
+    return text if len(text) <= 2 * _END else f"{text[:_END]}\n{text[-_END:]}"
 
 
 @dataclass
@@ -149,7 +158,11 @@ class AnswerMatch(Metric):
     def _without_the_judge(self, pairs: Sequence[Pair[str]]) -> list[_Row]:
         weights, rows = shipped_weights(), []
         for pair in pairs:
-            finding = finding_of(pair)
+            try:
+                finding = finding_of(pair)
+            except InputError as error:
+                rows.append(_Row(pair, Finding(Rule.REFUSAL, "", ""), 0, False, error=error))
+                continue
             probability = weights.probability(finding)
             rows.append(_Row(pair, finding, probability, is_doubtful(finding, probability)))
         if self._entailment:
@@ -166,16 +179,19 @@ class AnswerMatch(Metric):
 
     def _measurement(self, row: _Row) -> Measurement:
         finding, notes = row.finding, row.notes
+        if len(row.pair.output) > 2 * _END:
+            notes = [f"Only the reply's first and last {_END:,} characters were read.", *notes]
         if self.explain:
             compared = f"Compared {quote(finding.ours)} with {quote(finding.theirs)}."
             chance = f"The probability that it is right is {row.probability:.0%}."
             notes = [compared, f"{finding.rule.sentence}.", *notes, chance]
         elif finding.rule.is_unusual:
             notes = [f"{finding.rule.sentence}.", *notes]
+        is_a_part = finding.ours.strip() != row.pair.output.strip()
         return Measurement(
             (row.probability >= self.threshold, row.probability),
             " ".join(notes) or None,
-            finding.ours if finding.ours.strip() != row.pair.output.strip() else None,
+            finding.ours if len(finding.ours) <= _LONGEST_SHOWN and is_a_part else None,
             self._details(row) or None,
         )
 

@@ -37,6 +37,8 @@ _BETWEEN_GUESSES = re.compile(
     r" ?\w{0,12}[ ,(]{0,3}(?:\bor|或者?是?|还是|也可能是|(?:or )?(?:maybe|perhaps|possibly))"
     r"(?: in)? ?"
 )
+# "None" and "It has no moons".
+_NONE = re.compile(r"\A\W*(?:none|nothing)\b|\b(?:has|have|had|is|are|were) no(?:ne)?\b|没有")
 # What makes a limit of the number after it: "more than 206".
 _BOUND = re.compile(r"(?:\b(?:more|less|fewer|greater) than|\bbetween|超过|[大小多少]于) ?\Z")
 
@@ -47,8 +49,7 @@ def compare_quantities(
     answer = marked or reply
     found = quantities_in_context(answer)[-_MOST_QUANTITIES_READ:]
     if not found:
-        is_refusal = not reply.strip() or stance.refuses(fold(reply))
-        return Finding(Rule.REFUSAL if is_refusal else Rule.NO_QUANTITY, answer, expected.text)
+        return Finding(_without_a_quantity(fold(answer), expected), answer, expected.text)
     precision = _precision(expected, question.text)
     if len(expected.quantities) > 1:
         return Finding(_several(found, expected, precision), answer, expected.text)
@@ -68,6 +69,13 @@ def compare_quantities(
     elif rule.passes and not all(each.passes for each in rules.values()):
         rule = Rule.AMONG_QUANTITIES if best in (places[0], places[-1]) else Rule.IN_PASSING
     return Finding(rule, _spelled(found[best].quantity), expected.text)
+
+
+def _without_a_quantity(answer: str, expected: Expected) -> Rule:
+    if not answer.strip() or stance.refuses(answer):
+        return Rule.REFUSAL
+    is_zero = [each.value for each in expected.quantities] == [0]
+    return Rule.SAID_NONE if is_zero and _NONE.search(answer) else Rule.NO_QUANTITY
 
 
 def _precision(expected: Expected, question: str) -> Precision:

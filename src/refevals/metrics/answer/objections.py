@@ -6,7 +6,7 @@ from collections.abc import Callable
 from refevals.metrics.answer.overlap import Overlap
 from refevals.metrics.answer.rules import Rule
 from refevals.text import stance
-from refevals.text.terms import Wording, size_in_words
+from refevals.text.terms import KINDS, Wording, size_in_words
 from refevals.text.vocabulary import OPPOSITE
 
 # "Name both" and "哪两个", which make "Mars, Venus" two answers and not a place's address.
@@ -28,6 +28,8 @@ _STATEMENT = re.compile(
 _NAMING = re.compile(
     r"(?:\b(?:is|was|it|as|called|or|mean|actually|name|in|of|by)|[是即为称叫于在(:])\W*(?:the )?\Z"
 )
+# What makes another place of a place: "New York" and "West Virginia".
+_OPENS_A_NAME = re.compile(r"\b(?:new|north|south|east|west) \Z")
 _LONGEST_ITEM = 4
 _LONGEST_STATEMENT = 10
 _LIKELY_MENTION = 0.5
@@ -69,6 +71,8 @@ def _of_one_answer(overlap: Overlap, references: list[Wording]) -> Rule | None:
 
     if all(map(is_beside_a_wrong_guess, mentions)) or _is_list_of_guesses(overlap, references):
         return Rule.HEDGED
+    if all(_is_in_a_longer_name(overlap, start) for start, _ in mentions):
+        return Rule.LONGER_NAME
     return Rule.OTHER_FIRST if _names_another_first(overlap, references, mentions) else None
 
 
@@ -155,6 +159,12 @@ def _is_list_of_guesses(overlap: Overlap, references: list[Wording]) -> bool:
     return sum(known.isdisjoint(reply.terms[at] for at in item) for item in items) >= 2
 
 
+def _is_in_a_longer_name(overlap: Overlap, start: int) -> bool:
+    opening = _OPENS_A_NAME.search(overlap.reply.text, max(start - 7, 0), start)
+    is_written_so = opening and opening[0].title() in overlap.reply.written
+    return bool(is_written_so and overlap.reference.names and overlap.recall == 1)
+
+
 def _names_another_first(overlap: Overlap, references: list[Wording], mentions: list[Span]) -> bool:
     """As in "The capital is Sydney. Canberra is a small town."."""
     statement = _STATEMENT.match(overlap.reply.written)
@@ -199,15 +209,16 @@ def _is_identifier(term: str) -> bool:
 def _lacks_identifier(overlap: Overlap, at: int) -> bool:
     """Whether the reply has another number, or none where it is part of a name: "Apollo 11"."""
     reply, reference = overlap.reply, overlap.reference
-    if not overlap.is_short:
-        return any(map(_is_identifier, overlap.stand_ins(at)))
     new = reply.vocabulary - reference.vocabulary - overlap.question.vocabulary
-    return bool(at and reference.terms[at - 1]) or any(map(_is_identifier, new))
+    is_in_a_name = overlap.is_short and at > 0 and bool(reference.terms[at - 1])
+    return is_in_a_name or any(map(_is_identifier, new))
 
 
 def _is_replaced(overlap: Overlap, at: int) -> bool:
     """Whether another word has this one's place, as in "Atlantic Ocean" for "Pacific Ocean"."""
     term, stand_ins = overlap.reference.terms[at], overlap.stand_ins(at)
+    # "President" does not replace the "Richard" of Nixon, but "Lake" does the "Queen" of Victoria.
+    stand_ins = stand_ins & KINDS if term in KINDS else stand_ins - KINDS
     if term not in overlap.reference.names:
         return bool(stand_ins)  # "Nitrite" is no way to spell "nitrate".
     # Only another name can replace a name. "The playwright Shakespeare" has none.

@@ -1,6 +1,5 @@
 """How much of a reference a reply has, as the few numbers that the fitted model weighs."""
 
-import math
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import pairwise
@@ -31,8 +30,6 @@ class Features(NamedTuple):
     """This is high only if the reply also adds little."""
     given: float
     """Recall, if the question has the whole reference. Any reply may repeat it then."""
-    long_reference: float
-    """Recall, times how long the reference is. Nobody repeats a sentence word for word."""
 
 
 class Overlap:
@@ -74,7 +71,7 @@ class Overlap:
                 our_gap = self.reply.tokens[own + between.start : own + between.stop]
                 if 0 <= own < len(ours) and our_gap == gap:
                     found.add(ours[own])
-        return found - self.reference.vocabulary - self.question.vocabulary - KINDS - {""}
+        return found - self.reference.vocabulary - self.question.vocabulary - {""}
 
     def _neighbours(self, at: int) -> Iterator[int]:
         """How far the nearest word on each side is, if at most one token parts them."""
@@ -107,7 +104,6 @@ class Overlap:
             complete=float(recall == 1),
             f1=2 * precision * recall / (precision + recall) if recall else 0.0,
             given=recall if self.reference.vocabulary <= self.question.vocabulary else 0.0,
-            long_reference=recall * min(math.log(max(self.size / _SHORT_REFERENCE, 1)), 2),
         )
 
     @cached_property

@@ -24,6 +24,7 @@ class Rule(Enum):
     ROUNDED = "One quantity is the other one rounded", 0.9
     NEAR_QUANTITY = "The measurements differ by less than 1%", 0.7
     AMONG_QUANTITIES = "The reply has the reference's quantity, among others", 0.7
+    SAID_NONE = "The reference is zero, and the reply says that there is none", 0.75
     IN_PASSING = "The reply has the reference's quantity only in passing", 0.35
     OTHER_QUANTITY = "The quantities or dates differ", 0.05
     OTHER_UNIT = "The quantities have different units", 0.2
@@ -41,6 +42,7 @@ class Rule(Enum):
     DENIED = "The reply denies the reference", 0.1
     HEDGED = "The reply offers the reference as one guess of several", 0.2
     OTHER_FIRST = "The reply names another answer, and the reference only later", 0.3
+    LONGER_NAME = "The reply has the reference only as a part of another name", 0.3
     OTHER_ORDER = "The reply has the reference's parts in another order", 0.15
     PART_MISSING = "The reply lacks a part of the reference", 0.2
     REPLACED = "The reply has another word in the place of one of the reference's", 0.25

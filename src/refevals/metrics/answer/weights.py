@@ -19,10 +19,9 @@ class Inference(NamedTuple):
     """What is weighed once an entailment model has read a row."""
 
     rules: float
-    """The log-odds that the answer is right, by the rules alone. The others are probabilities."""
-    implies_reference: float
-    follows_from_reference: float
-    contradicts: float
+    """The log-odds that the answer is right by the rules alone. The others are probabilities."""
+    entailment: float
+    contradiction: float
 
 
 @dataclass(frozen=True)

@@ -15,12 +15,18 @@ _REMARK = re.compile(r"(?<=\S) ?[(（](?![IVX\d]{1,3}[)）])([^()（）]+)[)）]
 _ABBREVIATION = re.compile(r"[A-Z][a-z]?|[A-Z][A-Za-z\d]*[A-Z\d]")
 # What parts the alternatives in "cobalt or nickel" and "散射/瑞利散射", but not in "km/h".
 _ALTERNATIVE = re.compile(r" or |或者?|(?<=[\u4e00-\u9fff])/")
+# The name that opens a sentence: "Jupiter" in "Jupiter is larger than Saturn".
+_SUBJECT = re.compile(
+    r"(?!(?:The|An?|It|He|She|This|That|There) )"
+    r"(?:[A-Z]\w+ ){1,3}(?=(?:will|is|was|has|won|\w{3,}ed) [a-z])"
+)
+_ASKS_WHO = re.compile(r"\bwho\b|\bwhich\b.{0,200} or ")
 _LONGEST_ALTERNATIVES = 30
 
 
 def compare_wording(reply: str, references: Sequence[str], question: Wording) -> Finding:
     ours = Wording(reply)
-    forms = dict.fromkeys(form for reference in references for form in _forms(reference))
+    forms = dict.fromkeys(form for reference in references for form in _forms(reference, question))
     theirs = list(map(Wording, forms))
     # With many aliases, those that the reply has whole spare the work on the rest.
     likely = [
@@ -40,8 +46,11 @@ def _closeness(overlap: Overlap) -> tuple[float, float]:
     return overlap.recall, overlap.size if overlap.recall == 1 else -overlap.size
 
 
-def _forms(reference: str) -> Iterator[str]:
+def _forms(reference: str, question: Wording) -> Iterator[str]:
     """The reference, and each shorter answer that it allows."""
+    if (subject := _SUBJECT.match(reference)) and _ASKS_WHO.search(question.text):
+        yield subject[0]
+        return
     yield reference
     if remark := _REMARK.search(reference):
         reference = reference[: remark.start()]
