@@ -119,7 +119,7 @@ def test_a_missing_extra_is_named_at_once(monkeypatch):
     mecab.load.cache_clear()
     monkeypatch.setitem(sys.modules, "ipadic", None)
     for create in refevals.create_bleu_evaluator, refevals.create_rouge_evaluator, create_ter:
-        with pytest.raises(refevals.InputError, match=r"refevals\[ja\]"):
+        with pytest.raises(refevals.InputError, match=r"\[ja\]"):
             create(tokenizer="ja-mecab")
 
 

@@ -153,7 +153,7 @@ WAVERS = r"\b(?:between|one of) "
 # "partially correct", "部分正确"
 IN_PART = r"\b(?:partially|partly|half)[ -]|部分"
 # "Is the answer A?", "Could it be positive?"
-ASKS = rf"{_CLAUSE_START}(?:is|was|could|would|might) (?:it|this|that|the)\b{_CLAUSE}{{0,40}}"
+ASKS = rf"{_CLAUSE_START}(?:is|was|could|would|might) {_CLAUSE}{{0,40}}"
 # "It could also be X", "也可能是X".
 ALSO_ALLOWS = (
     r"(?:\b(?:(?:could|might|may) (?:also |equally |just as well )?be|alternatively,?|so is"
