@@ -4,7 +4,7 @@ import json
 
 import pandas
 import pytest
-from langsmith import evaluate
+from langsmith import Client, evaluate
 
 from refevals import InputError, MetricSuite, Report, exact_match
 from tests.support.files import delimited, json_lines, pairs
@@ -86,8 +86,10 @@ def test_an_experiments_frame_scores_as_the_experiment(read, langsmith_server, t
     examples = langsmith_server.add_examples([{"answer": "Oslo"}] * 3)
     for example, question in zip(examples, "abc", strict=True):  # The target crashes on "c".
         example.inputs["question"] = question
-    suite = MetricSuite([exact_match])
-    results = evaluate(lambda inputs: replies[inputs["question"]], examples, [exact_match])
+    suite, client = MetricSuite([exact_match]), Client(auto_batch_tracing=False)
+    results = evaluate(
+        lambda inputs: replies[inputs["question"]], examples, [exact_match], client=client
+    )
     frame, path = (
         results.to_pandas().astype({"id": str, "example_id": str}),
         tmp_path / f"a.{suffix}",
