@@ -1,7 +1,9 @@
 """The judge and the model, which see only the rows that the rules are unsure of."""
 
+import openai
 import pytest
 from langchain_core.messages import AIMessage
+from openevals.llm import create_async_llm_as_judge, create_llm_as_judge
 
 from refevals import MetricSuite
 from refevals import create_answer_match_evaluator as create
@@ -76,6 +78,23 @@ def test_sync_code_takes_an_async_judge():
     assert evaluator(**DOUBTFUL)["score"] is True
     report = MetricSuite([evaluator]).evaluate(OUTPUTS, REFERENCES)
     assert report.scores["answer_match"] == pytest.approx(2 / 3)
+
+
+@pytest.mark.parametrize(
+    ("make", "client"),
+    [(create_llm_as_judge, openai.OpenAI), (create_async_llm_as_judge, openai.AsyncOpenAI)],
+)
+def test_a_real_judge_of_openevals(make, client, embedding_server):
+    judge = make(
+        prompt="Is {outputs} {reference_outputs}?",
+        judge=client(base_url=embedding_server.url, api_key="test"),
+        model="m",
+    )
+    evaluator = create(judge=judge)
+    for _ in range(2):  # An async client must still work in a second call.
+        assert evaluator(**DOUBTFUL)["comment"].startswith("The judge decided")
+    evaluator(outputs="Oslo", reference_outputs="Oslo")
+    assert len(embedding_server.requests) == 2
 
 
 def test_a_graded_verdict_is_held_to_the_threshold():
