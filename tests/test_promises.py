@@ -27,15 +27,18 @@ def test_the_public_interface_is_pinned():
 @pytest.mark.parametrize(
     ("command", "own"),
     [
-        ("score", "--outputs --references --format --fail-under --fail-over"),
-        ("compare", "--format --max-drop --fail-on-regression"),
+        ("score", "--outputs --by --fail-under --fail-over"),
+        ("compare", "--names --by --max-drop --fail-on-regression"),
+        ("rank", "--names"),
         ("calibrate", "--label-key --group-key"),
     ],
 )
 def test_the_flags_are_pinned(command, own, capsys):
     with pytest.raises(SystemExit):
         main([command, "--help"])
-    common = "--metrics --option --output-key --reference-key --input-key --encoding --out"
+    common = """--references --metrics --option --read --output-pattern --checkpoint --max-wait
+        --judge-timeout --output-key --reference-key --input-key --choices-key --id-key --encoding
+        --sheet --tsv --kaldi --split-references --plain-cells --format --out"""
     usage = capsys.readouterr().out.partition("\n\n")[0]
     assert set(re.findall(r"--[\w-]+", usage)) == {*own.split(), *common.split()}
 
@@ -82,6 +85,59 @@ def test_a_report_of_version_1_opens_whole():
     suite = MetricSuite([*builtin, refevals.rouge_l]).register("short", short, 2)
     today = suite.evaluate(*zip(*((r.prediction, r.reference) for r in report.rows), strict=True))
     assert [each.delta for each in compare(report, today).values()] == pytest.approx([0] * 7)
+
+
+def report_of_version_2():
+    """One row of each kind, and a member for each formula and kind of detail."""
+    suite = MetricSuite(output_key="text", reference_key="text")
+    for name in "answer_match", "bleu", "word_error_rate", "translation_edit_rate", "numeric_match":
+        suite.register(name, getattr(refevals, name))
+    order = {"output_key": "order", "reference_key": "order"}
+    suite.register("order", refevals.create_field_f1_evaluator(**order), weight=2)
+    mood = {"output_key": "mood", "reference_key": "mood", "labels": ["glad", "sad"]}
+    suite.register("mood", refevals.create_label_match_evaluator(**mood))
+    right = {
+        "text": "We ship 3 boxes",
+        "order": {"to": "杭州", "items": ["a", "b"]},
+        "mood": "glad",
+    }
+    outputs = [
+        right | {"text": "<think>4?</think>We ship 3 boxes"},
+        {
+            "text": "We ship 4 boxes",
+            "order": {"to": "苏州", "items": ["b"]},
+            "mood": "Hard to say.",
+        },
+        None,
+        {"order": right["order"], "mood": "sad"},
+        right,
+    ]
+    identity = {
+        "ids": ["q1", "q1", "007", "q3", "q4"],
+        "attributes": {"topic": [1, 1, "x", None, 2]},
+    }
+    return suite.evaluate(outputs, [right] * 4 + [None], ["How many?"] * 5, **identity)
+
+
+def test_a_report_of_version_2_opens_whole():
+    stored = json.loads((STORED / "report-2.json").read_bytes())
+    report = Report.load(STORED / "report-2.json")
+    assert report.name == "nightly"
+    assert report.corpus_scores == pytest.approx(stored["corpus_scores"])
+    for row, saved in zip(report.rows, stored["rows"], strict=True):
+        assert row.scores == pytest.approx(saved["scores"])
+        for name in vars(row).keys() & saved.keys() - {"scores", "weighted_average", "metadata"}:
+            assert getattr(row, name) == saved[name]
+    assert [row.example_id for row in report.rows] == ["q1", "q1", "007", "q3", "q4"]
+    assert [row.crashed for row in report.rows] == [False, False, True, False, False]
+    assert report.fields()["to"].accuracy == 2 / 4
+    assert report.confusion("mood").matrix["glad"] == {"glad": 1, "sad": 1, None: 2}
+    edits = report.confusion("word_error_rate")
+    assert (edits.substitutions, edits.deletions, edits.insertions) == (1, 8, 0)
+
+    assert [
+        each.delta for each in compare(report, report_of_version_2()).values()
+    ] == pytest.approx([0] * 8)
 
 
 def test_a_calibration_of_version_1_opens_whole():

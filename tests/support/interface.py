@@ -4,12 +4,21 @@ import inspect
 from dataclasses import fields, is_dataclass
 
 import refevals
-from refevals.calibration.calibration import Disagreement
+from refevals.calibration.calibration import Disagreement, Reliability
+from refevals.metrics.label import ClassScores
 from refevals.report.compare import Difference, Regression
+from refevals.report.confusion import Confusion
+from refevals.report.edit_counts import Edits
+from refevals.report.fields import FieldAccuracy, FieldScores
+from refevals.report.ranking import Standing
 from refevals.report.row import Row
+from refevals.report.slices import Slices
 from tests.support.data import FIXTURES
 
 PINNED = FIXTURES / "public-interface.txt"
+# Types that users never import, but get from our functions.
+RETURNED = [Row, Difference, Regression, Disagreement, Reliability, Standing, Slices]
+RETURNED += [Confusion, ClassScores, FieldAccuracy, FieldScores, Edits]
 
 
 def parameters_of(name, function):
@@ -30,13 +39,15 @@ def interface_of(name, value):
             key for base in value.__mro__ if "refevals" in base.__module__ for key in vars(base)
         }
         members |= {field.name for field in fields(value)} if is_dataclass(value) else set()
+        if value in RETURNED:
+            members |= set(inspect.get_annotations(value))
         for member in sorted(key for key in members if not key.startswith("_")):
             yield from interface_of(f"{name}.{member}", getattr(value, member, None))
 
 
 def public_interface():
     exported = {name: getattr(refevals, name) for name in refevals.__all__}
-    returned = {kind.__name__: kind for kind in (Row, Difference, Regression, Disagreement)}
+    returned = {kind.__name__: kind for kind in RETURNED}
     return [line for item in (exported | returned).items() for line in interface_of(*item)]
 
 

@@ -50,6 +50,10 @@ def edit_sections(name: str, table: Table, column: Column) -> list[Section]:
 class Edits(Sectioned):
     """What an error rate counted, over all of a report's rows."""
 
+    substitutions: int
+    deletions: int
+    insertions: int
+
     def __init__(self, name: str, table: Table, column: Column) -> None:
         self._name, self._table, self._column = name, table, column
         totals = [int(total) for total in column.statistics.sum(axis=0)]

@@ -12,6 +12,8 @@ from tempfile import TemporaryFile
 from typing import Any
 from uuid import uuid4
 
+import orjson
+
 from refevals._errors import InputError, RefevalsError, require
 from refevals.data.files.source import decompressed
 
@@ -63,19 +65,27 @@ def require_writable(path: PathLike) -> None:
 def json_pieces(document: Mapping[str, Any]) -> Iterator[str]:
     """Indented JSON, except that each item of a list or an iterator takes one line."""
     for position, (key, value) in enumerate(document.items()):
-        yield f"{',' if position else '{'}\n  {_dumps(key)}: "
+        yield f"{',' if position else '{'}\n  {_line(key)}: "
         if isinstance(value, list | Iterator):
             yield "["
             for index, item in enumerate(value):
-                yield f"{',' if index else ''}\n    {_dumps(item)}"
+                yield f"{',' if index else ''}\n    {_line(item)}"
             yield "\n  ]"
         else:
-            yield _dumps(value, indent=2).replace("\n", "\n  ")
+            yield _escaped(
+                json.dumps(value, ensure_ascii=False, allow_nan=False, indent=2)
+            ).replace("\n", "\n  ")
     yield "\n}\n"
 
 
-def _dumps(value: Any, indent: int | None = None) -> str:
-    text = json.dumps(value, ensure_ascii=False, allow_nan=False, indent=indent)
+def _line(value: Any) -> str:
+    try:
+        return _escaped(orjson.dumps(value).decode())  # Several times as fast as json.
+    except TypeError:  # It refuses a lone surrogate and a huge integer, which json can write.
+        return _escaped(json.dumps(value, ensure_ascii=False, allow_nan=False))
+
+
+def _escaped(text: str) -> str:
     return _UNSAFE_IN_JSON.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
 
 
