@@ -32,7 +32,7 @@ def parameters_of(name, function):
 
 def interface_of(name, value):
     yield f"async {name}" if inspect.iscoroutinefunction(value) else name
-    if inspect.isroutine(value) or value is refevals.MetricSuite:
+    if inspect.isfunction(value) or inspect.ismethod(value) or value is refevals.MetricSuite:
         yield from parameters_of(name, value)
     if inspect.isclass(value):
         members = {
