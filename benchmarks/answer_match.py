@@ -19,7 +19,7 @@ from benchmarks.fit_answer_match import (
 )
 from refevals.metrics.answer.metric import is_doubtful
 from refevals.metrics.answer.weights import shipped_weights
-from refevals.report.proportions import share_interval
+from refevals.report.statistics.proportions import share_interval
 
 FOLDS = 5
 MADE_FOR = {

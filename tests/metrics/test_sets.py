@@ -58,7 +58,6 @@ def test_rows_and_corpus_equal_scikit_learn(position, measure):
         Places(reasoning="So", cities=CITIES),
         AIMessage('{"cities": ["Oslo", "Rome", "Bern"]}'),
     ],
-    ids=lambda form: repr(form)[:30],
 )
 def test_every_form_has_the_same_items(form):
     for other in CITIES, {"cities": CITIES}, {"output": CITIES}, form:

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from refevals.report.estimate import Estimate
-from refevals.report.significance import p_value
+from refevals.report.statistics.estimate import Estimate
+from refevals.report.statistics.significance import p_value
 
 # A randomisation test keeps its level with any number of trials. Fewer only make it coarser.
 _TRIALS = 250

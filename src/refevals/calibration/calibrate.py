@@ -9,9 +9,9 @@ from refevals._errors import require
 from refevals.calibration.calibration import Calibration, Disagreement, Reliability, StoredMember
 from refevals.calibration.classifier import Classifier, Labels, wordiness
 from refevals.calibration.labels import read_groups, read_labels
-from refevals.report.estimate import Estimate, Ints
 from refevals.report.report import Report, contents, members_behind
-from refevals.report.unanswered import unanswered_rows
+from refevals.report.statistics.estimate import Estimate, Ints
+from refevals.report.statistics.unanswered import unanswered_rows
 from refevals.scoring.formulas import Floats
 
 _FOLDS = 5

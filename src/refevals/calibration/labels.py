@@ -9,7 +9,7 @@ import numpy as np
 from refevals._errors import InputError, require
 from refevals.data.lists import as_list
 from refevals.data.table import Table
-from refevals.report.estimate import Ints
+from refevals.report.statistics.estimate import Ints
 from refevals.scoring.formulas import Floats
 
 _RIGHT = "true", "1", "1.0", "yes", "y", "right", "correct", "pass", "对", "是", "正确"

@@ -5,9 +5,9 @@ from collections.abc import Callable, Collection, Iterator
 from refevals._errors import require, warn
 from refevals.cli.suites import parse_number
 from refevals.report.compare import Comparison, pairing_of
-from refevals.report.error_bounds import Drop, drop_bounds, score_bounds
 from refevals.report.report import Report, contents
-from refevals.report.significance import SIGNIFICANCE, TIE
+from refevals.report.statistics.error_bounds import Drop, drop_bounds, score_bounds
+from refevals.report.statistics.significance import SIGNIFICANCE, TIE
 from refevals.scoring import average
 from refevals.scoring.average import WEIGHTED_AVERAGE
 from refevals.scoring.column import Columns

@@ -11,9 +11,9 @@ from refevals.data.selection import Selector, select
 from refevals.data.unwrap import unwrap
 from refevals.scoring.explain import quote
 from refevals.scoring.metric import Measurement, Metric
-from refevals.text.choices import indexed, reference_choices, reply_choices
-from refevals.text.commitment import Commitment
-from refevals.text.options import Options
+from refevals.text.choices.commitment import Commitment
+from refevals.text.choices.letters import indexed, reference_choices, reply_choices
+from refevals.text.choices.options import Options
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -10,8 +10,8 @@ from functools import cached_property
 from typing import Any
 
 from refevals.data.case import Pair
-from refevals.data.layers import names
-from refevals.data.structure import FieldsReading
+from refevals.data.structured.layers import names
+from refevals.data.structured.structure import FieldsReading
 from refevals.metrics.alignment import Aligner, Leaf
 from refevals.metrics.graders import FieldEvaluator
 from refevals.metrics.pooled import PooledMetric, counts, faults, shown

@@ -10,14 +10,14 @@ from typing import Any, NamedTuple
 
 from refevals._errors import InputError, require
 from refevals.data.case import Pair
-from refevals.data.label import LabelReading
-from refevals.data.plain import as_key
+from refevals.data.structured.label import LabelReading
+from refevals.data.structured.plain import as_key
 from refevals.scoring.column import Column
 from refevals.scoring.explain import listing, quote
 from refevals.scoring.formulas import f_measure
 from refevals.scoring.metric import Measurement, Metric
 from refevals.scoring.options import SIGNED_IF_SET
-from refevals.text.labels import canonical_label, committed_label
+from refevals.text.choices.labels import canonical_label, committed_label
 from refevals.text.tokenize import WORDS
 
 _LONGEST_LABEL = 100

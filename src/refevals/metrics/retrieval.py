@@ -7,8 +7,8 @@ from typing import Any, Literal
 
 from refevals._errors import require
 from refevals.data.case import Pair
-from refevals.data.ranking import RankingReading
 from refevals.data.selection import Selector
+from refevals.data.structured.ranking import RankingReading
 from refevals.scoring.explain import listing, quote
 from refevals.scoring.metric import Measurement, Metric
 

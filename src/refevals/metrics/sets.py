@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from refevals.data.case import Pair
-from refevals.data.plain import join_path
-from refevals.data.structure import ItemsReading
+from refevals.data.structured.plain import join_path
+from refevals.data.structured.structure import ItemsReading
 from refevals.metrics.alignment import Aligner
 from refevals.metrics.pooled import PooledMetric, counts, faults, shown
 from refevals.scoring.metric import Measurement

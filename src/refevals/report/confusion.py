@@ -8,7 +8,7 @@ from refevals.metrics.label import ClassScores, LabelMatch, class_scores, confus
 from refevals.report.views.exports import Sectioned
 from refevals.report.views.view import Grid, Section, number, shorten
 from refevals.scoring.column import Column
-from refevals.text.labels import canonical_label
+from refevals.text.choices.labels import canonical_label
 
 _Value = TypeVar("_Value")
 

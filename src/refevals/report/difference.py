@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from refevals.report.estimate import Ints
 from refevals.report.row import Row
 from refevals.report.side import Side
-from refevals.report.significance import TIE, p_value
+from refevals.report.statistics.estimate import Ints
+from refevals.report.statistics.significance import TIE, p_value
 from refevals.scoring.average import direction
 from refevals.scoring.formulas import Floats
 

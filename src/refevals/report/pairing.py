@@ -10,10 +10,10 @@ from refevals._errors import InputError, require
 from refevals.data.table import Table
 from refevals.report.comparable import require_same_metrics, same_reference, signature_notes
 from refevals.report.edit_counts import without_edit_counts
-from refevals.report.estimate import Ints, number_examples
 from refevals.report.report import Report, contents
 from refevals.report.side import Mask, Side, scored_by_all
-from refevals.report.unanswered import charge_unanswered
+from refevals.report.statistics.estimate import Ints, number_examples
+from refevals.report.statistics.unanswered import charge_unanswered
 from refevals.scoring.average import WEIGHTED_AVERAGE, weighted, weights_of
 from refevals.scoring.column import Columns
 

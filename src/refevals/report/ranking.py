@@ -11,7 +11,7 @@ from refevals._errors import require
 from refevals.report.pairing import Pairing, pair_up
 from refevals.report.report import Report, names_of
 from refevals.report.side import scored_by_all
-from refevals.report.significance import SIGNIFICANCE, holm, p_value
+from refevals.report.statistics.significance import SIGNIFICANCE, holm, p_value
 from refevals.report.views import ranking as view
 from refevals.report.views.exports import Tabular, columns_of_records
 from refevals.report.views.view import View

@@ -14,11 +14,11 @@ from refevals.report import files, storage
 from refevals.report.confusion import Confusion, has_labels
 from refevals.report.doubt import doubtful_rows
 from refevals.report.edit_counts import Edits, has_edit_counts
-from refevals.report.estimate import estimate_of, members_of_score, number_examples
 from refevals.report.fields import FieldAccuracy, has_fields
-from refevals.report.pass_at import pass_at
 from refevals.report.row import LazyRows, Row
 from refevals.report.slices import Slices, rows_by_value
+from refevals.report.statistics.estimate import estimate_of, members_of_score, number_examples
+from refevals.report.statistics.pass_at import pass_at
 from refevals.report.views import describe
 from refevals.report.views.exports import Tabular
 from refevals.report.views.view import View

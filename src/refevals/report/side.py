@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from refevals.data.table import Table
-from refevals.report.estimate import Estimate, Ints, estimate_of
 from refevals.report.row import Row, build_row
+from refevals.report.statistics.estimate import Estimate, Ints, estimate_of
 from refevals.scoring.average import row_scores
 from refevals.scoring.column import Columns, crashed_rows
 from refevals.scoring.formulas import Floats

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from refevals.text.quantities import Found, Quantity, quantities_in_context
-from refevals.text.terms import Wording, size_in_words
+from refevals.text.wording.terms import Wording, size_in_words
 
 _LONGEST_REFERENCE = 200
 _WORDS_BESIDE_A_QUANTITY = 3

@@ -3,9 +3,9 @@
 import re
 
 from refevals.metrics.answer.rules import Finding, Rule
-from refevals.text import stance
 from refevals.text.maths import TooHardError, final_formula, same_answer
-from refevals.text.terms import fold
+from refevals.text.wording import stance
+from refevals.text.wording.terms import fold
 
 _MATHEMATICS = re.compile(
     r"""

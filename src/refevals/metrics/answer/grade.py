@@ -11,11 +11,11 @@ from refevals.metrics.answer.numeric import compare_quantities
 from refevals.metrics.answer.rules import Finding, Rule
 from refevals.metrics.answer.wording import compare_wording
 from refevals.metrics.answer.yes_no import compare_yes_no, expected_yes
-from refevals.text import stance
-from refevals.text.choices import reference_choices, reply_choices
+from refevals.text.choices.letters import reference_choices, reply_choices
+from refevals.text.choices.options import Options
 from refevals.text.markers import marked_answer
-from refevals.text.options import Options
-from refevals.text.terms import Wording, fold
+from refevals.text.wording import stance
+from refevals.text.wording.terms import Wording, fold
 
 # A reference that is letters alone: "B", "(b)", "A, C" or "ABD".
 _LETTERS = re.compile(r"\W*(?:[Oo]ption |选项)?(?:[a-z]|[A-Z](?:(?:\W{0,3}| and )[A-Z]){0,9})\W*")

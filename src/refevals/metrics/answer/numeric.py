@@ -6,9 +6,9 @@ from collections.abc import Callable
 from refevals.metrics.answer.expected import Expected, ends
 from refevals.metrics.answer.rounding import Precision, agreement, date_of
 from refevals.metrics.answer.rules import Finding, Rule
-from refevals.text import stance
 from refevals.text.quantities import Found, Quantity, answer_to, quantities_in_context
-from refevals.text.terms import Wording, fold, size_in_words
+from refevals.text.wording import stance
+from refevals.text.wording.terms import Wording, fold, size_in_words
 
 _MOST_QUANTITIES_READ = 200
 

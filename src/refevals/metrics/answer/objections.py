@@ -5,9 +5,9 @@ from collections.abc import Callable
 
 from refevals.metrics.answer.overlap import Overlap
 from refevals.metrics.answer.rules import Rule
-from refevals.text import stance
-from refevals.text.terms import KINDS, Wording, size_in_words
-from refevals.text.vocabulary import OPPOSITE
+from refevals.text.wording import stance
+from refevals.text.wording.terms import KINDS, Wording, size_in_words
+from refevals.text.wording.vocabulary import OPPOSITE
 
 # "Name both" and "哪两个", which make "Mars, Venus" two answers and not a place's address.
 _ASKS_FOR_SEVERAL = re.compile(

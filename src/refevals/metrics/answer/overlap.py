@@ -8,7 +8,7 @@ from typing import NamedTuple
 from rapidfuzz import process
 from rapidfuzz.distance import Indel
 
-from refevals.text.terms import KINDS, Wording, is_character, size_in_words
+from refevals.text.wording.terms import KINDS, Wording, is_character, size_in_words
 
 _WEAK_WEIGHT = 0.15
 """What a word counts for if the question has it, or if it only names a kind, as "river" does."""

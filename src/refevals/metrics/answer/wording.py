@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from refevals.metrics.answer.objections import objection
 from refevals.metrics.answer.overlap import Overlap
 from refevals.metrics.answer.rules import Finding, Rule
-from refevals.text import stance
-from refevals.text.terms import Wording
+from refevals.text.wording import stance
+from refevals.text.wording.terms import Wording
 
 # A remark at the end of a reference, as in "Mercury (planet)", but not the number of "iron (III)".
 _REMARK = re.compile(r"(?<=\S) ?[(（](?![IVX\d]{1,3}[)）])([^()（）]+)[)）][.。]?\s*\Z")

@@ -3,9 +3,9 @@
 import re
 
 from refevals.metrics.answer.rules import Finding, Rule
-from refevals.text import stance
-from refevals.text.labels import committed_label
-from refevals.text.terms import Wording, fold
+from refevals.text.choices.labels import committed_label
+from refevals.text.wording import stance
+from refevals.text.wording.terms import Wording, fold
 
 _YES = r"yes|true|correct|yeah|yep|没错|是的?|对的?|正确的?|会的?|能|可以|有|√|✓"
 _NO = r"no|false|incorrect|nope|否|错误?的?|不(?:是|对|正确|会|能|可以)的?|没有|×|✗"

@@ -8,7 +8,7 @@ import numpy as np
 from refevals.report.difference import Contrast
 from refevals.report.pairing import Pairing
 from refevals.report.side import Mask, Side
-from refevals.report.significance import SIGNIFICANCE
+from refevals.report.statistics.significance import SIGNIFICANCE
 from refevals.report.views.outputs import Outputs
 from refevals.report.views.overviews import overviews
 from refevals.report.views.view import (

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from refevals.report.significance import SIGNIFICANCE
+from refevals.report.statistics.significance import SIGNIFICANCE
 from refevals.report.views.view import Point, Tone, number, shorten, span
 from refevals.scoring.average import direction
 from refevals.scoring.column import Columns

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from scipy.stats import binom, binomtest, permutation_test
 
-from refevals.report.estimate import Estimate
-from refevals.report.significance import holm, p_value
+from refevals.report.statistics.estimate import Estimate
+from refevals.report.statistics.significance import holm, p_value
 from tests.support.simulation import DESIGNS, simulate
 
 

@@ -6,7 +6,10 @@ from typing import Any
 from refevals._errors import InputError
 from refevals.data.case import NO_REFERENCE, Case, Pair, is_missing
 from refevals.data.envelopes import ANSWER_NAMES
-from refevals.data.layers import (
+from refevals.data.messages import Message, field
+from refevals.data.reading import NoAnswerError, as_text
+from refevals.data.serialise import simplify
+from refevals.data.structured.layers import (
     LayeredReading,
     Opened,
     add_comment,
@@ -14,10 +17,7 @@ from refevals.data.layers import (
     only_one,
     require_valid_json,
 )
-from refevals.data.messages import Message, field
-from refevals.data.plain import as_plain, join_path, leaves
-from refevals.data.reading import NoAnswerError, as_text
-from refevals.data.serialise import simplify
+from refevals.data.structured.plain import as_plain, join_path, leaves
 from refevals.text.items import python_list
 from refevals.text.json_in_text import Found, find_json
 from refevals.text.markdown import without_citations

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from refevals.text import cues
-from refevals.text.claims import Claim, Stance, claims_in, names_in
-from refevals.text.cues import after, before, between
+from refevals.text.choices import cues
+from refevals.text.choices.claims import Claim, Stance, claims_in, names_in
+from refevals.text.choices.cues import after, before, between
+from refevals.text.choices.mentions import Mention
 from refevals.text.markers import marked_answer
-from refevals.text.mentions import Mention
 
 
 class Commitment(NamedTuple):

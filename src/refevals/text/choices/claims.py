@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from refevals.text import cues
-from refevals.text.cues import after, before, between
-from refevals.text.mentions import Mention
+from refevals.text.choices import cues
+from refevals.text.choices.cues import after, before, between
+from refevals.text.choices.mentions import Mention
 
 # Only this many claims at each end of a reply are weighed, which bounds the time.
 _CLAIMS_WEIGHED = 300

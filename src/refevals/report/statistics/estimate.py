@@ -10,7 +10,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from refevals.report.proportions import Interval, change_interval, share_interval
+from refevals.report.statistics.proportions import Interval, change_interval, share_interval
 from refevals.scoring.average import WEIGHTED_AVERAGE, weighted, weighted_average, weights_of
 from refevals.scoring.column import Column, Columns
 from refevals.scoring.formulas import Floats, Mean

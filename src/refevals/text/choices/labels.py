@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 from enum import Enum
 
-from refevals.text.commitment import commitment
-from refevals.text.mentions import Mention, find_phrases, plain, words
+from refevals.text.choices.commitment import commitment
+from refevals.text.choices.mentions import Mention, find_phrases, plain, words
 from refevals.text.normalize import answer
 
 _BOOLEANS = {"true": "yes", "false": "no"}

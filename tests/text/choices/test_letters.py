@@ -3,8 +3,8 @@ import random
 import numpy as np
 import pytest
 
-from refevals.text.choices import reference_choices, reply_choices
-from refevals.text.options import options_in_list, options_in_question
+from refevals.text.choices.letters import reference_choices, reply_choices
+from refevals.text.choices.options import options_in_list, options_in_question
 
 CITIES = options_in_list(["Rome", "Paris", "Bern", "Oslo"])
 

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from numbers import Real
 from string import ascii_uppercase
 
-from refevals.text.commitment import Commitment, commitment
-from refevals.text.mentions import Mention, find_phrases, plain, words
+from refevals.text.choices.commitment import Commitment, commitment
+from refevals.text.choices.mentions import Mention, find_phrases, plain, words
+from refevals.text.choices.options import Options
 from refevals.text.normalize import light
-from refevals.text.options import Options
 
 # Where the options are not known, a small letter or a run of capitals must be among these.
 _USUAL_LETTERS = frozenset("ABCDEFGHIJ")

@@ -4,7 +4,7 @@ import random
 import numpy as np
 import pytest
 
-from refevals.text.labels import canonical_label, committed_label
+from refevals.text.choices.labels import canonical_label, committed_label
 
 SENTIMENT = ["positive", "negative", "neutral"]
 TOXIC = ["toxic", "non-toxic"]

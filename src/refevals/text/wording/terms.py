@@ -11,7 +11,12 @@ import regex
 from refevals.text.chinese import simplified
 from refevals.text.normalize import fold_width, nfc
 from refevals.text.scripts import UNSPACED
-from refevals.text.vocabulary import FUNCTION_WORDS, GREEK_LETTERS, SAME_MEANING, WORDS_FOR_KINDS
+from refevals.text.wording.vocabulary import (
+    FUNCTION_WORDS,
+    GREEK_LETTERS,
+    SAME_MEANING,
+    WORDS_FOR_KINDS,
+)
 
 # Latin letters with accents, as "é", and subscripts, as in H₂O. Other scripts need their marks.
 _ACCENTED = re.compile(r"[À-ɏḀ-ỿ₀-₉]")

@@ -7,19 +7,19 @@ from typing import Any
 from refevals._errors import InputError, require
 from refevals.data.case import NO_REFERENCE, Pair, State, is_missing
 from refevals.data.envelopes import ANSWER_NAMES
-from refevals.data.layers import (
+from refevals.data.messages import field
+from refevals.data.reading import NoAnswerError
+from refevals.data.selection import MissingKeyError, Selector, select
+from refevals.data.serialise import simplify
+from refevals.data.structured.layers import (
     LayeredReading,
     Opened,
     names,
     only_one,
     require_valid_json,
 )
-from refevals.data.messages import field
-from refevals.data.plain import as_key, as_plain
-from refevals.data.reading import NoAnswerError
-from refevals.data.selection import MissingKeyError, Selector, select
-from refevals.data.serialise import simplify
-from refevals.data.structure import find_list
+from refevals.data.structured.plain import as_key, as_plain
+from refevals.data.structured.structure import find_list
 from refevals.text.items import split_items
 from refevals.text.json_in_text import Found
 

@@ -10,9 +10,9 @@ from dataclasses import replace
 import numpy as np
 
 from refevals.data.case import State
-from refevals.report.estimate import Ints
 from refevals.report.side import Mask, Side
-from refevals.report.significance import TIE
+from refevals.report.statistics.estimate import Ints
+from refevals.report.statistics.significance import TIE
 from refevals.scoring.average import direction
 from refevals.scoring.column import Column
 from refevals.scoring.formulas import Floats

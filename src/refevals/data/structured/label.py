@@ -6,9 +6,15 @@ from typing import Any
 from refevals._errors import InputError, require
 from refevals.data.case import NO_REFERENCE, Pair, State, is_missing
 from refevals.data.envelopes import ANSWER_NAMES
-from refevals.data.layers import LayeredReading, Opened, names, only_one, require_valid_json
-from refevals.data.plain import as_key
 from refevals.data.reading import NoAnswerError
+from refevals.data.structured.layers import (
+    LayeredReading,
+    Opened,
+    names,
+    only_one,
+    require_valid_json,
+)
+from refevals.data.structured.plain import as_key
 from refevals.text.json_in_text import Found, find_json
 from refevals.text.markdown import without_citations
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from refevals.report.estimate import SEED, SLAB, Estimate, few_enough, sums_by
+from refevals.report.statistics.estimate import SEED, SLAB, Estimate, few_enough, sums_by
 from refevals.scoring.formulas import Floats
 
 SIGNIFICANCE = 0.05

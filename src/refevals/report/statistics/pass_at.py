@@ -5,7 +5,7 @@ from collections import Counter
 from numbers import Integral
 
 from refevals._errors import InputError, require
-from refevals.report.estimate import is_yes_or_no
+from refevals.report.statistics.estimate import is_yes_or_no
 from refevals.scoring.column import Column
 
 

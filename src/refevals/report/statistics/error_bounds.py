@@ -10,9 +10,9 @@ from typing import NamedTuple
 import numpy as np
 
 from refevals.report.difference import Contrast
-from refevals.report.estimate import members_of_score
 from refevals.report.pairing import Pairing
 from refevals.report.side import Side
+from refevals.report.statistics.estimate import members_of_score
 from refevals.scoring.average import WEIGHTED_AVERAGE, average_of_means
 from refevals.scoring.column import Column, Columns
 

@@ -1,0 +1,1 @@
+"""Intervals, tests and estimates, from rows' additive statistics."""

@@ -1,0 +1,1 @@
+"""Which of a few candidates, such as options or labels, a reply commits to."""
