@@ -55,9 +55,9 @@ class Table:
     def __iter__(self) -> Iterator[Case]:
         return map(self.case, range(len(self)))
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        """Pickle the rows alone, without what has been worked out from them."""
-        return Table, tuple(getattr(self, each.name) for each in fields(self))
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy or a pickle leaves the readings behind, which are large."""
+        return vars(self) | {"_batches": []}
 
     def case(self, row: int) -> Case:
         if not (self.ids or self.attributes or self.runs or self.row_keys):
@@ -79,9 +79,7 @@ class Table:
             if known == reading:
                 return batch
         # The batch gets a copy: a reference back to this table would keep its tokens in memory.
-        rows = copy(self)
-        rows._batches = []  # noqa: SLF001
-        self._batches.append((reading, batch := Batch.of(rows, reading)))
+        self._batches.append((reading, batch := Batch.of(copy(self), reading)))
         return batch
 
     def take(self, rows: Sequence[int]) -> "Table":

@@ -74,6 +74,7 @@ def _facts(value: Any, depth: int) -> Iterator[Any]:
     """What decides how a function behaves: its code, and settings such as a judge's prompt.
 
     Lists, dicts and counters are left out, since they are often a log that grows with each call.
+    A checkpoint's fingerprint takes them in, because there a missed change would be a wrong score.
     """
     if value is None or isinstance(value, str | int | float):
         yield value
