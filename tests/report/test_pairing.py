@@ -170,7 +170,7 @@ def test_a_crash_is_no_gain_on_an_error_rate_above_one():
     for difference in comparison.values():
         assert (difference.delta, difference.wins, difference.losses) == (0, 0, 1)
     assert comparison["word_error_rate"].regressions[0].candidate.scores == {"word_error_rate": 1}
-    assert "worst answer" in str(comparison)
+    assert "worst answer" in " ".join(str(comparison).split())
     assert compare(crashing, wordy)["word_error_rate"].wins == 1
 
 

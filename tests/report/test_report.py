@@ -123,7 +123,7 @@ def test_a_failed_save_keeps_the_old_file(report, tmp_path, monkeypatch):
         (lambda text: "[]", "not a refevals report"),
         (lambda text: text.replace('"format_version": 2', '"format_version": 3'), "Upgrade"),
         (lambda text: text.replace('"sample_count": 5', '"sample_count": 6'), "5 rows, not 6"),
-        (lambda text: text.replace('"exact_match": [1]', '"exact_match": [NaN]'), "statistics"),
+        (lambda text: text.replace('"exact_match":[1]', '"exact_match":[NaN]'), "statistics"),
     ],
 )
 def test_a_spoilt_file_is_refused(report, tmp_path, spoil, message):
