@@ -1,16 +1,20 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
+# Many tests start Python, which would otherwise compile the package each time.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: demo test test-models lint
 
 demo: .venv/core
 	@$(BIN)/refevals demo
 
+# There is a worker for each core already, so each takes one thread.
 test: .venv/test
-	$(BIN)/pytest -m "not models" -n auto $(ARGS)
+	OMP_NUM_THREADS=1 $(BIN)/pytest -m "not models and not slow" -n auto $(ARGS)
 
 test-models: .venv/dev
-	$(BIN)/pytest -m models $(ARGS)
+	$(BIN)/pytest -m "models or slow" $(ARGS)
 
 lint: .venv/test
 	$(BIN)/ruff check .

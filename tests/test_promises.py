@@ -43,6 +43,7 @@ def test_the_flags_are_pinned(command, own, capsys):
     assert set(re.findall(r"--[\w-]+", usage)) == {*own.split(), *common.split()}
 
 
+@pytest.mark.slow
 def test_a_users_script_is_type_checked(tmp_path):
     pytest.importorskip("mypy")
     (tmp_path / "script.py").write_text("""import refevals

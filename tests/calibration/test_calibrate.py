@@ -115,6 +115,7 @@ def test_too_few_rows_are_refused():
         calibrate(lexical_suite().evaluate(["a", "b"], ["a", "a"]), [True, False])
 
 
+@pytest.mark.slow
 def test_groups_keep_copies_of_a_row_out_of_its_training():
     random = np.random.default_rng(0)
     noise, labels = random.random((40, 30)), np.repeat(random.permutation(40) % 2, 10)

@@ -131,6 +131,7 @@ def test_summaries_pool_counts_and_count_a_crash():
 
 
 @needs_data
+@pytest.mark.slow
 def test_a_wmt_system_gets_its_published_corpus_bleu(langsmith_server):
     examples = langsmith_server.add_examples([{"text": line} for line in wmt("en-zh", "A")])
     bleu = refevals.create_bleu_evaluator(tokenizer="zh", normalize="none")
