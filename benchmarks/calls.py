@@ -63,7 +63,8 @@ def comparison():
     reports = [suite.evaluate(system, references) for system in systems]
     oracles = {"bleu": BLEU(references=[references]), "chrf": CHRF(references=[references])}
     theirs, _ = timed(PairedTest(list(zip("ab", systems, strict=True)), oracles, None, "ar"))
-    ours, _ = timed(refevals.compare, *reports)
+    # A comparison works its figures out when they are first asked for.
+    ours, _ = timed(lambda: refevals.compare(*reports).to_dict())
     report("`compare`, BLEU and chrF on 3,000 rows", "sacrebleu's test", theirs, ours, 1)
 
 
