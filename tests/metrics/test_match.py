@@ -2,6 +2,7 @@ import asyncio
 import random
 import re
 from concurrent.futures import ThreadPoolExecutor
+from decimal import Decimal
 
 import numpy as np
 import pytest
@@ -20,6 +21,9 @@ CATASTROPHIC = r"^(a|aa)+\1b$|(a|a)+$", "a" * 200 + "!"
         ("35", 35.0, True),
         (" 35.00\n", 35, True),
         (35.0, 35, True),
+        ("3.5", Decimal("3.50"), True),
+        ("3.51", {"answer": Decimal("3.50")}, False),
+        ({"price": "100"}, {"price": Decimal("1E+2")}, True),
         ("1,200", np.int64(1200), True),
         ("0.0000001", 1e-7, True),
         ("−5", -5, True),

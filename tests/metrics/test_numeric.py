@@ -164,22 +164,8 @@ PIECES = [
     *["3", "12", "7.5", "0", "100", "2024", "-", ".", ",", ":", "/", "%", "$", "=", "+", "^", "√"],
     *["(", ")", "[1]", "{", "}", "\\", "\\frac", "\\pm", "*", '"', "\n", "!", "。", "±", "²", "½"],
     *["May", "pm", "kg", "hours", "million", "minus", "to", "and", "not", "x", "log", "two", "is"],
-    *[
-        "apples",
-        "Answer",
-        "one",
-        "half",
-        "USD",
-        "万",
-        "三",
-        "点",
-        "月",
-        "米",
-        "个",
-        "或",
-        "分之",
-        "e",
-    ],
+    *["apples", "Answer", "one", "half", "USD", "万", "三", "点", "月", "米", "个", "或", "分之"],
+    *["e", "at least", "<", "fell", "Monday", "north", "至少"],
 ]
 noise = st.lists(
     st.tuples(st.sampled_from(PIECES), st.sampled_from(["", " ", " "])), max_size=8
@@ -194,6 +180,7 @@ def test_the_short_cut_reads_what_the_full_reader_reads(before, number, after):
         with patch("refevals.text.quantities.answer.plain_answer", return_value=None):
             full = reference_quantity(text)
         assert (full.written, full.value, full.unit) == (plain, Decimal(plain), None)
+        assert not full.qualifiers
 
 
 @given(st.lists(st.tuples(noise, st.sampled_from([" 5", ". 250", '." 7.', " Mar. 15", "。 007"]))))

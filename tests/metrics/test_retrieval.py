@@ -98,6 +98,11 @@ def test_ids_are_compared_as_text(output, reference):
     assert reciprocal_rank(output, reference) == 0.5
 
 
+def test_documents_that_look_like_content_blocks_give_their_ids():
+    output = [{"id": id, "type": "text", "text": "A passage."} for id in ("d1", "d2")]
+    assert reciprocal_rank(output, ["d2"]) == 0.5
+
+
 def test_ids_are_not_normalised_and_id_key_may_be_a_function():
     assert reciprocal_rank(["D1", "007"], ["d1", "7"]) == 0
     assert reciprocal_rank(DOCUMENTS, ["D2"], id_key=lambda document: document.id.upper()) == 0.5

@@ -1,6 +1,7 @@
 """From a row's values to what a metric scores. docs/inputs.md has the rules."""
 
 from dataclasses import dataclass, replace
+from decimal import Decimal
 from functools import cached_property
 from itertools import compress, count, repeat
 from operator import contains
@@ -11,7 +12,7 @@ from refevals.data.case import NO_OUTPUT, Case, Pair, State, is_crash, is_missin
 from refevals.data.envelopes import find_calls
 from refevals.data.messages import Message
 from refevals.data.selection import MissingKeyError, Selector, select
-from refevals.data.serialise import MAX_CHARACTERS, TOO_LONG, serialise
+from refevals.data.serialise import MAX_CHARACTERS, TOO_LONG, serialise, simplify
 from refevals.data.unwrap import is_texts, unwrap
 from refevals.text.markdown import without_citations
 from refevals.text.markers import marked_answer
@@ -158,8 +159,10 @@ class TextReading(Reading):
             return self._as_calls(pair, output, expected)
         output, reference, pair.comment = unwrap(output, reference)
         require_reference(reference)
-        if isinstance(reference, str):
-            reference = [reference]
+        if isinstance(reference, Decimal):
+            pair.reference_value = reference if reference.is_finite() else None
+        if isinstance(reference, str | Decimal):
+            reference = [simplify(reference)]
         elif not is_texts(reference) or isinstance(output, list):
             pair.references = [serialise(reference)]
             if type(reference) in (int, float):

@@ -1,5 +1,6 @@
 """Taking wrappers off an output and a reference, until what is left is the answer."""
 
+from decimal import Decimal
 from typing import Any
 
 from refevals._errors import InputError
@@ -21,7 +22,8 @@ def unwrap(output: Any, reference: Any) -> tuple[Any, Any, str | None]:
         if inner[0] is ours and inner[1] is theirs:
             inner = _pick_answer(ours, theirs), _pick_answer(theirs, ours)
             if inner[0] is ours and inner[1] is theirs:
-                return ours, theirs, comment
+                # Simplified, a Decimal is text, and would not be compared by its value.
+                return ours, reference if isinstance(reference, Decimal) else theirs, comment
             comment = comment or _about_dropped_keys(ours, theirs)
         output, reference = inner
     raise InputError(TOO_DEEP)

@@ -7,6 +7,8 @@ from refevals.data.case import Pair
 from refevals.scoring.explain import quote
 from refevals.scoring.metric import Measurement, Metric
 
+_CONTRADICTED = "The numbers are equal, but the words beside them say different things."
+
 
 @dataclass(frozen=True, kw_only=True)
 class MathMatch(Metric):
@@ -44,17 +46,20 @@ def _closest(pair: Pair[str]) -> tuple[Measurement, str]:
 
 
 def _measure(output: str, reference: str) -> tuple[Measurement, str]:
-    from refevals.text.maths import TooHardError, answer_to, formulas_equal, reference_formula
+    from refevals.text import maths
 
     answer = None
     try:
-        expected = reference_formula(reference)
-    except TooHardError as error:
+        expected = maths.reference_formula(reference)
+    except maths.TooHardError as error:
         if output == reference:
             return Measurement((True,)), ""
         raise InputError(f"{error} Shorten the reference, or mark its answer.") from None
     try:
-        answer = expected if output == reference else answer_to(expected, output)
-        return Measurement((formulas_equal(answer, expected),), answer=answer), expected
-    except TooHardError as error:
+        answer = expected if output == reference else maths.answer_to(expected, output)
+        is_equal = maths.formulas_equal(answer, expected)
+    except maths.TooHardError as error:
         return Measurement((False,), f"{error} The output gets the worst score.", answer), expected
+    if is_equal and maths.words_contradict(expected, output, reference):
+        return Measurement((False,), _CONTRADICTED, answer), expected
+    return Measurement((is_equal,), answer=answer), expected

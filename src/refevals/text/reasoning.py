@@ -55,9 +55,10 @@ def without_reasoning(text: str) -> str | None:
                 start, is_reasoning, in_code = tag.end(), False, False
         elif not is_reasoning:
             is_first = _BLANK.fullmatch(text, start, tag.start())
-            if not is_first or _is_the_subject(tag):
-                break  # The reply has begun, so this tag and any later ones are part of it.
-            is_reasoning = True
+            if is_first and not _is_the_subject(tag):
+                is_reasoning = True
+            elif not _is_named(tag):
+                break  # The reply has begun and shows a block, so any later tag is part of it.
         last_tag_end = tag.end()
     if is_reasoning:
         return None
@@ -97,6 +98,11 @@ def _is_mentioned(tag: re.Match[str]) -> bool:
         or _AFTER_A_MENTION.match(text, tag.end())
         or (_SENTENCE_BEFORE.search(before) and _SENTENCE_AFTER.match(text, tag.end()))
     )
+
+
+def _is_named(opening: re.Match[str]) -> bool:
+    """As in "the <think> tag", which opens nothing, so that a later tag may still end reasoning."""
+    return bool(_is_quoted(opening) or _AFTER_A_MENTION.match(opening.string, opening.end()))
 
 
 def _is_the_subject(opening: re.Match[str]) -> bool:

@@ -73,6 +73,8 @@ class RankingReading(LayeredReading):
     def inside_envelope(self, given: Any, value: Any) -> Any:
         if isinstance(value, dict) and (key := only_one(value.keys() & _DOCUMENT_NAMES)):
             return value[key] if "messages" in value else None  # A RAG agent's state has both.
+        if isinstance(value, list) and all(map(_is_passage, value)):
+            return None
         return super().inside_envelope(given, value)
 
     def find_structure(self, text: str) -> Found | None:
@@ -117,6 +119,11 @@ class RankingReading(LayeredReading):
             has = f"It has {names([*document, *inner])}"
         lacks = f"nothing at id_key={self.id_key!r:.80}" if self.id_key else "no id"
         return f'A document has {lacks}. {has}. Name its id, as in id_key="metadata.source".'
+
+
+def _is_passage(item: Any) -> bool:
+    """A document with an id, although it has the shape of a message's content block."""
+    return isinstance(item, dict) and item.keys() == {"id", "type", "text"}
 
 
 def _documents(value: Any) -> list[Any]:

@@ -34,6 +34,8 @@ class Precision(Enum):
 
 
 def agreement(ours: Quantity, theirs: Quantity, precision: Precision) -> Rule:
+    if ours.contradicts(theirs):
+        return Rule.OTHER_QUANTITY
     if precision is Precision.IDENTIFIER and theirs.step < 1 and ours.step != theirs.step:
         return Rule.OTHER_QUANTITY
     if (our_date := date_of(ours)) and (their_date := date_of(theirs)):

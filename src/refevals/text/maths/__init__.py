@@ -1,6 +1,6 @@
 """Whether two answers are mathematically equal. docs/metrics.md has the rules."""
 
-from refevals.text.maths.plain import has_tower, settle
+from refevals.text.maths.plain import has_tower, settle, words_contradict
 from refevals.text.maths.reading import answer_to, final_formula, reference_formula
 from refevals.text.maths.worker import TOO_HARD, TooHardError, equal_by_algebra
 
@@ -11,6 +11,7 @@ __all__ = [
     "formulas_equal",
     "reference_formula",
     "same_answer",
+    "words_contradict",
 ]
 
 

@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from refevals.text.maths.items import Item, items_of
 from refevals.text.maths.latex import TEXT
-from refevals.text.quantities import Quantity, quantities
+from refevals.text.quantities import Quantity, final_quantity, quantities
 from refevals.text.quantities.units import unit_at
 
 # A decimal stands for a value that never ends if it has this many digits. A reference is trusted
@@ -45,6 +45,17 @@ def settle(output: str, reference: str) -> bool | None:
         case [item], [other] if not item.label or other.label in ("", item.label):
             return same_plain_numbers(item.value, other.value) and nothing_clashes(item, other)
     return None
+
+
+def words_contradict(formula: str, output: str, reference: str) -> bool:
+    """Whether both texts give this plain number, as in "at most 5" and "at least 5"."""
+    if not _NUMBER.fullmatch(formula):
+        return False
+    theirs = final_quantity(reference)
+    if not theirs or not theirs.qualifiers:
+        return False
+    ours = final_quantity(output)
+    return bool(ours and ours.value == theirs.value and ours.contradicts(theirs))
 
 
 def has_tower(formula: str) -> bool:

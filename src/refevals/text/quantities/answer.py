@@ -79,11 +79,21 @@ def answer_to(reference: Quantity | None, text: str) -> Quantity | None:
         text = marked.answer if found and not marked.opens_the_text else text[marked.start :]
     if length:
         return _closing_list(text, length)
-    stated = (found for found in _found(text) if not _DENIAL.search(found.before[-_LONGEST_GAP:]))
-    last = next((found.quantity for found in stated), None)
+    last = _last_stated(text)
     if last and last.kind == "range" and reference and reference.kind != "range" and not marked:
         return last.parts[-1]  # The dash in "Step 3 - 5 apples" makes no range.
     return last
+
+
+def _last_stated(text: str) -> Quantity | None:
+    """Numbers that only a comma parts stay together, since 3,5 is 3.5 in much of the world."""
+    taken: list[Found] = []
+    for found in _found(text):
+        if taken or not _DENIAL.search(found.before[-_LONGEST_GAP:]):
+            taken.append(found)
+            if found.before != "," or len(taken) > 1:
+                break
+    return _list(taken) if len(taken) > 1 else taken[0].quantity if taken else None
 
 
 def _found(text: str, least: Certainty = Certainty.STATED) -> Iterator[Found]:

@@ -12,6 +12,7 @@ Rule = tuple[re.Pattern[str], str | Callable[[re.Match[str]], str]]
 _SYMBOLS = {
     **{"times": "×", "cdot": "·", "div": "÷", "pm": "±", "mp": "±", "sqrt": "√", "pi": "π"},
     **{"circ": "°", "degree": "°", "approx": "≈", "sim": "~", "mu": "μ", "quad": " ", "qquad": " "},
+    **{"le": "≤", "leq": "≤", "leqslant": "≤", "ge": "≥", "geq": "≥", "geqslant": "≥"},
     **dict.fromkeys(["left", "right", "displaystyle", "rm", "bf"], ""),
 }
 _RAISED = str.maketrans("0123456789n", "⁰¹²³⁴⁵⁶⁷⁸⁹ⁿ")

@@ -10,21 +10,27 @@ from refevals.text.quantities.units import unit_named
 SCALE_WORDS = {
     **{"dozen": 12, "hundred": 100, "thousand": 10**3, "lakh": 10**5, "million": 10**6},
     **{"crore": 10**7, "billion": 10**9, "bn": 10**9, "trillion": 10**12, "quadrillion": 10**15},
+    # German, French, Spanish and Russian, in which a million would else pass for a billion.
+    # An ending may follow, as in "millones" and "миллионов".
+    **dict.fromkeys(["millionen", "mio", "millón", "millone", "миллион", "млн"], 10**6),
+    **dict.fromkeys(["milliarde", "milliarden", "mrd", "milliard", "миллиард", "млрд"], 10**9),
+    "тыс": 10**3,
 }
 _SCALES = {
     **SCALE_WORDS,
     **{"十": 10, "百": 100, "千": 10**3, "万": 10**4, "萬": 10**4, "亿": 10**8, "億": 10**8},
+    **{"천": 10**3, "만": 10**4, "억": 10**8},
     **{"k": 10**3, "m": 10**6, "mm": 10**6, "mn": 10**6, "b": 10**9, "t": 10**12, "tn": 10**12},
 }
 _SHARES = {"‰": -3, "千分之": -3, "万分之": -4}  # Any other share is a percentage.
-CURRENCY_CODES = "USD|EUR|GBP|CNY|RMB|JPY|INR"
+CURRENCY_CODES = "USD|EUR|GBP|CNY|RMB|JPY|INR|CAD|AUD|CHF"
 
 # 12, 1,200.5, the Indian 1,20,000, or .5
 _DIGITS = r"(?:(?:\d{1,3}(?:,\d\d){0,9}(?:,\d{3}(?!\d)){1,99}|\d+)(?:\.\d+)?|(?<![\w.)])\.\d+)"
 _NOT_ZERO = r"(?![0.]*(?![\d.]))"
 # " million" or "万", but not the 千 of 千克, which is a kilogram.
-_HAN_SCALE = "(?:[十万萬亿億]|百(?!分)|千(?![克米瓦焦卡]))"
-_SCALE = rf"(?:[ -]?(?:{'|'.join(SCALE_WORDS)})s?(?![a-z])|[ ]?{_HAN_SCALE})"
+_HAN_SCALE = "(?:[十万萬亿億천만억]|百(?!分)|千(?![克米瓦焦卡]))"
+_SCALE = rf"(?:[ -]?(?a:{'|'.join(SCALE_WORDS)})s?(?![a-z])|[ ]?{_HAN_SCALE})"
 
 NUMBER = rf"""
     (?P<minus> (?<![a-zà-ž\d)%°π-])[-–] | [负負] | 零下 | \bnegative[ ] | (?<!\d[ ])\bminus[ ] )?
@@ -48,7 +54,7 @@ NUMBER = rf"""
     (?P<share_after> [ ]? (?:[%‰]|per[ ]?cent(?![a-z])) )?
 """
 # One piece of "3万5千" or "2 million".
-_SCALE_PIECE = re.compile(r"[\d.,]+|[a-z]+|\w")
+_SCALE_PIECE = re.compile(r"[\d.,]+|[a-zóа-я]+|\w")
 
 
 def read_number(match: re.Match[str]) -> Quantity:

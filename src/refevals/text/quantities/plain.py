@@ -11,6 +11,7 @@ from refevals.text.compiled.characters import code_points
 from refevals.text.markers import CLUES, last_marked
 from refevals.text.quantities.moments import MONTHS
 from refevals.text.quantities.number import CURRENCY_CODES, SCALE_WORDS
+from refevals.text.quantities.qualifiers import AFTER, BEFORE
 from refevals.text.quantities.sentences import ABBREVIATIONS, CLOSERS, STOPS
 from refevals.text.quantities.units import UNIT_NAMES
 from refevals.text.quantities.words import ENGLISH_WORDS, HAN_DIGITS
@@ -29,20 +30,23 @@ _LEADING = _backwards(
     "not than minus negative to over by of in between and past power the st nd rd th",
     "pi ln log sin cos tan exp sqrt 至 到 是 非 号 號 下 负 負 月 年",
     *(f"{word}." for word in ABBREVIATIONS),
+    *(phrase.split()[-1] if phrase.isascii() else phrase[-1] for phrase in BEFORE),
+    "at 了",
 )
 # All the words that can belong to a quantity, or to a list of them: "5 kg", "3 or 5".
 _BINDING = _LEADING | _backwards(
     ENGLISH_WORDS,
-    "or at on am pm clock per percent point oh square sq cubic squared cubed",
+    "or on am pm clock per percent point oh square sq cubic squared cubed",
     *SCALE_WORDS,
+    *(phrase.split()[0] for phrase in AFTER),
     *f"{HAN_DIGITS}十拾百佰仟千万萬亿億和或者与與及日半整鐘点點时時",
-    *(name if name.isascii() else name[-1] for name in UNIT_NAMES),
+    *(name.lower() if name.isascii() else name[-1] for name in UNIT_NAMES),
 )
 _PACKED = np.unique(
     [int.from_bytes(word[:8].encode(), "big") for word in _BINDING if word.isascii()]
 )
 # The signs that can join a number to what stands before it.
-_SIGNS = r"-–—−~～+*/×·÷^±∓√∛∜π$€£¥₹₩₽'′’°(（．\s"
+_SIGNS = r"-–—−~～<>≤≥＜＞+*/×·÷^±∓√∛∜π$€£¥₹₩₽'′’°(（．\s"
 # A digit or a mark that leaves no doubt: no letter, no stop, and nothing of a label or of LaTeX.
 _MARK = r"(?![ ]\.)[^A-Za-z一-鿿!?。！？…=＝\\\n{}$\[`]"
 # A word between spaces, which is no label as "ab" is in "ab = 3".

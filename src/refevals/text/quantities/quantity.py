@@ -4,6 +4,7 @@ import decimal
 from decimal import Decimal
 from typing import Literal, NamedTuple
 
+from refevals.text.quantities.qualifiers import Qualifier
 from refevals.text.quantities.units import Unit
 
 Kind = Literal[
@@ -35,6 +36,7 @@ class Quantity(NamedTuple):
     """One spelling for all ways to write it, such as "19:30" for 7:30 pm."""
     aliases: tuple[str, ...] = ()
     """Other keys that it matches: 7:30 pm is also "7:30", though 19:30 is not."""
+    qualifiers: tuple[Qualifier, ...] = ()
 
     @property
     def value(self) -> Decimal | None:
@@ -42,7 +44,14 @@ class Quantity(NamedTuple):
             return self.numerator
         return SHORT.divide(self.numerator, self.denominator)
 
+    def contradicts(self, other: "Quantity") -> bool:
+        """Either may leave out a word such as "at least". Where both have one, it must agree."""
+        theirs = dict(other.qualifiers)
+        return any(theirs.get(aspect, how) != how for aspect, how in self.qualifiers)
+
     def equals(self, reference: "Quantity", rel_tol: float = 0, abs_tol: float = 0) -> bool:
+        if self.qualifiers and self.contradicts(reference):
+            return False
         if self.unit and reference.unit and not self.unit.agrees_with(reference.unit):
             return False
         if self.numerator is not None and reference.numerator is not None:

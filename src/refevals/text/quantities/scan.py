@@ -5,11 +5,13 @@ import re
 from collections.abc import Iterator
 from decimal import Decimal
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from refevals.text.quantities.cleaning import clean
 from refevals.text.quantities.moments import DATE, TIME, read_date, read_time
 from refevals.text.quantities.number import NUMBER, read_number
+from refevals.text.quantities.qualifiers import qualifiers_between
 from refevals.text.quantities.quantity import SHORT, Kind, Quantity
 from refevals.text.quantities.sentences import sentences_from_the_end
 from refevals.text.quantities.units import unit_at
@@ -98,9 +100,14 @@ def _in_sentence(text: str, least: Certainty | None) -> list[Found]:
     starts = [*(span.start for span in spans), len(text)]
     gaps = [text[end:start] for end, start in zip(ends, starts, strict=True)]
     return [
-        Found(span.quantity, gaps[at], gaps[at + 1], ends_its_line=span is spans[-1])
-        for at, span in enumerate(spans)
+        Found(_qualified(span.quantity, *sides), *sides, ends_its_line=span is spans[-1])
+        for span, sides in zip(spans, pairwise(gaps), strict=True)
     ]
+
+
+def _qualified(quantity: Quantity, before: str, after: str) -> Quantity:
+    qualifiers = qualifiers_between(before, after)
+    return quantity._replace(qualifiers=qualifiers) if qualifiers else quantity
 
 
 def _atoms(text: str) -> list[_Span]:

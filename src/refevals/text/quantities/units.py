@@ -4,32 +4,40 @@ import re
 from typing import NamedTuple
 
 # The names of each unit, with a semicolon between units. A name that stands twice, as "pound" does,
-# may mean either.
+# may mean either. A name with a capital must be written so, and any other may have any case.
 _TABLE = {
     "length": """nm nanometer nanometre 纳米; μm µm micrometer micrometre micron 微米;
         mm millimeter millimetre 毫米; cm centimeter centimetre 厘米; dm 分米; m meter metre 米;
         km kilometer kilometre kph kmh 千米 公里; in inch inches 英寸; ft foot feet 英尺; yd yard;
-        mi mile mph 英里""",
+        mi mile mph 英里; lightyear 光年""",
     "area": "acre 英亩; ha hectare 公顷; 亩",
-    "mass": """mg milligram 毫克; g gram 克; kg kilogram kilo 千克 公斤; ton tonne 吨; oz ounce;
-        lb pound 磅; 斤""",
-    "volume": "ml milliliter millilitre 毫升; l liter litre 升; gal gallon; cup",
-    "time": """ns nanosecond; ms millisecond 毫秒; s sec second 秒 秒钟; min minute 分 分钟;
-        h hr hour 小时 个小时; day 天; week 周 星期; month 个月; yr year 年 岁; decade;
-        century centuries 世纪""",
+    "mass": """ng nanogram; μg µg ug mcg microgram 微克; mg milligram 毫克; g gram 克;
+        kg kilogram kilo 千克 公斤; ton tonne 吨; oz ounce; lb pound 磅; 斤""",
+    "volume": """μl µl microliter microlitre 微升; ml milliliter millilitre 毫升; dl;
+        l liter litre 升; gal gallon; quart; pint; cup; tbsp tablespoon; tsp teaspoon""",
+    "time": """ns nanosecond; μs µs microsecond 微秒; ms millisecond 毫秒; s sec second 秒 秒钟;
+        min minute 分 分钟; h hr hour 小时 个小时; day 天; week 周 星期; month 个月;
+        yr year 年 岁; decade; century centuries 世纪""",
     "temperature": """° deg degree 度 °c ℃ celsius 摄氏度; ° deg degree 度 °f ℉ fahrenheit 华氏度;
         k kelvin""",
     "angle": "° deg degree 度; rad radian",
     "money": """$ usd dollar 美元; € eur euro 欧元; £ gbp pound 英镑; ¥ cny rmb yuan 元 块;
-        ¥ jpy yen 日元; ₹ inr rupee; ¢ cent 分 美分; 角 毛""",
+        ¥ jpy yen 日元; ₹ inr rupee; $ dollar cad; $ dollar aud; chf franc; ₩ krw; ₽ rub;
+        ¢ cent 分 美分; 角 毛""",
     "energy": """j joule 焦 焦耳; kj kilojoule 千焦; cal calorie; kcal calorie 千卡; ev; kev;
         mev; gev; wh; kwh 度 千瓦时""",
-    "power": "w watt 瓦; kw kilowatt 千瓦; mw megawatt; gw gigawatt",
+    "power": "mW mw milliwatt; w watt 瓦; kw kilowatt 千瓦; MW mw megawatt; gw gigawatt",
     "voltage": "mv; v volt 伏; kv",
-    "pressure": "pa pascal 帕; kpa; mpa; atm; psi",
+    "current": "μa µa; mA milliamp; A amp ampere 安培",
+    "resistance": "ω ohm 欧姆; kω; mω",
+    "capacitance": "pF; nF; μf µf uF",
+    "force": "N newton 牛顿; kN",
+    "pressure": "pa pascal 帕; hpa; kpa; mpa; gpa; atm; psi; mmhg",
     "frequency": "hz hertz; khz; mhz; ghz",
     "amount": "mmol; mol mole",
-    "data": "bit; byte 字节; kb kilobyte; mb megabyte; gb gigabyte; tb terabyte",
+    "concentration": "ppm; ppb",
+    "data": """bit; Kb kilobit kbps; Mb megabit mbps; Gb gigabit gbps; byte 字节; kb kilobyte;
+        mb megabyte; gb gigabyte; tb terabyte; kib; mib; gib; tib""",
     "era": "bc bce; ad ce",
 }
 Meaning = tuple[str, int]
@@ -49,7 +57,7 @@ _MEANINGS = _meanings_by_name()
 UNIT_NAMES = frozenset(_MEANINGS)
 _POWERS = {"square": 2, "sq": 2, "squared": 2, "平方": 2, "cubic": 3, "cubed": 3, "立方": 3}
 _SIGNS_AND_HAN = sorted((name for name in _MEANINGS if not name.isascii()), key=len, reverse=True)
-_NAME = rf"(?:{'|'.join(_SIGNS_AND_HAN)}|[a-z]{{1,12}}(?![a-z]))"
+_NAME = rf"(?:{'|'.join(_SIGNS_AND_HAN)}|(?:light[ -](?=year))?[a-z]{{1,12}}(?![a-z]))"
 _UNIT = re.compile(
     rf"""
     [ ]? (?:degrees?[ ](?=celsius|fahrenheit|kelvin))?
@@ -57,7 +65,8 @@ _UNIT = re.compile(
     (?!in[ ]\w) (?P<name> {_NAME} )
     (?: \^\(?(?P<power>-?\d)\)? | (?<=[mt])(?P<glued>[23])(?!\d)    # m^2, m2
       | [ ](?P<after>squared|cubed) )?
-    (?: (?:/|[ ]per[ ]) (?P<per> {_NAME} ) (?:\^\(?-?\d\)?|[23](?!\d))? )?  # m/s^2
+    (?: (?:/|[ ]per[ ]) (?P<per> {_NAME} )                        # m/s^2
+        (?P<per_power> \^\(?-?\d\)? | [23](?!\d) | [ ]squared )? )?
     """,
     re.VERBOSE | re.IGNORECASE,
 )
@@ -67,10 +76,15 @@ class Unit(NamedTuple):
     meanings: frozenset[Meaning]
     power: int = 1
     per: frozenset[Meaning] = frozenset()
+    per_power: int = 1
     written: str = ""
 
     def agrees_with(self, other: "Unit") -> bool:
-        if self.per and other.per and not self.per & other.per:
+        if (
+            self.per
+            and other.per
+            and (self.per_power != other.per_power or not self.per & other.per)
+        ):
             return False
         return self.power == other.power and bool(self.meanings & other.meanings)
 
@@ -91,10 +105,17 @@ def unit_at(text: str, start: int) -> tuple[Unit | None, int]:
         return None, start
     word = (match["before"] or match["after"] or "").lower()
     power = int(match["power"] or match["glued"] or _POWERS.get(word, 1))
-    return Unit(meanings, power, _meanings(match["per"] or ""), match[0].strip()), match.end()
+    written_power = (match["per_power"] or "1").strip("^() ")
+    per, per_power = (
+        _meanings(match["per"] or ""),
+        int(_POWERS.get(written_power.lower(), written_power)),
+    )
+    return Unit(meanings, power, per, per_power, match[0].strip()), match.end()
 
 
 def _meanings(name: str) -> frozenset[Meaning]:
-    name = name.lower()
+    if name in _MEANINGS:
+        return _MEANINGS[name]
+    name = name.lower().replace(" ", "").replace("-", "")
     singular = name.removesuffix("s") if len(name) > 2 else name
     return _MEANINGS.get(name) or _MEANINGS.get(singular, frozenset())

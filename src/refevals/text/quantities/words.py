@@ -45,6 +45,8 @@ _ENGLISH = re.compile(
     )""",
     re.VERBOSE | re.IGNORECASE,
 )
+# "nineteen forty-five" or "twenty twenty", but not the time "eleven thirty".
+_SPOKEN_YEAR = re.compile(rf"(\w+teen|twenty)[ -](ten|{_TEENS}|(?:{_TENS})(?:[ -](?:{_ONES}))?)")
 # "no one", "the big one" or "which one", and then "one of them" or "one must".
 _PRONOUN_BEFORE = re.compile(
     r"\b(?:no|any|some|every|each|which|this|that|another|(?:the|an?)(?: \w+)?)[ -]$", re.I
@@ -140,12 +142,20 @@ def _english(least: Certainty, match: re.Match[str]) -> str:
         if match["part"]:
             part = match["part"].lower()
             return f"{text2num((match['count'] or 'one').lower(), 'en')}/{_PARTS[part]}"
-        whole = text2num(re.sub(r"^a\b", "one", match["whole"].lower()).replace(",", ""), "en")
+        whole = _english_value(match["whole"].lower())
         decimals = (match["decimals"] or "").lower().replace("oh", "zero").split()
         digits = "".join(str(text2num(word, "en")) for word in decimals)
     except (ValueError, KeyError):  # Words such as "one two" make no number.
         return match[0]
     return f"{whole}.{digits or 5}" if digits or match["and_a_half"] else str(whole)
+
+
+def _english_value(words: str) -> int:
+    from text_to_num import text2num
+
+    if year := _SPOKEN_YEAR.fullmatch(words):
+        return 100 * text2num(year[1], "en") + text2num(year[2], "en")
+    return text2num(re.sub(r"^a\b", "one", words).replace(",", ""), "en")
 
 
 def _chinese(least: Certainty, match: re.Match[str]) -> str:
