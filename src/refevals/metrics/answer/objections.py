@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from refevals.metrics.answer.overlap import Overlap
 from refevals.metrics.answer.rules import Rule
-from refevals.text.wording import stance
+from refevals.text.wording import contrasts, relations, stance
 from refevals.text.wording.terms import KINDS, Wording, size_in_words
 from refevals.text.wording.vocabulary import OPPOSITE
 
@@ -44,6 +44,8 @@ def objection(overlap: Overlap, references: list[Wording]) -> Rule | None:
         return Rule.REFUSAL
     if overlap.recall < 1 and stance.refuses(reply.text) and not stance.refuses(reference.text):
         return Rule.REFUSAL
+    if contrasts.notations_differ(reply.written, reference.written):
+        return Rule.OTHER_IDENTIFIER
     if not overlap.recall:
         return None
     if parts := _required_parts(overlap):
@@ -61,6 +63,8 @@ def _of_one_answer(overlap: Overlap, references: list[Wording]) -> Rule | None:
         return None
     if all(map(_denial_test(overlap), mentions)):
         return Rule.DENIED
+    if overlap.recall == 1 and contrasts.is_swapped(reply, expected):
+        return Rule.OTHER_ORDER
     if not overlap.is_short or " or " in expected.text:
         return None
 
@@ -71,8 +75,10 @@ def _of_one_answer(overlap: Overlap, references: list[Wording]) -> Rule | None:
 
     if all(map(is_beside_a_wrong_guess, mentions)) or _is_list_of_guesses(overlap, references):
         return Rule.HEDGED
-    if all(_is_in_a_longer_name(overlap, start) for start, _ in mentions):
+    if all(_is_in_a_longer_name(overlap, *mention) for mention in mentions):
         return Rule.LONGER_NAME
+    if all(relations.describes_another(reply, *mention, overlap.question) for mention in mentions):
+        return Rule.RELATED
     return Rule.OTHER_FIRST if _names_another_first(overlap, references, mentions) else None
 
 
@@ -100,6 +106,7 @@ def _denial_test(overlap: Overlap) -> Callable[[Span], bool]:
     is_an_option = reference.vocabulary <= question.vocabulary
     return lambda mention: (
         stance.denies(reply.text, *mention, question.text)
+        or relations.is_the_loser(reply.text, *mention, question.text)
         or (is_an_option and stance.is_outdone(reply.text, mention[0]))
     )
 
@@ -159,7 +166,10 @@ def _is_list_of_guesses(overlap: Overlap, references: list[Wording]) -> bool:
     return sum(known.isdisjoint(reply.terms[at] for at in item) for item in items) >= 2
 
 
-def _is_in_a_longer_name(overlap: Overlap, start: int) -> bool:
+def _is_in_a_longer_name(overlap: Overlap, start: int, end: int) -> bool:
+    known = f"{overlap.question.text} {overlap.reference.text}"
+    if relations.has_affix(overlap.reply.text, start, end, known):
+        return True
     opening = _OPENS_A_NAME.search(overlap.reply.text, max(start - 7, 0), start)
     is_written_so = opening and opening[0].title() in overlap.reply.written
     return bool(is_written_so and overlap.reference.names and overlap.recall == 1)
@@ -195,11 +205,23 @@ def _contradiction(overlap: Overlap) -> Rule | None:
             return Rule.OPPOSITE
         if _is_identifier(term) and _lacks_identifier(overlap, at):
             return Rule.OTHER_IDENTIFIER
+    if _lacks_opening(overlap):
+        return Rule.PART_MISSING
     is_negative = stance.has_negation(reference.text)
     if is_negative and len(overlap.missing) == 1 and not stance.has_negation(reply.text):
         return Rule.OPPOSITE
     is_replaced = overlap.is_short and any(_is_replaced(overlap, at) for at in overlap.missing)
     return Rule.REPLACED if is_replaced else None
+
+
+def _lacks_opening(overlap: Overlap) -> bool:
+    """Whether the reply has "Korea" for "North Korea"."""
+    reference = overlap.reference
+    if overlap.missing != [0] or len(reference.vocabulary) != 2:
+        return False
+    is_a_name = reference.vocabulary <= reference.names
+    is_given = reference.terms[0] in overlap.question.vocabulary
+    return is_a_name and not is_given and bool(_OPENS_A_NAME.match(f"{reference.tokens[0]} "))
 
 
 def _is_identifier(term: str) -> bool:

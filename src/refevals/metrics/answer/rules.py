@@ -43,6 +43,7 @@ class Rule(Enum):
     HEDGED = "The reply offers the reference as one guess of several", 0.2
     OTHER_FIRST = "The reply names another answer, and the reference only later", 0.3
     LONGER_NAME = "The reply has the reference only as a part of another name", 0.3
+    RELATED = "The reply has the reference only to describe something else", 0.3
     OTHER_ORDER = "The reply has the reference's parts in another order", 0.15
     PART_MISSING = "The reply lacks a part of the reference", 0.2
     REPLACED = "The reply has another word in the place of one of the reference's", 0.25

@@ -9,8 +9,10 @@ from refevals.metrics.answer.rules import Finding, Rule
 from refevals.text.wording import stance
 from refevals.text.wording.terms import Wording
 
-# A remark at the end of a reference, as in "Mercury (planet)", but not the number of "iron (III)".
-_REMARK = re.compile(r"(?<=\S) ?[(（](?![IVX\d]{1,3}[)）])([^()（）]+)[)）][.。]?\s*\Z")
+# A remark at the end of a reference, as in "Mercury (planet)", but not in "iron (III)" or "O(n)".
+_REMARK = re.compile(
+    r"(?<=\S)(?!(?<=\b[A-Za-zΘΩ])\() ?[(（](?![IVX\d]{1,3}[)）])([^()（）]+)[)）][.。]?\s*\Z"
+)
 # A remark that is another name: "(CPI)" or "(Cu)".
 _ABBREVIATION = re.compile(r"[A-Z][a-z]?|[A-Z][A-Za-z\d]*[A-Z\d]")
 # What parts the alternatives in "cobalt or nickel" and "散射/瑞利散射", but not in "km/h".

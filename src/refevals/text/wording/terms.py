@@ -20,8 +20,8 @@ from refevals.text.wording.vocabulary import (
 
 # Latin letters with accents, as "é", and subscripts, as in H₂O. Other scripts need their marks.
 _ACCENTED = re.compile(r"[À-ɏḀ-ỿ₀-₉]")
-# The letter in "vitamin A", which is no article.
-_LETTER_A = re.compile(r"(?<=[a-z] )A\b(?!-\d)")
+# The letter in "vitamin A" and "A+", which is no article.
+_LETTER_A = re.compile(r"(?<=[a-z] )A\b(?!-\d)|\AA(?=[+−-]\W*\Z)")
 # The numeral in "Elizabeth I" and "World War I", but not the word in "But I think".
 _NUMERAL_I = re.compile(r"(?<=[A-Za-z] )I\b(?!'| (?:am|do|can|have|would|think|believe|know|mean))")
 # The points of "u.s.a.", the comma of "1,500", the ending of "newton's", the dash of "b-52"
@@ -52,6 +52,10 @@ _ENDING = re.compile(
     r"(?<=[a-z]{3})(?:ies|ied|ings?|ed|es|(?<![su])s|e|y)$|(?<=[a-z]{5})(?:at)?(?:ions?|ures?|ly)$"
     r"|(?<=[a-z]{5})at(?:es?|ed|ing)$"
 )
+# Korean joins "is", "of" and the like to a word, as in 서울입니다. At least two syllables must stay.
+_PARTICLES = re.compile(
+    r"(?<=[가-힣]{2})(?:입니다|이다|이에요|예요|에서|으로|[은는이가을를에의로와과]){1,3}$"
+)
 # What differs between spellings of a word: colour, sulphur, haemoglobin, centre, organise, Phillip.
 _SPELLINGS = [
     (re.compile(pattern), replacement)
@@ -71,7 +75,7 @@ def fold(text: str) -> str:
     if not text.isascii():
         text = simplified(nfc(fold_width(text)))
         text = _ACCENTED.sub(_plain_character, text).replace("’", "'").replace("\xa0", " ")
-    if " A" in text or " I" in text:
+    if "A" in text or " I" in text:
         text = _NUMERAL_I.sub("1", _LETTER_A.sub("a0", text))
     text = _IGNORED.sub("", text.casefold())
     return _SHORT_NOT.sub(" not", text) if "n't" in text or "cannot" in text else text
@@ -88,6 +92,8 @@ def term_of(token: str) -> str:
         return ""
     if token[0].isdigit():
         return _NUMBER_ENDING.sub("", token)
+    if "가" <= token[-1] <= "힣":
+        return _PARTICLES.sub("", token)
     token = GREEK_LETTERS.get(token, token)
     if token in SAME_MEANING:
         return SAME_MEANING[token]
