@@ -44,6 +44,12 @@ def test_an_options_text_serves_on_either_side(inputs):
     ("output", "reference", "inputs", "right"),
     [
         ("A", 0, None, True),
+        ("The third option.", "C", CITIES, True),
+        ("I pick the last option.", "C", CITIES, True),
+        ("第二个选项", "B", CITIES, True),
+        ("The second option.", "C", CITIES, False),
+        ("It is not the third option.", "C", CITIES, False),
+        ("The first option or the third option.", "C", CITIES, False),
         ({"output": "B"}, {"answer": 1}, None, True),
         ("<think>The answer is A.</think>B", "B", None, True),
         ("B", ["A", "B"], None, True),

@@ -6,6 +6,7 @@ from refevals._errors import InputError
 from refevals.data.case import Pair
 from refevals.scoring.explain import quote
 from refevals.scoring.metric import Measurement, Metric
+from refevals.text.normalize import as_typed
 
 _CONTRADICTED = "The numbers are equal, but the words beside them say different things."
 
@@ -38,7 +39,7 @@ def _closest(pair: Pair[str]) -> tuple[Measurement, str]:
     """The measurement and the reference's formula, for a reference that matches or the first."""
     failures = []
     for reference in pair.references:
-        measurement, expected = _measure(pair.output, reference)
+        measurement, expected = _measure(as_typed(pair.output), as_typed(reference))
         if measurement.statistics[0]:
             return measurement, expected
         failures.append((measurement, expected))

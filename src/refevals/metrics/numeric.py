@@ -10,6 +10,7 @@ from refevals.data.batch import Batch
 from refevals.data.case import Pair
 from refevals.scoring import explain
 from refevals.scoring.metric import BatchMeasurement, Measurement, Metric
+from refevals.text.normalize import as_typed
 
 if TYPE_CHECKING:  # Its patterns take a tenth of a second to compile, so it loads on first use.
     from refevals.text.quantities import Quantity
@@ -86,11 +87,11 @@ class NumericMatch(Metric):
         """The verdict and both quantities, for a reference that matches or else has a number."""
         from refevals.text.quantities import answer_to, reference_quantity
 
-        candidates = []
-        for reference in pair.references:
+        output, candidates = as_typed(pair.output), []
+        for reference in map(as_typed, pair.references):
             expected = reference_quantity(reference)
-            answer = answer_to(expected, pair.output)
-            if pair.output == reference or (
+            answer = answer_to(expected, output)
+            if output == reference or (
                 answer and expected and answer.equals(expected, self.rel_tol, self.abs_tol)
             ):
                 return True, answer, expected

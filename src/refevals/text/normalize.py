@@ -20,6 +20,10 @@ PUNCTUATION = r"[\p{Terminal_Punctuation}\p{Quotation_Mark}\p{Ps}\p{Pe}¡¿…�
 _LONG_RUN_OF_MARKS = regex.compile(r"\p{M}{32,}")
 # Full-width and half-width forms, such as Ａ, ， and ｶ.
 _WIDTH_VARIANTS = re.compile(r"[\uff01-\uffee]+")
+# Spaces that do not break, as models write in "5 km". One between digits, as in 12 500, is kept.
+_ODD_SPACE = re.compile(r"[\xa0\u2002-\u200a\u202f](?!(?<=\d.)\d{3}(?!\d))")
+_ODD_HYPHEN = re.compile(r"[\u2010\u2011]")
+_INVISIBLE = re.compile(r"[\xad\u200b\u200e\u200f\u2060\ufeff]")
 # "the " in "the cat", "an " in 'an "owl"', but not the letter in "a or b".
 _ARTICLE = regex.compile(
     r"""(?<![^ "“‘(\[]|\w['’])(?:an?|the)[ ](?!(?:and|or|is)\b)(?=["'“‘(\[]*[\p{Latin}\d])"""
@@ -52,6 +56,13 @@ def fold_width(text: str) -> str:
     return folded.replace("\u2212", "-")
 
 
+def as_typed(text: str) -> str:
+    """A keyboard's space and hyphen for those that look the same, and no invisible characters."""
+    if text.isascii():
+        return text
+    return _ODD_SPACE.sub(" ", _ODD_HYPHEN.sub("-", _INVISIBLE.sub("", text)))
+
+
 def light(text: str) -> str:
     text = nfc(text.lower())
     if text.isprintable() and "  " not in text:  # The space is the only printable whitespace.
@@ -61,7 +72,7 @@ def light(text: str) -> str:
 
 def _folded(text: str) -> str:
     """As `light`, with one form for a character's widths and for both Chinese scripts."""
-    return light(text if text.isascii() else simplified(fold_width(text)))
+    return light(text if text.isascii() else simplified(fold_width(as_typed(text))))
 
 
 def answer(text: str) -> str:

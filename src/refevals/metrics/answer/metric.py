@@ -22,6 +22,7 @@ from refevals.scoring.member import Result
 from refevals.scoring.metric import Measurement, Metric, Outcomes, only
 from refevals.scoring.options import SIGNED_IF_SET
 from refevals.text.markdown import without_citations, without_markdown
+from refevals.text.normalize import as_typed
 
 DOUBT = 0.25, 0.8
 _LONGEST_NAME_IN_BYTES = 100
@@ -39,16 +40,17 @@ def is_doubtful(finding: Finding, probability: float) -> bool:
 
 
 def finding_of(pair: Pair[str]) -> Finding:
-    references = pair.references if pair.reference_value is None else [pair.reference_value]
-    reply = without_markdown(without_citations(_both_ends(pair.output), pair.references))
+    texts = list(map(as_typed, pair.references))
+    references = texts if pair.reference_value is None else [pair.reference_value]
+    reply = without_markdown(without_citations(_read(pair.output), texts))
     question, inputs = pair.question, pair.case.inputs
     options = listed_options(inputs) or options_of(inputs if question is None else question)
-    return grade(reply, references, _both_ends(question or ""), options)
+    return grade(reply, references, _read(question or ""), options)
 
 
-def _both_ends(text: str) -> str:
+def _read(text: str) -> str:
     """An answer stands at the start or at the end. Leaving out the middle bounds the time."""
-    return text if len(text) <= 2 * _END else f"{text[:_END]}\n{text[-_END:]}"
+    return as_typed(text if len(text) <= 2 * _END else f"{text[:_END]}\n{text[-_END:]}")
 
 
 @dataclass
@@ -201,7 +203,8 @@ class AnswerMatch(Metric):
             details["asked"] = row.asked
         references = row.pair.references
         if len(references) > 1 and not self.is_quick:  # A page cannot ask again which was best.
-            holders = (at for at, each in enumerate(references) if row.finding.theirs in each)
+            texts = enumerate(map(as_typed, references))
+            holders = (at for at, each in texts if row.finding.theirs in each)
             details["reference"] = next(holders, 0)
         return details
 

@@ -59,6 +59,10 @@ def date_of(quantity: Quantity) -> tuple[str, ...] | None:
     """The year, month and day, each empty if it is not given."""
     if quantity.kind == "compound":
         return next((date_of(part) for part in quantity.parts if part.kind == "date"), None)
+    if quantity.kind == "range" and re.fullmatch(r"\d\d?", quantity.parts[0].written):
+        last = date_of(quantity.parts[1]) if quantity.parts[1].kind == "date" else None
+        first_day = int(quantity.parts[0].written)  # The 18 of "18–20 May".
+        return (*last[:2], f"{first_day:02}-{last[2]}") if last else None
     if quantity.kind == "date":
         key = _DATE_KEY.fullmatch(quantity.key)
         return tuple(part.strip("?") for part in key.groups()) if key else None

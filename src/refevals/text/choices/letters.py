@@ -55,6 +55,12 @@ _SUM_AFTER = re.compile(r" ?[-+*/^×÷=√] ?[\d(\\]| \d|[\\π{]")
 _SUM_BEFORE = re.compile(r"(?:[\d)] ?[-+*/^×÷]|[√^_]|(?<!boxed)\{) ?\Z")
 # The article that a reply may leave out of "The Nile".
 _ARTICLE = re.compile(r"(?:the|an?) (?!(?:and|or|is)\b)(?=\w\w)", re.IGNORECASE)
+_ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".split()  # noqa: SIM905
+_HAN_ORDINALS = "一二三四五六七八九十"
+# "the third option" and "第三个选项".
+_BY_PLACE = re.compile(
+    rf"\b({'|'.join(_ORDINALS)}|last) option\b|第([{_HAN_ORDINALS}])个选项", re.IGNORECASE
+)
 # A reference that is only letters: "B", "(b).", "Option B", "A, C", "A and C", "AC".
 _REFERENCE_FILLER = re.compile(
     r"\b(?:and|options?)\b|选项|[\s,、;&和()\[\]'\"。]|\.$", re.IGNORECASE
@@ -136,7 +142,7 @@ def _without_article(text: str) -> str:
 
 def _mentions(text: str, options: Options) -> list[Mention]:
     """Every letter and option's text in the reply, in order. "B. Paris" is one mention."""
-    found = [*_letters(text, options), *_texts(text, options)]
+    found = [*_letters(text, options), *_texts(text, options)] or [*_places(text, options)]
     mentions: list[Mention] = []
     for mention in sorted(found, key=lambda each: (each.start, -each.end)):
         if mentions and mention.start < mentions[-1].end:
@@ -189,6 +195,18 @@ def _is_used_as_a_letter(text: str, letter: re.Match[str], options: Options) -> 
         return True
     own_text = plain(options.get(letter[0].upper(), "")).lower()
     return bool(own_text) and text[letter.end() + 1 :][: len(own_text)].lower() == own_text
+
+
+def _places(text: str, options: Options) -> Iterator[Mention]:
+    letters = list(options)
+    for match in _BY_PLACE.finditer(text):
+        if match[2]:
+            at = _HAN_ORDINALS.index(match[2])
+        else:
+            word = match[1].casefold()
+            at = _ORDINALS.index(word) if word in _ORDINALS else len(letters) - 1
+        if at in range(len(letters)):
+            yield Mention(*match.span(), frozenset(letters[at]), is_clear=True)
 
 
 def _texts(text: str, options: Options) -> Iterator[Mention]:

@@ -9,7 +9,7 @@ import regex
 
 from refevals.text.chinese import simplified
 from refevals.text.markdown import without_markdown
-from refevals.text.normalize import fold_width, nfc
+from refevals.text.normalize import as_typed, fold_width, nfc
 from refevals.text.scripts import ALPHANUMERIC, UNSPACED
 
 # Of a longer reply only the start and the end are read, which bounds the time.
@@ -53,7 +53,7 @@ def plain(text: str) -> str:
     """The text without its formatting, but with its case, lines and punctuation."""
     if len(text) > _HEAD + _TAIL:
         text = f"{text[:_HEAD]}\n{text[-_TAIL:]}"
-    text = _NOT_READ.sub("", fold_width(text))
+    text = _NOT_READ.sub("", fold_width(as_typed(text)))
     text = without_markdown(_BOLD_LETTER.sub(r"(\1)\2", text))
     text = _LATEX_MARK.sub("", _TEXT_COMMAND.sub(r"\1", _TEXT_COMMAND.sub(r"\1", text)))
     return simplified(nfc(_SPACES.sub(" ", text))).strip()

@@ -12,6 +12,7 @@ MONTHS = "|".join([*_NAMES.split(), *SHORT_MONTHS])
 _MONTH = rf"\b(?!(?-i:may|march)\b(?![ ]\d{{4}}|[ ]\d\d?,[ ]\d{{4}}))(?:{MONTHS})\b\.?"
 _DAY = r"(?:3[01]|[12]\d|0?[1-9])(?![.,:]?\d)(?:st|nd|rd|th)?"
 _YEAR = r"\d{4}(?!\d)"
+_COMMA = r"(?:[ ]?,[ ]?|[ ])"
 
 DATE = rf"""
     (?P<numeric_date>
@@ -19,9 +20,9 @@ DATE = rf"""
       | \d\d? (?P<last_mark>[-/.]) \d\d? (?P=last_mark) {_YEAR}         # 15/03/2024
     ) (?![-/.]?\d)
   | (?P<named_date>
-        {_DAY} (?:[ ]of[ ]|[ -]) {_MONTH} (?:(?:,?[ ]|-){_YEAR})?       # 15 March 2024
-      | {_MONTH} [ ] (?:the[ ])? {_DAY} (?:,?[ ]{_YEAR})?               # March 15, 2024
-      | {_MONTH} ,?[ ] (?:of[ ])? {_YEAR}                               # March 2024
+        {_DAY} (?:[ ]of[ ]|[ -]) {_MONTH} (?:(?:{_COMMA}|-){_YEAR})?    # 15 March 2024
+      | {_MONTH} [ ] (?:the[ ])? {_DAY} (?:{_COMMA}{_YEAR})?            # March 15, 2024
+      | {_MONTH} {_COMMA} (?:of[ ])? {_YEAR}                            # March 2024
     )
   | (?P<han_date> (?:(?P<year>\d{{1,4}})[ ]?年[ ]?)? (?P<month>\d\d?)[ ]?月      # 2024年3月15日
         (?(year) (?:[ ]?(?P<day>\d\d?)(?!\d)[ ]?[日号號]?)?

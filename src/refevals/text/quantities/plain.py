@@ -8,7 +8,8 @@ import numpy as np
 from refevals.text.compiled import kernel
 from refevals.text.compiled.blocks import Integers, lay_out
 from refevals.text.compiled.characters import code_points
-from refevals.text.markers import CLUES, last_marked
+from refevals.text.markers import CLUES, has_clue, last_marked
+from refevals.text.normalize import as_typed
 from refevals.text.quantities.moments import MONTHS
 from refevals.text.quantities.number import CURRENCY_CODES, SCALE_WORDS
 from refevals.text.quantities.qualifiers import AFTER, BEFORE
@@ -46,7 +47,7 @@ _PACKED = np.unique(
     [int.from_bytes(word[:8].encode(), "big") for word in _BINDING if word.isascii()]
 )
 # The signs that can join a number to what stands before it.
-_SIGNS = r"-–—−~～<>≤≥＜＞+*/×·÷^±∓√∛∜π$€£¥₹₩₽'′’°(（．\s"
+_SIGNS = r"-‐‑–—−~～<>≤≥＜＞+*/×·÷^±∓√∛∜π$€£¥₹₩₽'′’°(（．\s"
 # A digit or a mark that leaves no doubt: no letter, no stop, and nothing of a label or of LaTeX.
 _MARK = r"(?![ ]\.)[^A-Za-z一-鿿!?。！？…=＝\\\n{}$\[`]"
 # A word between spaces, which is no label as "ab" is in "ab = 3".
@@ -79,7 +80,7 @@ def plain_answer(text: str) -> str | None:
         return None
     if before in _BINDING and _BINDING.issuperset(_WORD.findall(ending.string)):
         return None  # The text may be only a list, such as "3 kg and 5".
-    return None if last_marked(text) else number[::-1]
+    return None if has_clue(text) and last_marked(as_typed(text)) else number[::-1]
 
 
 def closing_numbers(texts: Sequence[str]) -> Integers:

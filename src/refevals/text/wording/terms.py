@@ -52,7 +52,7 @@ _ENDING = re.compile(
     r"(?<=[a-z]{3})(?:ies|ied|ings?|ed|es|(?<![su])s|e|y)$|(?<=[a-z]{5})(?:at)?(?:ions?|ures?|ly)$"
     r"|(?<=[a-z]{5})at(?:es?|ed|ing)$"
 )
-# Korean joins "is", "of" and the like to a word, as in 서울입니다. At least two syllables must stay.
+# Korean joins "is", "of" and the like to a word, as in 서울입니다. Two syllables must stay.
 _PARTICLES = re.compile(
     r"(?<=[가-힣]{2})(?:입니다|이다|이에요|예요|에서|으로|[은는이가을를에의로와과]){1,3}$"
 )
