@@ -13,7 +13,7 @@ QUESTION = "Which city?\nA. Rome\nB. Aix-en-Provence"
 @pytest.mark.parametrize(
     ("name", "output", "reference", "right"),
     [
-        ("contains_match", "It is Jean-Paul Sartre.", "Jean-Paul Sartre", True),
+        ("token_f1", "Jean-Paul Sartre", "Jean-Paul Sartre", 1),
         ("numeric_match", "About 5 million", "5,000,000", True),
         ("numeric_match", "About 5 million", "5", False),
         ("numeric_match", "It fell to -5", "5", False),
@@ -33,8 +33,14 @@ def test_on_either_side(name, output, reference, right, plain, odd):
     outputs = [output.replace(plain, odd), output]
     references = [reference, reference.replace(plain, odd)]
     for ours, theirs in zip(outputs, references, strict=True):
-        assert evaluator(outputs=ours, reference_outputs=theirs, inputs=inputs)["score"] is right
+        assert evaluator(outputs=ours, reference_outputs=theirs, inputs=inputs)["score"] == right
 
 
 def test_such_a_space_still_joins_groups_of_digits():
     assert refevals.numeric_match(outputs="100\u202f200 km", reference_outputs="100200")["score"]
+
+
+def test_a_batch_reads_them_so_too(either_path):
+    outputs = ["Jean\u2011Paul Sartre", "Jean-Paul\u200b Sar\xadtre", "Jean-Paul\u202fSartre"]
+    report = refevals.MetricSuite([refevals.token_f1]).evaluate(outputs, ["Jean-Paul Sartre"] * 3)
+    assert [row.scores["token_f1"] for row in report.rows] == [1, 1, 1]

@@ -17,13 +17,16 @@ Normalization = Literal["none", "nfc", "light", "answer", "transcript"]
 PUNCTUATION = r"[\p{Terminal_Punctuation}\p{Quotation_Mark}\p{Ps}\p{Pe}¡¿…—―]"
 """Sentence punctuation, quotes and brackets. Hyphens, signs and symbols are not among them."""
 
+INVISIBLE = "\xad\u200b\u200e\u200f\u2060\ufeff"
+"""The soft hyphen, the zero-width space, the marks of direction and the two word joiners."""
+
 _LONG_RUN_OF_MARKS = regex.compile(r"\p{M}{32,}")
 # Full-width and half-width forms, such as Ａ, ， and ｶ.
 _WIDTH_VARIANTS = re.compile(r"[\uff01-\uffee]+")
 # Spaces that do not break, as models write in "5 km". One between digits, as in 12 500, is kept.
 _ODD_SPACE = re.compile(r"[\xa0\u2002-\u200a\u202f](?!(?<=\d.)\d{3}(?!\d))")
 _ODD_HYPHEN = re.compile(r"[\u2010\u2011]")
-_INVISIBLE = re.compile(r"[\xad\u200b\u200e\u200f\u2060\ufeff]")
+_INVISIBLE = re.compile(f"[{INVISIBLE}]")
 # "the " in "the cat", "an " in 'an "owl"', but not the letter in "a or b".
 _ARTICLE = regex.compile(
     r"""(?<![^ "“‘(\[]|\w['’])(?:an?|the)[ ](?!(?:and|or|is)\b)(?=["'“‘(\[]*[\p{Latin}\d])"""

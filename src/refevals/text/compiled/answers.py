@@ -1,6 +1,7 @@
 """The words of texts after the "answer" or "transcript" normaliser, without a call for each text.
 
-A kernel has the rules for ordinary text. Any with combining marks goes to the normaliser itself.
+A kernel has the rules for ordinary text. Any with combining marks or invisible characters goes to
+the normaliser itself.
 """
 
 from collections.abc import Iterator
@@ -24,7 +25,14 @@ from refevals.text.compiled.characters import (
     table_of,
 )
 from refevals.text.markdown import MARKDOWN_CLUES, without_markdown
-from refevals.text.normalize import NORMALIZERS, PUNCTUATION, Normalization, fold_width
+from refevals.text.normalize import (
+    INVISIBLE,
+    NORMALIZERS,
+    PUNCTUATION,
+    Normalization,
+    as_typed,
+    fold_width,
+)
 from refevals.text.scripts import NOT_SPACE
 from refevals.text.tokenize import WORDS
 
@@ -76,7 +84,9 @@ def _table() -> Characters:
     """Each character after folding its width, its script and its case, with that one's flags."""
     folded = np.arange(CODE_POINTS, dtype=np.uint32)
     irregular = in_class(DEPENDS_ON_NEIGHBOURS).copy()
-    forms = {point: fold_width(chr(point)) for point in (0x2212, *range(0xFF00, 0xFFF0))}
+    irregular[list(map(ord, INVISIBLE))] = True
+    points = 0x2010, 0x2011, 0x2212, *range(0xFF00, 0xFFF0)
+    forms = {point: fold_width(as_typed(chr(point))) for point in points}
     for point, form in (forms | simplified_forms()).items():
         folded[point] = ord(form[0])
         irregular[point] |= len(form) > 1
