@@ -14,8 +14,8 @@ from sklearn.linear_model import LogisticRegression
 
 from refevals.data.case import Case, Pair
 from refevals.data.reading import TextReading
-from refevals.metrics.answer.inference import infer
 from refevals.metrics.answer.metric import finding_of, is_doubtful
+from refevals.metrics.answer.model_reading import infer
 from refevals.metrics.answer.rules import Finding, Rule
 from refevals.metrics.answer.weights import Inference, Weights, log_odds
 from refevals.metrics.entailment import Entailment

@@ -21,6 +21,8 @@ _VERSION_MARK = "|refevals:"
 _CODE_MARK = "|code:"
 # The first release showed an address whole, any key included: "|base_url:http://host/sk-abc/v1".
 _ADDRESS = re.compile(r"(?<=\|base_url:)https?://[^|]+")
+# answer_match's weights, as in "|weights:1a2b3c4d", come with a release. No option changes them.
+_SHIPPED_WEIGHTS = re.compile(r"\A(answer_match\b.*?)(\|weights:[\da-f]{8})\b")
 _DEEPEST_FUNCTION = 5
 
 
@@ -39,12 +41,15 @@ def with_code(signature: str, *functions: Any) -> str:
 
 def without_version(signature: str) -> str:
     """The name and the options alone."""
-    options = signature.partition(_VERSION_MARK)[0]
+    options = _SHIPPED_WEIGHTS.sub(r"\1", signature.partition(_VERSION_MARK)[0])
     return _ADDRESS.sub(lambda found: read_address(found[0]).shown, options)
 
 
 def version_of(signature: str) -> str:
-    return signature.partition(_VERSION_MARK)[2].partition(_CODE_MARK)[0]
+    """The release, with the version of any weights that came with it."""
+    weights = _SHIPPED_WEIGHTS.match(signature)
+    release = signature.partition(_VERSION_MARK)[2].partition(_CODE_MARK)[0]
+    return release + weights[2] if weights else release
 
 
 def code_of(signature: str) -> str:

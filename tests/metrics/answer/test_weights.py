@@ -1,7 +1,7 @@
 import pytest
 
 from benchmarks.fit_answer_match import examples_of, fit
-from refevals import MetricSuite, answer_match
+from refevals import MetricSuite, Report, answer_match, compare
 from refevals.metrics.answer.rules import Rule
 from refevals.metrics.answer.weights import shipped_weights
 from tests.support.data import needs_data
@@ -22,3 +22,11 @@ def test_the_weights_were_fitted_on_the_rules_as_they_are():
     """If this fails, run `python -m benchmarks.fit_answer_match`."""
     fitted, shipped = fit(examples_of("nq301") + examples_of("evouna")), shipped_weights()
     assert fitted.wording == pytest.approx(shipped.wording, abs=0.1)
+
+
+def test_a_baseline_with_older_weights_compares_with_a_note(tmp_path):
+    report, path = MetricSuite([answer_match]).evaluate(["Oslo"], ["Oslo"]), tmp_path / "old.json"
+    report.save(path)
+    assert "different releases" not in str(compare(Report.load(path), report))
+    path.write_text(path.read_text().replace(shipped_weights().version, "0123abcd"))
+    assert "different releases" in str(compare(Report.load(path), report))

@@ -12,7 +12,7 @@ from refevals._errors import InputError, require
 from refevals.data.case import Pair
 from refevals.data.options import listed_options, options_of
 from refevals.metrics.answer.grade import grade
-from refevals.metrics.answer.inference import infer
+from refevals.metrics.answer.model_reading import infer
 from refevals.metrics.answer.rules import Finding, Rule
 from refevals.metrics.answer.weights import shipped_weights
 from refevals.metrics.entailment import Entailment

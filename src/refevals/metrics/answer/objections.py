@@ -3,8 +3,8 @@
 import re
 from collections.abc import Callable
 
-from refevals.metrics.answer.overlap import Overlap
 from refevals.metrics.answer.rules import Rule
+from refevals.metrics.answer.shared_words import Overlap
 from refevals.text.wording import contrasts, relations, stance
 from refevals.text.wording.terms import KINDS, Wording, size_in_words
 from refevals.text.wording.vocabulary import OPPOSITE

@@ -3,7 +3,7 @@
 from enum import Enum
 from typing import NamedTuple
 
-from refevals.metrics.answer.overlap import Features
+from refevals.metrics.answer.shared_words import Features
 
 
 class Rule(Enum):

@@ -11,12 +11,15 @@ from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
 
-from refevals.metrics.answer.overlap import Features
 from refevals.metrics.answer.rules import Finding, Rule
+from refevals.metrics.answer.shared_words import Features
 
 
 class Inference(NamedTuple):
-    """What is weighed once an entailment model has read a row."""
+    """What is weighed once an entailment model has read a row.
+
+    The reply's length is left out: it helps on the set that is fitted on, and harms on others.
+    """
 
     rules: float
     """The log-odds that the answer is right by the rules alone. The others are probabilities."""

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 
 from refevals.metrics.answer.objections import objection
-from refevals.metrics.answer.overlap import Overlap
 from refevals.metrics.answer.rules import Finding, Rule
+from refevals.metrics.answer.shared_words import Overlap
 from refevals.text.wording import stance
 from refevals.text.wording.terms import Wording
 
