@@ -81,6 +81,8 @@ class _Span(NamedTuple):
 
 def from_the_end(text: str, least: Certainty) -> Iterator[Found]:
     """The text's quantities, last first. Sentences before the one wanted are never read."""
+    if not _DIGIT.search(text) and not has_number_words(text):
+        return
     passed, words_follow = 0, False
     for sentence, ends_a_line in sentences_from_the_end(text):
         has_words = passed < REACH_OF_WORDS and has_number_words(sentence)

@@ -32,7 +32,7 @@ ENGLISH_WORDS = f"{_SMALL}|{_LARGE}|trillion|dozen|{'|'.join(_PARTS)}"
 _AFTER_SCALE = "(?:(?<=hundred)|(?<=thousand)|(?<=illion))(?:,?[ ]and[ ]|,[ ])"
 _NEXT_WORD = rf"(?:[ -]|{_AFTER_SCALE})(?:{_SMALL}|{_LARGE})\b"
 _ENGLISH = re.compile(
-    rf"""\b(?:
+    rf"""(?=[aefhnostz])\b(?:                                     # A cheap test comes first.
         (?P<half_of> half[ ]an?(?=[ ](?:{_LARGE}|dozen|hour)\b) | (?<![\w-][ -])half(?=\W*$) )
       | (?: (?P<count>{_SMALL}) [ -] | an?[ ](?=half|\w+[ ]of\b|\w+\W*$) )       # two thirds
         (?P<part>{"|".join(_PARTS)}) s?\b
@@ -96,7 +96,9 @@ def in_digits(text: str, least: Certainty) -> str:
     """The text with digits in place of the number words that are at least that certain."""
     for _ in range(2):  # A word becomes certain once the other half of its compound is in digits.
         words = text
-        text = _CHINESE.sub(partial(_chinese, least), _ENGLISH.sub(partial(_english, least), text))
+        text = _ENGLISH.sub(partial(_english, least), text)
+        if not text.isascii():
+            text = _CHINESE.sub(partial(_chinese, least), text)
         if text == words:
             break
     return re.sub(r"(?<=\d)个半", ".5个", text)  # 两个半小时 is 2.5 hours.
