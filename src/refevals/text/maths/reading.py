@@ -3,6 +3,8 @@
 import re
 from decimal import Decimal
 
+import regex
+
 from refevals.text.markers import last_marked
 from refevals.text.maths.brackets import split
 from refevals.text.maths.items import SEPARATOR, items_of
@@ -13,6 +15,18 @@ from refevals.text.quantities import Quantity, final_quantity, quantities
 
 _LONGEST_FORMULA = 2_000
 _LINES_TRIED = 20
+_EMOJI = r"(?:\p{Emoji_Presentation}|\p{Extended_Pictographic}\ufe0f){1,9}"
+# What stands around a formula and is no part of it.
+_TRIMMING = regex.compile(
+    rf"""
+      <\|\w{{1,30}}\|> | </s> | <end_of_turn>          # a model's closing token
+    | (?:\[\d{{1,3}}\]:?[ ])? https?://[!-~]+          # [1] https://example.org/a/12
+    | ^ {_EMOJI} [ ] (?![-+*/=×÷][ ])                  # ✅ x = 2, but not 🍎 + 1
+    | (?<![-+*/=×÷]) [ ] {_EMOJI} $
+    | ^ >[ ] (?=[^\n=]{{1,99}}=)                       # the quotation "> x = 2", but not "> 2"
+    """,
+    regex.VERBOSE | regex.MULTILINE,
+)
 # A formula that runs over several lines: \[ ... \], $$ ... $$ or \begin{pmatrix} ... \end{pmatrix}.
 _BLOCK = re.compile(r"\\\[.*?\\\]|\$\$.*?\$\$|\\begin\{(\w+)\}.*?\\end\{\1\}", re.DOTALL)
 # A long word, or Chinese, either of which shows that a long text is not all one formula.
@@ -28,7 +42,7 @@ _FOR_QUANTITIES = re.compile(
     r"\d ?\\text\{(?:hundred|thousand|[a-z]+illion|dozen|per ?cent|分之|[百千万亿])|\d \[\d+\]$"
 )
 # Words, perhaps with a unit's exponent, or the end of a sentence.
-_BETWEEN_FORMULAS = rf"{TEXT}(?:\^\{{?-?\d\}}?)?|[.?](?: |$)|(?<! ): "
+_BETWEEN_FORMULAS = rf"{TEXT}(?:\^\{{?-?\d\}}?|!)?|[.?](?: |$)|(?<! ): "
 _LOOSE_ENDS = re.compile(r"^(?:[ ,;:=]|\\land)+|(?:[ ,;:]|\\land)+$")
 # $5M, which is not the formula $5M$.
 _SCALED_DOLLARS = re.compile(r"\$\d{1,9}(?:\.\d{1,9})?(?:[KMB]|bn)\b(?![^$\n]{0,99}\$(?!\d))")
@@ -45,6 +59,8 @@ def final_formula(text: str, *, as_list: bool = False) -> str:
 
     With `as_list`, each clause of the last sentence gives a formula: "the most is 5, the least 1".
     """
+    if not text.isascii() or ">" in text or "://" in text:
+        text = _TRIMMING.sub("", text)
     text = text.rstrip()
     if _EXCLAIMED.search(text[-40:]):
         text = text[:-1]

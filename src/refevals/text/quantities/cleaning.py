@@ -96,7 +96,7 @@ _UNICODE_RULES: list[Rule] = [
 ]
 # Each rule with a text that must be there for it to apply, since looking for that is cheap.
 _RULES: list[tuple[str, Rule]] = [
-    ("://", (re.compile(r"\bhttps?://[!-~]+"), "")),
+    ("://", (re.compile(r"(?:\[\d{1,3}\]:? )?\bhttps?://[!-~]+"), "")),  # With its source's number
     ("<<", (re.compile(r"<<[^<>]{1,99}>>"), "")),  # GSM8K's notes for a calculator: <<2*3=6>>
     ("<sup>", (re.compile(r"<sup>(\[[^<]{1,20}\])</sup>"), r"\1")),
     ("<sup>", (re.compile(r"<sup>([^<]{1,20})</sup>"), r"^(\1)")),
