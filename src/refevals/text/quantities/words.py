@@ -156,8 +156,8 @@ def _english_value(words: str) -> int:
     from text_to_num import text2num
 
     if year := _SPOKEN_YEAR.fullmatch(words):
-        return 100 * text2num(year[1], "en") + text2num(year[2], "en")
-    return text2num(re.sub(r"^a\b", "one", words).replace(",", ""), "en")
+        return int(100 * text2num(year[1], "en") + text2num(year[2], "en"))
+    return int(text2num(re.sub(r"^a\b", "one", words).replace(",", ""), "en"))
 
 
 def _chinese(least: Certainty, match: re.Match[str]) -> str:
