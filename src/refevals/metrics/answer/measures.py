@@ -19,6 +19,7 @@ _SIZES = """
     A 1, mA 1e-3, μa 1e-6,
     N 1, kN 1000,
     pa 1, hpa 100, kpa 1000, mpa 1e6, gpa 1e9, atm 101325, psi 6894.757293168,
+        mmhg 133.322387415, bar 1e5, mbar 100,
     hz 1, khz 1000, mhz 1e6, ghz 1e9,
     mol 1, mmol 1e-3,
     kelvin 1, celsius 1, fahrenheit 0.5555555555555555555555555555555555555556

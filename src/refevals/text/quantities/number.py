@@ -23,7 +23,8 @@ _SCALES = {
     **{"k": 10**3, "m": 10**6, "mm": 10**6, "mn": 10**6, "b": 10**9, "t": 10**12, "tn": 10**12},
 }
 _SHARES = {"‰": -3, "千分之": -3, "万分之": -4}  # Any other share is a percentage.
-CURRENCY_CODES = "USD|EUR|GBP|CNY|RMB|JPY|INR|CAD|AUD|CHF"
+CURRENCY_CODES = "USD|EUR|GBP|CNY|RMB|JPY|INR|CAD|AUD|CHF|HKD|NZD|SGD|TWD|BRL|MXN|KRW"
+_NAMED_DOLLAR = r"(?<![a-z])(?-i:US|AU?|CA?|HK|NZ|NT|S|R)\$"  # US$ or A$
 
 # 12, 1,200.5, the Indian 1,20,000, or .5
 _DIGITS = r"(?:(?:\d{1,3}(?:,\d\d){0,9}(?:,\d{3}(?!\d)){1,99}|\d+)(?:\.\d+)?|(?<![\w.)])\.\d+)"
@@ -34,7 +35,8 @@ _SCALE = rf"(?:[ -]?(?a:{'|'.join(SCALE_WORDS)})s?(?![a-z])|[ ]?{_HAN_SCALE})"
 
 NUMBER = rf"""
     (?P<minus> (?<![a-zà-ž\d)%°π-])[-–] | [负負] | 零下 | \bnegative[ ] | (?<!\d[ ])\bminus[ ] )?
-    (?: (?P<currency> [$€£¥₹₩₽] | \b(?:{CURRENCY_CODES}) ) [ ]? (?P<inner_minus>-)? )?
+    (?: (?P<currency> [$€£¥₹₩₽] | \b(?:{CURRENCY_CODES}) | {_NAMED_DOLLAR} )
+        [ ]? (?P<inner_minus>-)? )?
     (?P<share_before> [百千万]分之 )?
     (?:
         (?: (?P<whole>\d{{1,99}}) (?:[ ]|又|[ ]and[ ]) (?=\d+(?:/|分之)) )?       # 2 1/2

@@ -25,7 +25,7 @@ REACH_OF_WORDS = 10_000
 
 _ATOM = re.compile(
     rf"""
-    (?=[-–$€£¥₹₩₽.\d负負零百千万凌早上中下傍晚_^]|\b[acdefgijmnorsu])  # A cheap test comes first.
+    (?=[-–$€£¥₹₩₽.\d负負零百千万凌早上中下傍晚_^]|\b[a-kmnor-u])  # A cheap test comes first.
     (?: (?P<date>{DATE}) | (?P<time>{TIME}) | {NUMBER} )
     | (?P<label>                                           # Digits that are not quantities:
         (?-i:[A-Z]) (?<![\d.][EX]) (?<!\dT) \d+ (?![.,]\d) # CO2,
@@ -136,7 +136,7 @@ def _atoms(text: str) -> list[_Span]:
         elif not quantity.is_percent:
             unit, position = unit_at(text, position)
             if unit:
-                quantity = quantity._replace(unit=quantity.unit or unit)
+                quantity = quantity._replace(unit=(quantity.unit or unit).narrowed_by(unit))
         spans.append(_Span(start, position, quantity))
     return spans
 

@@ -21,9 +21,10 @@ _TABLE = {
     "temperature": """° deg degree 度 °c ℃ celsius 摄氏度; ° deg degree 度 °f ℉ fahrenheit 华氏度;
         k kelvin""",
     "angle": "° deg degree 度; rad radian",
-    "money": """$ usd dollar 美元; € eur euro 欧元; £ gbp pound 英镑; ¥ cny rmb yuan 元 块;
-        ¥ jpy yen 日元; ₹ inr rupee; $ dollar cad; $ dollar aud; chf franc; ₩ krw; ₽ rub;
-        ¢ cent 分 美分; 角 毛""",
+    "money": """$ us$ usd dollar 美元; € eur euro 欧元; £ gbp pound 英镑; ¥ cny rmb yuan 元 块;
+        ¥ jpy yen 日元; ₹ inr rupee; chf franc; ₩ krw 韩元; ₽ rub 卢布; r$ brl; $ mxn peso;
+        $ dollar c$ ca$ cad 加元; $ dollar a$ au$ aud 澳元; $ dollar hk$ hkd 港元 港币;
+        $ dollar nz$ nzd; $ dollar s$ sgd; $ dollar nt$ twd; ¢ cent 分 美分; 角 毛""",
     "energy": """j joule 焦 焦耳; kj kilojoule 千焦; cal calorie; kcal calorie 千卡; ev; kev;
         mev; gev; wh; kwh 度 千瓦时""",
     "power": "mW mw milliwatt; w watt 瓦; kw kilowatt 千瓦; MW mw megawatt; gw gigawatt",
@@ -32,7 +33,7 @@ _TABLE = {
     "resistance": "ω ohm 欧姆; kω; mω",
     "capacitance": "pF; nF; μf µf uF",
     "force": "N newton 牛顿; kN",
-    "pressure": "pa pascal 帕; hpa; kpa; mpa; gpa; atm; psi; mmhg",
+    "pressure": "pa pascal 帕; hpa; kpa; mpa; gpa; atm; psi; mmhg torr; bar; mbar millibar",
     "frequency": "hz hertz; khz; mhz; ghz",
     "amount": "mmol; mol mole",
     "concentration": "ppm; ppb",
@@ -87,6 +88,10 @@ class Unit(NamedTuple):
         ):
             return False
         return self.power == other.power and bool(self.meanings & other.meanings)
+
+    def narrowed_by(self, other: "Unit") -> "Unit":
+        """The sign in "$5 CAD" could be any dollar, and the code says which."""
+        return self._replace(meanings=self.meanings & other.meanings or self.meanings)
 
     def measures_as(self, other: "Unit") -> bool:
         """Whether both measure one kind of thing, as hours and minutes do."""
