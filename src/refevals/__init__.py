@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from refevals.evaluators.builtin.lexical import *  # noqa: F403
     from refevals.evaluators.builtin.meaning import *  # noqa: F403
     from refevals.evaluators.builtin.numbers import *  # noqa: F403
+    from refevals.evaluators.builtin.queries import *  # noqa: F403
     from refevals.evaluators.builtin.structure import *  # noqa: F403
     from refevals.evaluators.experiment import (
         create_comparative_evaluator as create_comparative_evaluator,

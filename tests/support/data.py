@@ -4,6 +4,7 @@ import csv
 import gzip
 import json
 import os
+import zlib
 from pathlib import Path
 
 import pytest
@@ -57,3 +58,8 @@ def labelled_answers(name):
 def cases(name):
     """Small inputs with the right score, from tests/fixtures."""
     return list(map(json.loads, lines(FIXTURES / f"{name}.jsonl")))
+
+
+def is_held_back(group):
+    """A third of each labelled set, by question. No rule is written while looking at these rows."""
+    return zlib.crc32(str(group).encode()) % 3 == 0

@@ -9,9 +9,9 @@ from refevals._version import __version__
 from refevals.cli import commands
 from refevals.cli.output import CALIBRATION_FORMATS, FORMATS
 from refevals.cli.suites import DEFAULT_METRICS, METRICS
-from refevals.data.files.options import TsvStyle
+from refevals.data.files.file_options import TsvStyle
 from refevals.data.reading import Read
-from refevals.models.job import JUDGE_TIMEOUT, MAX_WAIT
+from refevals.running.job import JUDGE_TIMEOUT, MAX_WAIT
 
 _CALIBRATION_METRICS = "exact_match,contains_match,token_f1,rouge_l,chrf,levenshtein_distance"
 _EXIT_CODES = "Exit codes: 0 passed, 1 a gate failed, 2 bad input, 3 some rows have errors."

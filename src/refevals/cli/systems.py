@@ -8,9 +8,9 @@ from pathlib import Path
 from refevals._errors import InputError, require, warn
 from refevals.cli import suites
 from refevals.data.files.dataset import read_table
+from refevals.data.files.file_options import FileOptions
 from refevals.data.files.formats import naming
 from refevals.data.files.join import join, read_side
-from refevals.data.files.options import FileOptions
 from refevals.data.files.source import Source
 from refevals.data.table import Table
 from refevals.report.report import Report, contents

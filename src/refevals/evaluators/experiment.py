@@ -9,7 +9,7 @@ from refevals.evaluators.experiment_table import table_of_summary
 from refevals.evaluators.feedback_keys import declare_keys
 from refevals.evaluators.row import EvaluatorResult, error_feedback, named
 from refevals.evaluators.wrapped import our_member
-from refevals.models.job import Job
+from refevals.running.job import Job
 from refevals.scoring.column import Column
 from refevals.scoring.member import Member
 from refevals.scoring.whole_table import score_whole

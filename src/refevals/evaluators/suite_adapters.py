@@ -15,7 +15,7 @@ from refevals.evaluators.row import (
     named,
     require_outputs,
 )
-from refevals.models.job import Job
+from refevals.running.job import Job
 from refevals.scoring.average import WEIGHTED_AVERAGE, weighted_average
 from refevals.scoring.column import Column, failed_rows
 from refevals.scoring.member import Member, Result, aattempt, attempt

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from refevals._errors import InputError
-from refevals.data.structured.plain import join_path, leaves
+from refevals.data.structured.json_values import join_path, leaves
 from refevals.scoring.formulas import Floats
 from refevals.text.normalize import Normalization
 from refevals.text.values import canonical_value

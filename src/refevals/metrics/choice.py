@@ -6,7 +6,7 @@ from typing import Any
 
 from refevals._errors import InputError
 from refevals.data.case import Pair
-from refevals.data.options import listed_options, options_of
+from refevals.data.choice_options import listed_options, options_of
 from refevals.data.selection import Selector, select
 from refevals.data.unwrap import unwrap
 from refevals.scoring.explain import quote

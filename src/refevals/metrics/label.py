@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 
 from refevals._errors import InputError, require
 from refevals.data.case import Pair
+from refevals.data.structured.json_values import as_key
 from refevals.data.structured.label import LabelReading
-from refevals.data.structured.plain import as_key
 from refevals.scoring.column import Column
 from refevals.scoring.explain import listing, quote
 from refevals.scoring.formulas import f_measure

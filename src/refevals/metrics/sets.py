@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from refevals.data.case import Pair
-from refevals.data.structured.plain import join_path
+from refevals.data.structured.json_values import join_path
 from refevals.data.structured.structure import ItemsReading
 from refevals.metrics.alignment import Aligner
 from refevals.metrics.pooled import PooledMetric, counts, faults, shown

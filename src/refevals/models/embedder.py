@@ -9,13 +9,13 @@ from functools import partial
 from typing import Any
 
 from refevals._errors import ModelError
-from refevals.models.guard import Guard
-from refevals.models.job import Job, current_job
 from refevals.models.provider import Provider, Vector, checked_vectors
 from refevals.models.request_batches import Limits, Plan, Request
-from refevals.models.trouble import Kind, Trouble, diagnose
 from refevals.models.vector_file import Embedding, VectorFile
 from refevals.models.vector_memory import VectorMemory
+from refevals.running.guard import Guard
+from refevals.running.job import Job, current_job
+from refevals.running.trouble import Kind, Trouble, diagnose
 
 Outcomes = dict[str, Embedding | ModelError]
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from refevals._errors import describe
 from refevals.models.provider import Provider
-from refevals.models.trouble import Kind, ServiceError, Trouble, diagnose
+from refevals.running.trouble import Kind, ServiceError, Trouble, diagnose
 
 
 class LangChainProvider(Provider):

@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import Any, Literal, TypeVar
 
 from refevals._errors import ModelError, RefevalsError, describe
-from refevals.models.job import current_job
-from refevals.models.trouble import Kind, ServiceError, Trouble
+from refevals.running.job import current_job
+from refevals.running.trouble import Kind, ServiceError, Trouble
 
 Dtype = Literal["float32", "bfloat16", "float16"]
 _T = TypeVar("_T")

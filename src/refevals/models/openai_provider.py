@@ -13,7 +13,14 @@ from typing import Any
 from refevals._errors import ModelError
 from refevals.models import encodable
 from refevals.models.provider import Connection, Provider, damaged
-from refevals.models.trouble import Kind, ServiceError, Trouble, diagnose, is_about_billing, kind_of
+from refevals.running.trouble import (
+    Kind,
+    ServiceError,
+    Trouble,
+    diagnose,
+    is_about_billing,
+    kind_of,
+)
 
 _OPENAI_URL = "https://api.openai.com/v1"
 _AZURE_VERSION = "2024-10-21"

@@ -9,8 +9,8 @@ import numpy as np
 
 from refevals._errors import ModelError
 from refevals.models.provider import Vector
-from refevals.models.trouble import Kind, diagnose
 from refevals.models.vector_file import Embedding
+from refevals.running.trouble import Kind, diagnose
 
 # A server that refuses so short a text is objecting to something else.
 _SHORTEST_TO_HALVE = 64

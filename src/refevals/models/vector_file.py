@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from refevals._errors import warn
-from refevals.models.database import UNUSABLE, Format
 from refevals.models.provider import Vector
+from refevals.running.database import UNUSABLE, Format
 
 _FORMAT = Format(
     "cache",

@@ -5,9 +5,9 @@ from hashlib import sha256
 
 from cachetools import LRUCache
 
-from refevals.models.job import Job, digest
 from refevals.models.provider import Provider
 from refevals.models.vector_file import Embedding, VectorFile
+from refevals.running.job import Job, digest
 
 _MEMORY_BYTES = 2**28
 _ENTRY_BYTES = 400

@@ -18,10 +18,10 @@ import numpy as np
 from refevals._errors import InputError, require
 from refevals.data.case import NO_REFERENCE, Case, lacks_reference
 from refevals.data.serialise import serialise, simplify
-from refevals.models.job import Job, current_job
-from refevals.models.trouble import Trouble, diagnose
+from refevals.running.job import Job, current_job
+from refevals.running.time_limit import await_within, call_within, in_a_thread
+from refevals.running.trouble import Trouble, diagnose
 from refevals.scoring.member import Result
-from refevals.scoring.time_limit import await_within, call_within, in_a_thread
 from refevals.scoring.verdicts import NOWHERE, Slot, slot_for
 
 _ROW_VALUES = "outputs", "reference_outputs", "inputs"

@@ -14,7 +14,7 @@ from refevals._errors import describe
 from refevals.data.case import Case, State
 from refevals.data.reading import Reading, TextReading
 from refevals.data.table import Table
-from refevals.models.job import Job, is_in_a_job
+from refevals.running.job import Job, is_in_a_job
 from refevals.scoring.column import Column, Spec
 from refevals.scoring.metric import Measurement
 

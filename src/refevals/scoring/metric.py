@@ -26,6 +26,10 @@ class Measurement(NamedTuple):
     """What the metric took for the output's answer, such as a letter or a number."""
     details: Any = None
     """A small JSON value that reports store and add up, such as which fields were wrong."""
+    span: tuple[int, int] | None = None
+    """Where the answer stands in the output that the metric was given, by character."""
+    reference: int | None = None
+    """Which of several references decided the score, from 0."""
 
 
 class BatchMeasurement(NamedTuple):

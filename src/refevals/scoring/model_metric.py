@@ -8,9 +8,9 @@ from typing import Any
 from refevals._errors import ModelError
 from refevals.data.case import Pair
 from refevals.models import encodable
-from refevals.models.checkpoint import Checkpoint
-from refevals.models.job import current_job, digest
-from refevals.models.trouble import Kind, diagnose
+from refevals.running.checkpoint import Checkpoint
+from refevals.running.job import current_job, digest
+from refevals.running.trouble import Kind, diagnose
 from refevals.scoring.metric import Measurement, Metric, Outcomes, only
 from refevals.scoring.signature import sign
 from refevals.scoring.verdicts import measurement_in, stored_measurement

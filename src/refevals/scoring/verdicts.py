@@ -15,8 +15,8 @@ from cachetools import LRUCache
 from refevals._errors import InputError
 from refevals.data.case import Case, Pair
 from refevals.data.serialise import serialise
-from refevals.models.checkpoint import Checkpoint
-from refevals.models.job import Job, current_job, digest
+from refevals.running.checkpoint import Checkpoint
+from refevals.running.job import Job, current_job, digest
 from refevals.scoring.member import Result
 from refevals.scoring.metric import Measurement
 

@@ -7,8 +7,8 @@ from dataclasses import replace
 from refevals._errors import warn
 from refevals.data.case import State
 from refevals.data.table import Table
-from refevals.models.guard import GIVEN_UP, KEEPS_FAILING
-from refevals.models.job import Job
+from refevals.running.guard import GIVEN_UP, KEEPS_FAILING
+from refevals.running.job import Job
 from refevals.scoring.column import Column
 from refevals.scoring.member import Member
 

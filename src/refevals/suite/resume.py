@@ -11,8 +11,8 @@ from cachetools import LRUCache
 
 from refevals._errors import warn
 from refevals.data.table import Table
-from refevals.models.checkpoint import Checkpoint
-from refevals.models.job import digest
+from refevals.running.checkpoint import Checkpoint
+from refevals.running.job import digest
 from refevals.scoring.fingerprint import fingerprint
 from refevals.scoring.member import Member
 from refevals.scoring.verdicts import content

@@ -10,7 +10,7 @@ from dataclasses import replace
 
 from refevals.data.table import Table
 from refevals.data.transcript import answers_that_differ, join_transcripts, transcribe
-from refevals.models.job import Job
+from refevals.running.job import Job
 from refevals.scoring.column import Column
 from refevals.scoring.member import Member, shown_reading
 from refevals.scoring.whole_table import (

@@ -11,7 +11,7 @@ from cachetools import LRUCache
 
 from refevals._errors import InputError, describe
 from refevals.data.table import Table
-from refevals.models.job import Job
+from refevals.running.job import Job
 from refevals.scoring.column import Column
 from refevals.scoring.member import Member
 from refevals.scoring.whole_table import Advance, score_in_chunks, unwatched

@@ -17,8 +17,8 @@ from refevals.data.table import Table
 from refevals.evaluators.row import EvaluatorResult
 from refevals.evaluators.suite_adapters import SuiteAdapters
 from refevals.evaluators.wrapped import our_member
-from refevals.models.job import JUDGE_TIMEOUT, MAX_WAIT, Job
 from refevals.report.report import Report
+from refevals.running.job import JUDGE_TIMEOUT, MAX_WAIT, Job
 from refevals.scoring.average import WEIGHTED_AVERAGE
 from refevals.scoring.judge import async_member_error
 from refevals.scoring.member import Member

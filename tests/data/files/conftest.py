@@ -1,7 +1,7 @@
 import pytest
 
 from refevals.data.files.dataset import read_table
-from refevals.data.files.options import FileOptions
+from refevals.data.files.file_options import FileOptions
 from refevals.data.files.source import Source
 
 

@@ -6,8 +6,8 @@ import pytest
 
 from refevals import InputError
 from refevals.data.files.dataset import read_table
+from refevals.data.files.file_options import FileOptions
 from refevals.data.files.join import join, read_side
-from refevals.data.files.options import FileOptions
 from refevals.data.files.source import Source
 from tests.support.data import ROOT
 from tests.support.files import RECORDS, ROWS, pairs

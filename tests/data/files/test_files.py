@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from refevals import InputError
 from refevals.data.files.dataset import read_table
-from refevals.data.files.options import FileOptions
+from refevals.data.files.file_options import FileOptions
 from refevals.data.files.source import Source
 from tests.support.files import HEADER, RECORDS, ROWS, delimited, json_lines, pairs, workbook
 

@@ -5,8 +5,8 @@ import json
 import pytest
 
 from refevals import InputError
+from refevals.data.files.file_options import FileOptions
 from refevals.data.files.join import join, read_side
-from refevals.data.files.options import FileOptions
 from tests.support.files import json_lines, pairs, workbook
 
 REFERENCES = "id,question,answer,topic\n007,Capital?,Oslo,north\n8,River?,长江,east\n"

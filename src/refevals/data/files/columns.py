@@ -10,8 +10,8 @@ from typing import Any, Literal, NamedTuple
 from refevals._errors import InputError, require
 from refevals.data.files import names
 from refevals.data.files.fields import Field, fields_of, values
+from refevals.data.files.file_options import FileOptions
 from refevals.data.files.names import plain_name, unnumbered
-from refevals.data.files.options import FileOptions
 from refevals.data.files.records import Records
 from refevals.data.selection import MissingKeyError
 

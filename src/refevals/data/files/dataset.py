@@ -15,8 +15,8 @@ from refevals.data.files.cells import (
 )
 from refevals.data.files.columns import Layout, find_layout
 from refevals.data.files.fields import Field, values
+from refevals.data.files.file_options import FileOptions
 from refevals.data.files.formats import naming, read_records
-from refevals.data.files.options import FileOptions
 from refevals.data.files.records import Records
 from refevals.data.files.source import Source
 from refevals.data.identity import as_ids, identifies_examples, require_same_references

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from itertools import islice
 
 from refevals._errors import InputError, warn
+from refevals.data.files.file_options import FileOptions, TsvStyle
 from refevals.data.files.names import header_merit
-from refevals.data.files.options import FileOptions, TsvStyle
 from refevals.data.files.records import HEADER_SEARCH_ROWS, Records
 from refevals.data.files.source import MAX_BYTES, Source
 

@@ -6,8 +6,8 @@ from contextlib import contextmanager
 from refevals._errors import InputError, require
 from refevals.data.files.arrow import read_arrow, read_parquet, shards_of
 from refevals.data.files.delimited import read_delimited
+from refevals.data.files.file_options import FileOptions
 from refevals.data.files.json_rows import LINE_SUFFIXES, read_json
-from refevals.data.files.options import FileOptions
 from refevals.data.files.records import Records
 from refevals.data.files.source import Source
 from refevals.data.files.workbook import read_workbook

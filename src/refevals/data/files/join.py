@@ -13,6 +13,7 @@ from refevals.data.files.cells import (
 )
 from refevals.data.files.columns import Role, find_layout
 from refevals.data.files.dataset import table_of_records
+from refevals.data.files.file_options import FileOptions
 from refevals.data.files.formats import (
     DELIMITED_SUFFIXES,
     JSON_SUFFIXES,
@@ -22,7 +23,6 @@ from refevals.data.files.formats import (
 )
 from refevals.data.files.lines import read_kaldi, read_lines
 from refevals.data.files.names import header_merit
-from refevals.data.files.options import FileOptions
 from refevals.data.files.source import Source
 from refevals.data.identity import identifies_examples, require_same_references
 from refevals.data.table import Table

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-from refevals.data.files.options import FileOptions
+from refevals.data.files.file_options import FileOptions
 
 # Where a role has several patterns, a later one counts only if no column fits an earlier one.
 OUTPUT = (

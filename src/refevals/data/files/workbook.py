@@ -13,8 +13,8 @@ from typing import Any
 
 from refevals._errors import InputError, RefevalsError, describe, require, warn
 from refevals.data.files.cells import without_last_blanks
+from refevals.data.files.file_options import FileOptions
 from refevals.data.files.names import header_merit
-from refevals.data.files.options import FileOptions
 from refevals.data.files.records import HEADER_SEARCH_ROWS, Records
 from refevals.data.files.source import Source, require_within_limit
 

@@ -7,6 +7,7 @@ from refevals._errors import InputError, require
 from refevals.data.case import NO_REFERENCE, Pair, State, is_missing
 from refevals.data.envelopes import ANSWER_NAMES
 from refevals.data.reading import NoAnswerError
+from refevals.data.structured.json_values import as_key
 from refevals.data.structured.layers import (
     LayeredReading,
     Opened,
@@ -14,7 +15,6 @@ from refevals.data.structured.layers import (
     only_one,
     require_valid_json,
 )
-from refevals.data.structured.plain import as_key
 from refevals.text.json_in_text import Found, find_json
 from refevals.text.markdown import without_citations
 

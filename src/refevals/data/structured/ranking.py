@@ -11,6 +11,7 @@ from refevals.data.messages import field
 from refevals.data.reading import NoAnswerError
 from refevals.data.selection import MissingKeyError, Selector, select
 from refevals.data.serialise import simplify
+from refevals.data.structured.json_values import as_key, as_plain
 from refevals.data.structured.layers import (
     LayeredReading,
     Opened,
@@ -18,7 +19,6 @@ from refevals.data.structured.layers import (
     only_one,
     require_valid_json,
 )
-from refevals.data.structured.plain import as_key, as_plain
 from refevals.data.structured.structure import find_list
 from refevals.text.items import split_items
 from refevals.text.json_in_text import Found

@@ -9,6 +9,7 @@ from refevals.data.envelopes import ANSWER_NAMES
 from refevals.data.messages import Message, field
 from refevals.data.reading import NoAnswerError, as_text
 from refevals.data.serialise import simplify
+from refevals.data.structured.json_values import as_plain, join_path, leaves
 from refevals.data.structured.layers import (
     LayeredReading,
     Opened,
@@ -17,7 +18,6 @@ from refevals.data.structured.layers import (
     only_one,
     require_valid_json,
 )
-from refevals.data.structured.plain import as_plain, join_path, leaves
 from refevals.text.items import python_list
 from refevals.text.json_in_text import Found, find_json
 from refevals.text.markdown import without_citations

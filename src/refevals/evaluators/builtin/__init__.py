@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from importlib import import_module
 from typing import Any
 
-_GROUPS = "lexical", "meaning", "numbers", "structure", "answers"
+_GROUPS = "lexical", "meaning", "numbers", "structure", "answers", "queries"
 
 
 def public_functions() -> Iterator[tuple[str, Any]]:

@@ -10,7 +10,7 @@ from typing import Any
 
 from refevals._errors import InputError, require
 from refevals.data.case import Pair
-from refevals.data.options import listed_options, options_of
+from refevals.data.choice_options import listed_options, options_of
 from refevals.metrics.answer.grade import grade
 from refevals.metrics.answer.model_reading import infer
 from refevals.metrics.answer.rules import Finding, Rule

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from refevals.report.views.plain import sections_of
+from refevals.report.views.text_blocks import sections_of
 from refevals.report.views.view import Grid, Section, View, printable, shorten
 
 _ROWS = 10

@@ -10,7 +10,7 @@ from rich.console import Console, JustifyMethod
 from rich.table import Table
 from rich.text import Text
 
-from refevals.report.views.plain import sections_of
+from refevals.report.views.text_blocks import sections_of
 from refevals.report.views.view import RIGHT_TO_LEFT, Grid, View, printable
 
 _ROWS = 12

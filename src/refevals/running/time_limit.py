@@ -9,7 +9,7 @@ from contextvars import copy_context
 from typing import Any, TypeVar
 
 from refevals._errors import ModelError
-from refevals.models.trouble import Kind, ServiceError, Trouble
+from refevals.running.trouble import Kind, ServiceError, Trouble
 
 _T = TypeVar("_T")
 

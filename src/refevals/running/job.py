@@ -14,8 +14,8 @@ from dataclasses import dataclass, field, fields
 from hashlib import sha256
 from typing import Any
 
-from refevals.models.checkpoint import Checkpoint
-from refevals.models.guard import Guard
+from refevals.running.checkpoint import Checkpoint
+from refevals.running.guard import Guard
 
 JUDGE_TIMEOUT = 180
 MAX_WAIT = 600

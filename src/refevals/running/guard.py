@@ -8,7 +8,7 @@ from time import monotonic
 from typing import TypeVar
 
 from refevals._errors import describe, warn
-from refevals.models.trouble import Kind, ServiceError, Trouble, diagnose
+from refevals.running.trouble import Kind, ServiceError, Trouble, diagnose
 
 _T = TypeVar("_T")
 _Diagnose = Callable[[Exception], Trouble | None]

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from refevals._errors import InputError, warn
-from refevals.models.database import UNUSABLE, Format
+from refevals.running.database import UNUSABLE, Format
 
 _FORMAT = Format(
     "checkpoint",

@@ -1,0 +1,1 @@
+"""A file for each language: words and data, and no logic."""

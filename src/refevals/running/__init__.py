@@ -1,0 +1,1 @@
+"""How slow or paid work is done and kept: jobs, guards, time limits and checkpoints."""
