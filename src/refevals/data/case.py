@@ -9,6 +9,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from refevals._errors import InputError
 from refevals.data.envelopes import find_question
+from refevals.data.messages import Call
 
 Value = TypeVar("Value")
 
@@ -44,6 +45,17 @@ class State(Enum):
     """There is an output, but no answer in it, as when its reasoning never closes."""
     READ_AS_JSON = "read as JSON"
     """A metric for text was given a structure."""
+    CUT_OFF = "cut off"
+    """The token limit ended the reply before it marked an answer."""
+    CUT_OFF_SCORED = "cut off but scored"
+    """The token limit ended the reply, and what there is of it was scored."""
+
+
+class Calls(NamedTuple):
+    """The tool calls of a row, each as {"name": ..., "args": ...}."""
+
+    made: list[Call]
+    expected: list[Call]
 
 
 @dataclass(slots=True)
@@ -58,12 +70,14 @@ class Pair(Generic[Value]):
     whole_output: str | None = None
     """The output's whole text, if `output` is only a part of it."""
     reference_value: Any = None
-    """The reference before it became text, if it was a number."""
+    """The reference before it became text, if it was a number or a list of facts."""
+    calls: Calls | None = None
+    """From a `ReplyReading`, if the reference says which tools to call."""
 
     @property
     def answered(self) -> bool:
         """If not, `output` is empty and the row gets the worst score."""
-        return self.state is None or self.state is State.READ_AS_JSON
+        return self.state in (None, State.READ_AS_JSON, State.CUT_OFF_SCORED)
 
     @property
     def question(self) -> str | None:
