@@ -38,6 +38,10 @@ class Viewable:
     def _view(self) -> View:
         raise NotImplementedError
 
+    def _page(self) -> View:
+        """For a result whose page has more than its other views."""
+        return self._view()
+
     def __str__(self) -> str:
         from refevals.report.views import terminal
 
@@ -52,7 +56,7 @@ class Viewable:
         """One self-contained page, which is also written to `path` if that is given."""
         from refevals.report.views import html
 
-        return _written(html.page(self._view()), path)
+        return _written(html.page(self._page()), path)
 
     def to_markdown(self, path: files.PathLike | None = None) -> str:
         """A summary that fits a pull request's comment. It is also written to `path`, if given."""
@@ -88,6 +92,11 @@ class Tabular(Viewable):
     def to_pandas(self) -> "DataFrame":
         """A report's rows, or the figures of a comparison, a ranking or slices, as a data frame."""
         return tabular.to_pandas(self._flat_columns(), self._index())
+
+
+def page_of(result: Viewable) -> View:
+    """For the package's own use. As a method, it would be public."""
+    return result._page()  # noqa: SLF001
 
 
 def sections_of(result: Sectioned) -> list[Section]:

@@ -1,6 +1,7 @@
 """Slices as a view."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from refevals.report.views.view import Grid, Plot, Point, Section, View, number, span
@@ -45,6 +46,13 @@ def view_of(
     title = f"{'Changes' if are_changes else 'Scores'} by {attribute}"
     notes = [*legend(columns), _UNCORRECTED] if are_changes else legend(columns)
     return View(title=title, sections=[Section("", grid, notes)])
+
+
+def opened_at(
+    whole: View, attribute: str, records: Sequence[Mapping[str, Any]], slices: View
+) -> View:
+    """The page of the whole report or comparison, with these slices at its top."""
+    return replace(whole, title=slices.title, sections=[*slices.sections, *whole.sections])
 
 
 def _score(record: Mapping[str, Any], columns: Columns) -> tuple[list[str], Point | None]:

@@ -4,7 +4,7 @@ Every result describes itself as a `View`, which terminal.py, markdown.py and ht
 All texts here are raw: whoever draws them makes them safe.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, TypeVar
 
@@ -38,6 +38,14 @@ class Plot(NamedTuple):
     """Whether the points are changes, which are drawn on both sides of zero."""
 
 
+class Selection(NamedTuple):
+    """The rows behind a figure. On a page, a click on the figure shows them."""
+
+    name: str
+    """Such as "topic: art". It stands above the rows, and in the page's address."""
+    rows: Collection[int]
+
+
 @dataclass
 class Grid:
     headers: list[str]
@@ -49,6 +57,10 @@ class Grid:
     plot: Plot | None = None
     shades: Mapping[tuple[int, int], float] = field(default_factory=dict)
     """By line and column: up to 1 for a cell that is good, and down to -1 for a bad one."""
+    line_rows: Sequence[Selection | None] = ()
+    """What each line leads to."""
+    cell_rows: Mapping[tuple[int, int], Selection] = field(default_factory=dict)
+    """By line and column, for the cells that count fewer rows than their line."""
 
 
 class Section(NamedTuple):
