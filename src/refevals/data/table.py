@@ -45,6 +45,8 @@ class Table:
     """In a report: the whole text, for an output of which only a part was read."""
     fingerprints: list[str | None] | None = None
     """In a report: of each reference as it was given, or None where that is the text itself."""
+    run_addresses: list[dict[str, str] | None] | None = None
+    """For rows of an experiment: where LangSmith keeps each run, so that scores can go there."""
 
     def __post_init__(self) -> None:
         self._batches: list[tuple[Reading, Batch]] = []
