@@ -13,7 +13,7 @@ from refevals.scoring import explain
 from refevals.scoring.formulas import BleuFormula, Floats
 from refevals.scoring.metric import Measurement, Metric
 from refevals.text.ngrams import MAX_ORDER, count_matches, ngram_total, ngram_totals
-from refevals.text.normalize import NORMALIZERS, Normalization
+from refevals.text.normalize import Normalization, normalizer
 from refevals.text.tokenize import (
     BLEU_AUTO,
     Split,
@@ -64,7 +64,7 @@ class Bleu(Metric):
         return resolve(self.tokenizer, BLEU_AUTO)
 
     def _texts(self, pair: Pair[str]) -> list[str]:
-        return list(map(NORMALIZERS[self.normalize], (pair.output, *pair.references)))
+        return list(map(normalizer(self.normalize), (pair.output, *pair.references)))
 
     def measure_pair(self, pair: Pair[str]) -> Measurement:
         lengths, by_order = count_matches(self._texts(pair), self._tokenize, self.max_order)

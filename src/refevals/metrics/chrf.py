@@ -13,7 +13,7 @@ from refevals.scoring import explain
 from refevals.scoring.formulas import ChrfFormula, Floats
 from refevals.scoring.metric import Measurement, Metric
 from refevals.text.ngrams import MAX_ORDER, count_matches, ngram_total, ngram_totals
-from refevals.text.normalize import NORMALIZERS, Normalization
+from refevals.text.normalize import Normalization, normalizer
 from refevals.text.tokenize import CHARACTERS, Split, chrf_words
 
 
@@ -52,7 +52,7 @@ class Chrf(Metric):
 
     def _closest(self, pair: Pair[str]) -> tuple[Sequence[float], str]:
         """The statistics against the best reference, and that reference, normalised."""
-        texts = list(map(NORMALIZERS[self.normalize], (pair.output, *pair.references)))
+        texts = list(map(normalizer(self.normalize), (pair.output, *pair.references)))
         found = [count_matches(texts, tokenize, order) for tokenize, order in self._families]
         candidates = []
         for at in range(1, len(texts)):
@@ -92,7 +92,7 @@ class Chrf(Metric):
         return statistics[batch.best(self.formula(statistics, 1)[0])]
 
     def explanation(self, pair: Pair[str]) -> str:
-        texts = NORMALIZERS[self.normalize](pair.output), self._closest(pair)[1]
+        texts = normalizer(self.normalize)(pair.output), self._closest(pair)[1]
         output, reference = ("".join(text.split()) for text in texts)
         order = max(1, min(self.char_order, len(reference)))
         return explain.missed_ngrams(output, reference, [order])

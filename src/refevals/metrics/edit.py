@@ -11,7 +11,7 @@ from refevals.scoring.best_reference import BestReferenceMetric
 from refevals.scoring.formulas import Floats
 from refevals.text.align import edit_distance, edit_distances
 from refevals.text.compiled.blocks import offsets
-from refevals.text.normalize import NORMALIZERS, Normalization, nfc
+from refevals.text.normalize import Normalization, nfc, normalizer
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -29,7 +29,7 @@ class Levenshtein(BestReferenceMetric):
         return (1 - edit_distance(output, reference) / max(len(output), len(reference), 1),)
 
     def prepare(self, text: str) -> str:
-        return NORMALIZERS[self.normalize](text)
+        return normalizer(self.normalize)(text)
 
     def measure_batch(self, batch: Batch) -> Floats:
         texts = batch.texts(self.normalize)

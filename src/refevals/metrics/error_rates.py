@@ -13,7 +13,7 @@ from refevals.scoring.formulas import Floats, Rate
 from refevals.scoring.metric import Measurement, Metric
 from refevals.text.align import Symbols, edit_distance, number_tokens
 from refevals.text.edits import EditCounts, count_edits, list_edits
-from refevals.text.normalize import NORMALIZERS, Normalization
+from refevals.text.normalize import Normalization, normalizer
 from refevals.text.tokenize import (
     CHARACTERS_AND_SPACES,
     WORDS,
@@ -42,7 +42,7 @@ class ErrorRate(Metric):
 
     def _closest(self, pair: Pair[str]) -> tuple[Sequence[str], Sequence[str], str]:
         """The output's units, the best reference's, and that reference's normalised text."""
-        output, *texts = map(NORMALIZERS[self.normalize], (pair.output, *pair.references))
+        output, *texts = map(normalizer(self.normalize), (pair.output, *pair.references))
         ours, candidates = self._units(output), [(self._units(text), text) for text in texts]
         if len(candidates) == 1:
             return ours, *candidates[0]
@@ -76,7 +76,7 @@ class ErrorRate(Metric):
         return statistics
 
     def explanation(self, pair: Pair[str]) -> str:
-        return explain.edits(NORMALIZERS[self.normalize](pair.output), self._closest(pair)[2])
+        return explain.edits(normalizer(self.normalize)(pair.output), self._closest(pair)[2])
 
 
 def _as_symbols(ours: Sequence[str], theirs: Sequence[str]) -> Sequence[Symbols]:

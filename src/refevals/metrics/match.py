@@ -18,7 +18,7 @@ from refevals.scoring.best_reference import BestReferenceMetric
 from refevals.scoring.formulas import Floats
 from refevals.scoring.metric import Measurement, Metric
 from refevals.text.markdown import without_emphasis
-from refevals.text.normalize import NORMALIZERS, Normalization, light, normalize_many
+from refevals.text.normalize import Normalization, light, normalize_many, normalizer
 from refevals.text.patterns import compile_pattern, find
 from refevals.text.scripts import ALPHANUMERIC, NOT_SPACE, STANDS_ALONE
 
@@ -53,7 +53,7 @@ class ExactMatch(BestReferenceMetric):
     normalize: Normalization = "light"
 
     def prepare(self, text: str) -> str:
-        return NORMALIZERS[self.normalize](text)
+        return normalizer(self.normalize)(text)
 
     def compare(self, output: str, reference: str) -> Sequence[bool]:
         return (output == reference,)
@@ -117,7 +117,7 @@ class ContainsMatch(Metric):
 
     def _forms(self, pair: Pair[str]) -> Iterator[tuple[str, str]]:
         """The output and a reference, in each form in which the one may contain the other."""
-        normalizers = [NORMALIZERS[self.normalize]]
+        normalizers = [normalizer(self.normalize)]
         # What "answer" removes depends on its neighbours, and it must never be the stricter one.
         if self.normalize in ("answer", "transcript"):
             normalizers.append(light)

@@ -9,7 +9,7 @@ from refevals.metrics.shared_tokens import SharedTokens
 from refevals.scoring import explain
 from refevals.scoring.formulas import Floats
 from refevals.text.ngrams import shared
-from refevals.text.normalize import NORMALIZERS, Normalization
+from refevals.text.normalize import Normalization, normalizer
 from refevals.text.tokenize import WORDS
 
 
@@ -26,7 +26,7 @@ class TokenF1(SharedTokens):
     normalize: Normalization = "answer"
 
     def prepare(self, text: str) -> str:
-        return NORMALIZERS[self.normalize](text)
+        return normalizer(self.normalize)(text)
 
     def compare(self, output: str, reference: str) -> Sequence[float]:
         ours, theirs = WORDS(output), WORDS(reference)

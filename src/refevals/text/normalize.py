@@ -9,10 +9,15 @@ from typing import Literal
 
 import regex
 
+from refevals._errors import InputError
 from refevals.text.chinese import simplified
 from refevals.text.markdown import without_markdown
 
-Normalization = Literal["none", "nfc", "light", "answer", "transcript"]
+NormalizerName = Literal["none", "nfc", "light", "answer", "transcript"]
+Normalization = NormalizerName | Callable[[str], str]
+
+FORGIVING = ("answer", "transcript")
+"""The normalisers that forgive punctuation, Markdown and citation marks."""
 
 PUNCTUATION = r"[\p{Terminal_Punctuation}\p{Quotation_Mark}\p{Ps}\p{Pe}¡¿…—―]"
 """Sentence punctuation, quotes and brackets. Hyphens, signs and symbols are not among them."""
@@ -96,7 +101,7 @@ def _without_punctuation(text: str) -> str:
     return text if text.isascii() else _SPACE_BESIDE_HAN.sub("", text)
 
 
-NORMALIZERS: dict[Normalization, Callable[[str], str]] = {
+NORMALIZERS: dict[NormalizerName, Callable[[str], str]] = {
     "none": str,
     "nfc": nfc,
     "light": light,
@@ -105,9 +110,26 @@ NORMALIZERS: dict[Normalization, Callable[[str], str]] = {
 }
 
 
+def normalizer(normalization: Normalization) -> Callable[[str], str]:
+    """The function that a `normalize` option stands for."""
+    if isinstance(normalization, str):
+        return NORMALIZERS[normalization]
+    return partial(_checked, normalization)
+
+
+def _checked(normalize: Callable[[str], str], text: str) -> str:
+    normalized = normalize(text)
+    if not isinstance(normalized, str):
+        raise InputError(
+            f"The normalize function must return a string, not {type(normalized).__name__}. "
+            "A function that gives tokens belongs in the tokenizer option."
+        )
+    return normalized
+
+
 def normalize_many(texts: list[str], normalization: Normalization) -> list[str]:
     """Where no text would change, this spares a call of Python for each."""
     is_composed = map(partial(unicodedata.is_normalized, "NFC"), texts)
     if normalization == "none" or (normalization == "nfc" and all(is_composed)):
         return texts
-    return list(map(NORMALIZERS[normalization], texts))
+    return list(map(normalizer(normalization), texts))
