@@ -8,15 +8,11 @@ from time import monotonic
 from typing import TypeVar
 
 from refevals._errors import describe, warn
-from refevals.running.trouble import Kind, ServiceError, Trouble, diagnose
+from refevals.running.trouble import ErrorKind, Kind, ServiceError, Trouble, diagnose
 
 _T = TypeVar("_T")
 _Diagnose = Callable[[Exception], Trouble | None]
 """Gives None for an error that is the caller's own, and so says nothing of the service."""
-
-GIVEN_UP = "Not scored, because refevals gave up on "
-KEEPS_FAILING = ", which keeps failing. "
-"""Only in the message where the rows may have been at fault, and not the service."""
 
 _FAILURES_TO_GIVE_UP = {Kind.FORBIDDEN: 5, Kind.DOWN: 3, Kind.HUNG: 3}
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.25, 10
@@ -39,7 +35,7 @@ class Guard:
         self._failures: dict[Kind, int] = {}
         self._waiting_since = math.inf
         self._resume_at = self._warned_at = self._given_up_at = -math.inf
-        self._reason = ""
+        self._reason, self._untried = "", ErrorKind.GIVEN_UP
 
     def call(self, function: Callable[[], _T], trouble_in: _Diagnose = diagnose) -> _T:
         while True:
@@ -70,12 +66,18 @@ class Guard:
         if self._cancelled.is_set():
             raise ServiceError("Not scored, because the run was stopped.", Trouble(Kind.REFUSED))
         if self._has_given_up:
-            raise ServiceError(self._reason, Trouble(Kind.REFUSED))
+            raise ServiceError(self._reason, Trouble(Kind.REFUSED, untried=self._untried))
 
-    def give_up(self, error: Exception, why: str = ". ") -> None:
+    def give_up(self, error: Exception, why: str = "", *, may_be_the_rows: bool = False) -> None:
+        """`may_be_the_rows` if they may have been at fault, and not the service."""
         with self._lock:
             if not self._has_given_up:
-                self._reason = f"{GIVEN_UP}{self._name}{why}The last error: {describe(error):.700}"
+                why = ", which keeps failing" if may_be_the_rows else why
+                self._reason = (
+                    f"Not scored, because refevals gave up on {self._name}{why}. "
+                    f"The last error: {describe(error):.700}"
+                )
+                self._untried = ErrorKind.SKIPPED if may_be_the_rows else ErrorKind.GIVEN_UP
                 self._given_up_at = monotonic()
 
     @property
@@ -102,7 +104,7 @@ class Guard:
             if trouble.kind is Kind.RATE_LIMIT:
                 if self._wait("is rate-limited", self._max_wait, trouble.retry_after):
                     return True
-                why = f", whose rate limit outlasts max_wait ({self._max_wait:g} s). "
+                why = f", whose rate limit outlasts max_wait ({self._max_wait:g} s)"
                 self.give_up(error, why)
             may_be_restarting = trouble.kind is Kind.DOWN and self._successes
             longest_outage = min(self._max_wait, _LONGEST_OUTAGE)
@@ -133,7 +135,7 @@ class Guard:
             self.give_up(error)
         elif trouble.kind in _FAILURES_TO_GIVE_UP:
             if count >= _FAILURES_TO_GIVE_UP[trouble.kind]:
-                self.give_up(error, KEEPS_FAILING if self._successes else ". ")
+                self.give_up(error, may_be_the_rows=self._successes > 0)
         # A function that has worked, and fails without a server's error, fails on its rows.
         elif count >= self._tolerance and (trouble.status or not self._successes):
-            self.give_up(error, KEEPS_FAILING)
+            self.give_up(error, may_be_the_rows=True)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from enum import Enum, auto
 from typing import Any, NamedTuple
 
-from refevals._errors import ModelError
+from refevals._errors import InputError, ModelError
 
 
 class Kind(Enum):
@@ -22,11 +22,30 @@ class Kind(Enum):
     OTHER = auto()
 
 
+class ErrorKind(Enum):
+    """Why a row has no score. Reports store these values, so they must not change."""
+
+    INPUT = "input"
+    """A value of the row cannot be used, as when its reference is missing."""
+    RATE_LIMIT = "rate limit"
+    REFUSED = "refused"
+    DOWN = "down"
+    TIMEOUT = "timeout"
+    TOO_LARGE = "too large"
+    GIVEN_UP = "given up"
+    """The row was not tried, because its service cannot be used."""
+    SKIPPED = "skipped"
+    """The row was not tried, because those before it failed, which may have been their fault."""
+    OTHER = "other"
+
+
 class Trouble(NamedTuple):
     kind: Kind
     status: int | None = None
     retry_after: float = 0
     """The seconds that the service asked us to wait."""
+    untried: ErrorKind | None = None
+    """Why no request was made, if none was."""
 
 
 class ServiceError(ModelError):
@@ -77,6 +96,22 @@ _BY_CLASS_NAME = {
     "Connect": Kind.DOWN,
 }
 _DEEPEST_CAUSE = 5
+_ERROR_KINDS = {
+    Kind.RATE_LIMIT: ErrorKind.RATE_LIMIT,
+    Kind.REFUSED: ErrorKind.REFUSED,
+    Kind.FORBIDDEN: ErrorKind.REFUSED,
+    Kind.DOWN: ErrorKind.DOWN,
+    Kind.HUNG: ErrorKind.TIMEOUT,
+    Kind.TOO_LARGE: ErrorKind.TOO_LARGE,
+    Kind.OTHER: ErrorKind.OTHER,
+}
+
+
+def error_kind(error: BaseException) -> ErrorKind:
+    if isinstance(error, InputError):
+        return ErrorKind.INPUT
+    trouble = diagnose(error)
+    return trouble.untried or _ERROR_KINDS[trouble.kind]
 
 
 def diagnose(error: BaseException) -> Trouble:

@@ -9,10 +9,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from refevals._errors import describe
 from refevals.data.case import State
+from refevals.running.trouble import ErrorKind, error_kind
 from refevals.scoring.formulas import Floats, Formula, Mean
 
-_BY_ROW = "comments", "errors", "states", "answers", "details"
+_BY_ROW = "comments", "errors", "states", "answers", "details", "spans", "references", "error_kinds"
 _BLOCK_ROWS = 8_192
 
 
@@ -54,6 +56,12 @@ class Column:
     states: dict[int, State] = field(default_factory=dict)
     answers: dict[int, str] = field(default_factory=dict)
     details: dict[int, Any] = field(default_factory=dict)
+    spans: dict[int, tuple[int, int]] = field(default_factory=dict)
+    """Where the answer stands, by character. In a report, that is in the row's `prediction`."""
+    references: dict[int, int] = field(default_factory=dict)
+    """Which of several references decided the score, from 0."""
+    error_kinds: dict[int, ErrorKind] = field(default_factory=dict)
+    """For each row of `errors`."""
     weight: float = 1.0
 
     def __post_init__(self) -> None:
@@ -95,6 +103,14 @@ class Column:
     def as_mean(self) -> "Column":
         """The same scores without the counts behind them, so that the corpus score is a mean."""
         return replace(self, spec=self.spec.as_mean(), statistics=self.values[:, :1].copy())
+
+    def fail(self, row: int, error: Exception) -> None:
+        """For a column that is being built."""
+        self.statistics[row] = 0
+        self.errors[row], self.error_kinds[row] = describe(error), error_kind(error)
+
+    def rows_failed_with(self, *kinds: ErrorKind) -> list[int]:
+        return sorted(row for row, kind in self.error_kinds.items() if kind in kinds)
 
     def rows_in(self, state: State) -> list[int]:
         return [row for row, found in self.states.items() if found is state]

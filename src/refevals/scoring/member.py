@@ -10,7 +10,6 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from refevals._errors import describe
 from refevals.data.case import Case, State
 from refevals.data.reading import Reading, TextReading
 from refevals.data.table import Table
@@ -139,10 +138,10 @@ def column_of(spec: Spec, outcomes: Sequence[Result | Exception]) -> Column:
     results = {row: each for row, each in enumerate(outcomes) if isinstance(each, Result)}
     has_counts = all(result.measurement for result in results.values())
     spec = spec if has_counts else spec.as_mean()
-    errors = {
-        row: describe(each) for row, each in enumerate(outcomes) if isinstance(each, Exception)
-    }
-    column = Column(spec, np.zeros((len(outcomes), spec.formula.width)), errors=errors)
+    column = Column(spec, np.zeros((len(outcomes), spec.formula.width)))
+    for row, outcome in enumerate(outcomes):
+        if isinstance(outcome, Exception):
+            column.fail(row, outcome)
     for row, result in results.items():
         measured = result.measurement if has_counts and result.measurement else None
         record(column, row, measured or Measurement((result.score,)), result.comment, result.state)
@@ -162,6 +161,10 @@ def record(
         column.answers[row] = measurement.answer
     if measurement.details is not None:
         column.details[row] = measurement.details
+    if measurement.span is not None:
+        column.spans[row] = measurement.span[0], measurement.span[1]
+    if measurement.reference is not None:
+        column.references[row] = measurement.reference
 
 
 def shown_reading(members: Iterable[Member]) -> Reading:

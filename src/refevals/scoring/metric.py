@@ -1,9 +1,10 @@
 """The base of every metric: a way from a pair of answers to additive statistics."""
 
 import asyncio
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from refevals.data.batch import Batch
@@ -11,6 +12,7 @@ from refevals.data.case import Pair
 from refevals.data.reading import Reading, TextReading
 from refevals.scoring.formulas import Floats, Formula, Mean
 from refevals.scoring.options import Options, signed_options
+from refevals.text.compiled.blocks import Integers
 
 if TYPE_CHECKING:
     from refevals.scoring.column import Column
@@ -36,7 +38,10 @@ class BatchMeasurement(NamedTuple):
     """What a metric finds in a whole batch, where that is more than the statistics."""
 
     statistics: Floats
-    answers: dict[int, str]
+    answers: Mapping[int, str] = MappingProxyType({})
+    spans: Mapping[int, tuple[int, int]] = MappingProxyType({})
+    references: Integers | None = None
+    """For each row, which of its own references decided the score, from 0."""
 
 
 Outcomes = Sequence[Measurement | Exception]

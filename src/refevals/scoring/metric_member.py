@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from refevals._errors import ModelError, describe
+from refevals._errors import ModelError
 from refevals.data.batch import Batch
 from refevals.data.case import Case, Pair
 from refevals.data.reading import Reading
@@ -132,7 +132,7 @@ class MetricMember(Member):
         if found is None:
             found = np.full((len(batch), self.metric.formula.width), np.nan)
         if not isinstance(found, BatchMeasurement):
-            found = BatchMeasurement(found, {})
+            found = BatchMeasurement(found)
         left = np.flatnonzero(np.isnan(found.statistics[:, 0])).tolist()
         pairs = zip(left, map(batch.pair, left), strict=True)
         return batch, found, {row: pair for row, pair in pairs if pair.answered}
@@ -144,29 +144,50 @@ class MetricMember(Member):
         pending: dict[int, Pair[Any]],
         outcomes: Outcomes,
     ) -> Column:
-        statistics, answers = found
+        statistics = found.statistics
         measured = dict(zip(pending, outcomes, strict=True)) | batch.errors
         noted = (row for row, pair in batch.pairs.items() if pair.comment or pair.state)
-        column = Column(self.spec, statistics, answers=answers)
+        column = Column(
+            self.spec,
+            statistics,
+            answers=dict(found.answers),
+            spans=dict(found.spans),
+            references=_winners(batch, found),
+        )
         for row in range(len(batch)) if self.metric.explain else sorted({*measured, *noted}):
-            pair, answer = pending.get(row) or batch.pair(row), answers.pop(row, None)
+            pair = pending.get(row) or batch.pair(row)
+            if row in measured or not pair.answered:  # The fast path did not decide it.
+                for held in column.answers, column.spans, column.references:
+                    held.pop(row, None)
             try:
                 if row in measured:
                     measurement = only([measured[row]])
                 elif pair.answered:
-                    measurement = Measurement(statistics[row], answer=answer)
+                    measurement = Measurement(statistics[row])
                 else:
                     measurement = self.metric.measure_unanswered(pair)
                 record(column, row, measurement, self._comment(pair, measurement), pair.state)
+                if len(pair.references) == 1:
+                    column.references.pop(row, None)
             except Exception as error:  # A user's tokenizer can raise anything.
-                column.errors[row], statistics[row] = describe(error), 0
+                column.fail(row, error)
         return column
 
     def _failed(self, batch: Batch, error: Exception) -> Column:
         statistics = np.zeros((len(batch), self.metric.formula.width))
-        errors = dict.fromkeys(range(len(batch)), describe(error))
         # The model's revision is unknown for now, so this description must not be cached.
-        return Column(self.describe(), statistics, errors=errors)
+        column = Column(self.describe(), statistics)
+        for row in range(len(batch)):
+            column.fail(row, error)
+        return column
+
+
+def _winners(batch: Batch, found: BatchMeasurement) -> dict[int, int]:
+    """Only of rows with several references, which most have not."""
+    if found.references is None:
+        return {}
+    rows = np.flatnonzero(np.diff(batch.bounds) > 1)
+    return dict(zip(rows.tolist(), found.references[rows].tolist(), strict=True))
 
 
 def _is_short(pair: Pair[Any]) -> bool:

@@ -134,7 +134,7 @@ def _best(outcomes: Outcomes) -> Measurement | Exception:
     if len(measurements) == 1:
         return measurements[0]
     at = max(range(len(measurements)), key=lambda at: measurements[at].statistics[0])
-    return measurements[at]._replace(details={"reference": at})
+    return measurements[at]._replace(reference=at)
 
 
 def split_comment(output_pieces: int, reference_pieces: int, how: str) -> str | None:

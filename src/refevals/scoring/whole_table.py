@@ -7,8 +7,8 @@ from dataclasses import replace
 from refevals._errors import warn
 from refevals.data.case import State
 from refevals.data.table import Table
-from refevals.running.guard import GIVEN_UP, KEEPS_FAILING
 from refevals.running.job import Job
+from refevals.running.trouble import ErrorKind
 from refevals.scoring.column import Column
 from refevals.scoring.member import Member
 
@@ -69,8 +69,7 @@ async def asecond_chance(member: Member, table: Table, job: Job, column: Column)
 
 def _sample_and_rest(column: Column) -> list[list[int]]:
     """Of the rows that were skipped because a judge kept failing."""
-    errors = column.errors.items()
-    skipped = sorted(row for row, text in errors if GIVEN_UP in text and KEEPS_FAILING in text)
+    skipped = column.rows_failed_with(ErrorKind.SKIPPED)
     sample = skipped[:: -(len(skipped) // TOLERANCE + 1)][::-1]
     return [rows for rows in (sample, sorted({*skipped} - {*sample})) if rows]
 
@@ -82,8 +81,8 @@ def _patched(column: Column, rows: list[int], again: Column) -> Column:
 
 def finished(name: str, column: Column) -> Column:
     """What can only be said once every row is in."""
-    if skipped := [text for text in column.errors.values() if GIVEN_UP in text]:
-        warn(f"{name!r} has no score for {len(column.errors):,} rows. {skipped[0]}")
+    if skipped := column.rows_failed_with(ErrorKind.GIVEN_UP, ErrorKind.SKIPPED):
+        warn(f"{name!r} has no score for {len(column.errors):,} rows. {column.errors[skipped[0]]}")
     return _blame_a_key_that_no_output_has(column)
 
 
@@ -95,4 +94,7 @@ def _blame_a_key_that_no_output_has(column: Column) -> Column:
         return column
     errors = column.errors | {row: column.comments[row] for row in lacking}
     comments = {row: text for row, text in column.comments.items() if row not in errors}
-    return replace(column, comments=comments, errors=dict(sorted(errors.items())))
+    kinds = column.error_kinds | dict.fromkeys(lacking, ErrorKind.INPUT)
+    return replace(
+        column, comments=comments, errors=dict(sorted(errors.items())), error_kinds=kinds
+    )

@@ -110,8 +110,8 @@ class FunctionMember(_ForeignMember):
 
     def _best(self, pair: Pair[str], results: list[Result]) -> Result:
         best = max(results, key=lambda result: result.score, default=Result(0.0))
-        details = {"reference": results.index(best)} if len(results) > 1 else None
-        measurement = Measurement((best.score,), details=details)
+        winner = results.index(best) if len(results) > 1 else None
+        measurement = Measurement((best.score,), reference=winner)
         comment = best.comment or pair.comment
         return self._in_range(Result(best.score, comment, best.metadata, pair.state, measurement))
 

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from refevals.data.table import Table
-from refevals.data.transcript import answers_that_differ, join_transcripts, transcribe
+from refevals.data.transcript import join_transcripts, transcribe
 from refevals.running.job import Job
 from refevals.scoring.column import Column
 from refevals.scoring.member import Member, shown_reading
@@ -22,6 +22,7 @@ from refevals.scoring.whole_table import (
     second_chance,
     unwatched,
 )
+from refevals.suite.positions import as_stored
 from refevals.suite.resume import Resumption, with_row_keys
 from refevals.suite.shards import Columns, Shard, Team, explaining_pickles
 
@@ -107,11 +108,12 @@ class Run:
 
     def _keep(self, chunk: Table, columns: Columns) -> None:
         self._transcripts.append(transcript := transcribe(chunk, self._reading))
-        self._parts.append(part := dict(columns))  # Dask gives one dict for two equal shards.
-        for name, member in self._members.items():
-            if member.reading and member.reading.with_citations() != self._reading:
-                answers = answers_that_differ(chunk, member.reading, transcript)
-                part[name] = replace(part[name], answers=answers | part[name].answers)
+        self._parts.append(
+            {
+                name: as_stored(columns[name], chunk, member.reading, self._reading, transcript)
+                for name, member in self._members.items()
+            }
+        )
 
     def _joined(self, name: str) -> Column:
         return Column.join([part.pop(name) for part in self._parts])
