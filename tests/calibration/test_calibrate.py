@@ -1,4 +1,5 @@
 import json
+import warnings
 
 import numpy as np
 import pytest
@@ -6,6 +7,7 @@ from scipy.stats import binomtest
 
 import refevals
 from refevals import Calibration, InputError, MetricSuite, calibrate
+from refevals.calibration.classifier import Classifier
 from tests.support.data import FIXTURES, needs_data, nq301
 
 LEXICAL = ["exact_match", "contains_match", "token_f1", "rouge_l", "chrf", "levenshtein_distance"]
@@ -100,7 +102,7 @@ def test_a_function_must_be_passed_again(tmp_path):
         ([True] * 58 + [False] * 2, None, "Too few labels of one class"),
         ([True, False] * 29, None, "58 labels for 60 rows"),
         (["no", "yes"] * 30, None, "row 0 is 'no'"),
-        ([float("nan"), 1] * 30, None, "row 0 is nan"),
+        ([0.5, 1] * 30, None, "row 0 is 0.5"),
         ([True, False] * 30, "ab" * 30, "must be a list"),
         ([True, False] * 30, [1, 2, 3] * 20, "finer groups"),
     ],
@@ -175,12 +177,76 @@ def test_many_rows_give_probabilities_that_come_true():
         assert each.right == pytest.approx(each.probability, abs=0.06)
 
 
-def test_both_stored_versions_open():
+def noisy(seed, rows=60, signal=0.5):
+    """A score that says little of the labels, so that the folds' thresholds differ."""
+    random = np.random.default_rng(seed)
+    scores = random.random(rows).round(3)
+    suite = MetricSuite().register("chance", lambda prediction, _: float(prediction))
+    questions, ids = [f"question {n}" for n in range(rows)], [f"id {n}" for n in range(rows)]
+    report = suite.evaluate(list(map(str, scores)), ["a"] * rows, questions, ids=ids)
+    return report, random.random(rows) < 0.5 + signal * (scores - 0.5)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_disagreements_tell_their_rows_and_fit_the_threshold(seed):
+    calibration = calibrate(*noisy(seed))
+    assert len(calibration.disagreements) == round(60 * (1 - calibration.agreement))
+    for each in calibration.disagreements:
+        assert each.passed == (each.probability >= calibration.threshold) != each.label
+        assert (each.question, each.example_id) == (f"question {each.row}", f"id {each.row}")
+        assert each.scores == {"chance": float(each.prediction)}
+    assert calibration.to_csv().splitlines()[0].endswith("question,example_id,passed,chance")
+
+
+def test_a_calibration_that_is_worse_than_guessing_says_so(labelled, caplog):
+    assert calibrate(*labelled).warning is None
+    useless = calibrate(*noisy(0, signal=0))
+    assert useless.agreement < useless.majority_baseline
+    assert "worse than always guessing" in useless.warning
+    assert caplog.messages == [useless.warning]
+
+
+def test_labels_may_be_missing_or_keyed(labelled):
+    report, labels = labelled
+    in_list = calibrate(report, labels[:40] + [None] * 20)
+    assert (in_list.sample_count, in_list.unlabelled_count) == (40, 20)
+    assert calibrate(report, dict(enumerate(labels[:40]))) == in_list
+
+
+def test_the_penalty_is_chosen_without_the_option_that_scikit_learn_renames(monkeypatch):
+    from sklearn import linear_model
+
+    class WithoutC(linear_model.LogisticRegression):
+        def fit(self, *data):
+            self.set_params(C=type(self)().C)  # Whatever was set has no effect.
+            return super().fit(*data)
+
+    monkeypatch.setattr(linear_model, "LogisticRegression", WithoutC)
+    values = np.random.default_rng(0).random((200, 3))
+    with warnings.catch_warnings():
+        warnings.simplefilter("error")
+        of_noise = Classifier.fit(values, np.arange(200) % 2 == 0)
+        of_signal = Classifier.fit(values, values[:, 0] > 0.5)
+    assert np.ptp(of_noise.probabilities(values)) < 0.05
+    assert np.mean(np.abs(of_signal.probabilities(values) - 0.5) > 0.49) > 0.75
+
+
+def test_version_3_opens_whole():
+    stored = json.loads((path := FIXTURES / "stored" / "calibration-3.json").read_bytes())
+    loaded = Calibration.load(path)
+    assert loaded.to_dict()["disagreements"] == stored["disagreements"]
+    assert (loaded.disagreements[0].example_id, loaded.disagreements[0].passed) == ("q0", False)
+    assert loaded.disagreements[0].scores == {"contains_match": 0, "token_f1": 0}
+    assert loaded.as_evaluator()(outputs="Oslo", reference_outputs="Oslo")["metadata"]["passed"]
+
+
+def test_versions_1_and_2_open():
     first = Calibration.load(FIXTURES / "stored" / "calibration-1.json")
     assert (first.reliability, first.unlabelled_count) == ([], 0)
     stored = json.loads((path := FIXTURES / "stored" / "calibration-2.json").read_bytes())
     second = Calibration.load(path)
     assert [each._asdict() for each in second.reliability] == stored["reliability"]
+    assert [each._asdict() for each in second.disagreements] == stored["disagreements"]
     assert second.unlabelled_count == stored["unlabelled_count"] > 0
     assert second.as_evaluator()(outputs="Oslo", reference_outputs="Oslo")["metadata"]["passed"]
 

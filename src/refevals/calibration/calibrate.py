@@ -1,14 +1,16 @@
 """Fitting a calibration to labels, and measuring it on rows that the fit has not seen."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Mapping
 from typing import Any
 
 import numpy as np
 
-from refevals._errors import require
-from refevals.calibration.calibration import Calibration, Disagreement, Reliability, StoredMember
+from refevals._errors import require, warn
+from refevals.calibration.calibration import Calibration, Reliability, StoredMember
 from refevals.calibration.classifier import Classifier, Labels, wordiness
-from refevals.calibration.labels import read_groups, read_labels
+from refevals.calibration.disagreement import Disagreement, disagreement_of
+from refevals.calibration.labels import read_groups
+from refevals.report.labels import read_labels
 from refevals.report.report import Report, contents, members_behind
 from refevals.report.statistics.estimate import Estimate, Ints
 from refevals.report.statistics.unanswered import unanswered_rows
@@ -23,13 +25,15 @@ Split = tuple[Ints, Ints]
 
 
 def calibrate(
-    report: Report, labels: Iterable[Any] | str, groups: Iterable[Hashable] | str | None = None
+    report: Report,
+    labels: Iterable[Any] | Mapping[Any, Any] | str,
+    groups: Iterable[Hashable] | str | None = None,
 ) -> Calibration:
     """Fit weights and a pass threshold to right/wrong labels, one for each of the report's rows.
 
     Rows of one group stay in one fold of the cross-validation. By default, rows that have the
     same question or id form a group. `labels` and `groups` may each name an attribute. Rows with
-    errors are left out, and so are rows where the labels' attribute has no value.
+    errors are left out, and so are rows without a label.
     """
     require(isinstance(report, Report), "calibrate takes a report, from suite.evaluate.")
     texts, columns = contents(report)
@@ -41,41 +45,54 @@ def calibrate(
     splits = _split(truth, group_numbers, left_out=error_count)
 
     values = np.hstack([*(column.values for column in columns.values()), wordiness(texts)])[rows]
-    probabilities, passed = _held_out(values, truth, splits)
+    classifier = Classifier.fit(values, truth)
+    probabilities, thresholds = _held_out(values, truth, splits)
     # The evaluator gives these rows 0 without asking the classifier.
     unanswered = np.isin(rows, [row for each in columns.values() for row in unanswered_rows(each)])
-    probabilities[unanswered], passed[unanswered] = 0, False
+    probabilities[unanswered] = 0
+    passed = probabilities >= thresholds
     agrees, hits = passed == truth, int(np.sum(passed & truth))
-    surest_first = np.argsort(-np.abs(probabilities - truth), kind="stable")
-    return Calibration(
+
+    def disagreement(at: int) -> Disagreement:
+        row = int(rows[at])
+        # Each fold has a threshold of its own. Stretch its scale so that this is the one shown.
+        shown = np.interp(probabilities[at], [0, thresholds[at], 1], [0, classifier.threshold, 1])
+        return disagreement_of(
+            row=row,
+            label=bool(truth[at]),
+            probability=float(shown),
+            prediction=texts.outputs[row],
+            reference=texts.references[row],
+            question=texts.inputs[row],
+            example_id=texts.ids[row] if texts.ids else None,
+            scores={name: float(column.scores[row]) for name, column in columns.items()},
+        )
+
+    calibration = Calibration(
         agreement=float(agrees.mean()),
         interval=Estimate.of_share(agrees, group_numbers).interval(),
         precision=hits / max(int(passed.sum()), 1),
         recall=hits / int(truth.sum()),
         majority_baseline=float(max(truth.mean(), 1 - truth.mean())),
         single_metrics={
-            name: float(np.mean(_held_out(column.values[rows, :1], truth, splits)[1] == truth))
+            name: _agreement(column.values[rows, :1], truth, splits)
             for name, column in columns.items()
         },
         sample_count=len(rows),
         error_count=error_count,
         unlabelled_count=int(np.sum(~labelled)),
         reliability=_reliability(probabilities, truth),
-        disagreements=[
-            Disagreement(
-                row,
-                bool(truth[at]),
-                float(probabilities[at]),
-                texts.outputs[row],
-                texts.references[row],
-            )
-            for at, row in zip(surest_first, rows[surest_first].tolist(), strict=True)
-            if not agrees[at]
-        ],
+        disagreements=sorted(
+            map(disagreement, np.flatnonzero(~agrees).tolist()),
+            key=lambda each: -abs(each.probability - each.label),
+        ),
         _members={name: StoredMember.of(column.spec) for name, column in columns.items()},
-        _classifier=Classifier.fit(values, truth),
+        _classifier=classifier,
         _live_members=members_behind(report),
     )
+    if calibration.warning:
+        warn(calibration.warning)
+    return calibration
 
 
 def _split(labels: Labels, groups: Ints, left_out: int) -> list[Split]:
@@ -101,14 +118,19 @@ def _split(labels: Labels, groups: Ints, left_out: int) -> list[Split]:
     )
 
 
-def _held_out(values: Floats, labels: Labels, splits: list[Split]) -> tuple[Floats, Labels]:
-    """Each row's probability and verdict, from weights and a threshold fitted without its group."""
-    probabilities, passed = np.zeros(len(labels)), np.zeros_like(labels)
+def _held_out(values: Floats, labels: Labels, splits: list[Split]) -> tuple[Floats, Floats]:
+    """Each row's probability and threshold, from a fit without its group."""
+    probabilities, thresholds = np.zeros((2, len(labels)))
     for seen, unseen in splits:
         classifier = Classifier.fit(values[seen], labels[seen])
         probabilities[unseen] = classifier.probabilities(values[unseen])
-        passed[unseen] = probabilities[unseen] >= classifier.threshold
-    return probabilities, passed
+        thresholds[unseen] = classifier.threshold
+    return probabilities, thresholds
+
+
+def _agreement(values: Floats, labels: Labels, splits: list[Split]) -> float:
+    probabilities, thresholds = _held_out(values, labels, splits)
+    return float(np.mean((probabilities >= thresholds) == labels))
 
 
 def _reliability(probabilities: Floats, labels: Labels) -> list[Reliability]:

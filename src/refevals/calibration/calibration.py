@@ -12,6 +12,7 @@ from refevals._version import __version__
 from refevals.calibration import view
 from refevals.calibration.calibrated import CalibratedMember
 from refevals.calibration.classifier import Classifier, feature_names
+from refevals.calibration.disagreement import Disagreement, disagreement_of, record_of
 from refevals.evaluators.catalogue import from_recipe
 from refevals.evaluators.row import (
     AsyncEvaluator,
@@ -28,16 +29,8 @@ from refevals.scoring.column import Spec
 from refevals.scoring.member import Member
 from refevals.suite.suite import MetricSuite, members_of
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 _DOC = "The probability that the output is right. The metadata says whether that passes."
-
-
-class Disagreement(NamedTuple):
-    row: int
-    label: bool
-    probability: float
-    prediction: str | None
-    reference: str | list[str] | None
 
 
 class Reliability(NamedTuple):
@@ -92,6 +85,18 @@ class Calibration(Tabular):
         return self._classifier.threshold
 
     @property
+    def warning(self) -> str | None:
+        """A sentence if it does no better than always guessing the commoner label."""
+        if self.agreement > self.majority_baseline:
+            return None
+        how = "worse" if self.agreement < self.majority_baseline else "no better"
+        return (
+            f"This calibration is {how} than always guessing the commoner label, which agrees "
+            f"with {self.majority_baseline:.1%}. Add a metric that tells these outputs apart, or "
+            "more labels."
+        )
+
+    @property
     def weights(self) -> dict[str, float]:
         """What each score, part, and log-odds of them adds to the log-odds of being right."""
         names = feature_names({name: member.parts for name, member in self._members.items()})
@@ -122,7 +127,7 @@ class Calibration(Tabular):
             "classifier": asdict(self._classifier),
             **{f.name: getattr(self, f.name) for f in fields(self) if f.repr},
             "reliability": [each._asdict() for each in self.reliability],
-            "disagreements": [each._asdict() for each in self.disagreements],
+            "disagreements": list(map(record_of, self.disagreements)),
         }
 
     def save(self, path: files.PathLike) -> None:
@@ -144,7 +149,7 @@ class Calibration(Tabular):
             loaded = cls(
                 **figures,
                 reliability=[Reliability(**each) for each in stored["reliability"]],
-                disagreements=[Disagreement(**each) for each in stored["disagreements"]],
+                disagreements=[disagreement_of(**each) for each in stored["disagreements"]],
                 _members={
                     name: StoredMember(each["signature"], tuple(each["parts"]), each["recipe"])
                     for name, each in stored["members"].items()
@@ -181,4 +186,9 @@ class Calibration(Tabular):
         return view.view_of(self, self._members)
 
     def _flat_columns(self) -> dict[str, Any]:
-        return {key: [getattr(d, key) for d in self.disagreements] for key in Disagreement._fields}
+        keys = *Disagreement._fields, "question", "example_id", "passed"
+        flat = {key: [getattr(each, key) for each in self.disagreements] for key in keys}
+        for name in self._members:
+            scores = [each.scores.get(name) for each in self.disagreements]
+            flat[f"score.{name}" if name in flat else name] = scores
+        return flat

@@ -60,20 +60,21 @@ def _best_supported(features: Floats, labels: Labels, counts: Floats) -> Any:
     """
     from sklearn.linear_model import LogisticRegression
 
-    def evidence(model: Any) -> float:
+    def evidence(fit: tuple[float, Any]) -> float:
+        trust, model = fit
         log_odds = model.decision_function(features)
         right = _logistic(log_odds)
-        curvature = model.C * (features.T * (counts * right * (1 - right))) @ features
+        curvature = trust * (features.T * (counts * right * (1 - right))) @ features
         misfit = counts @ np.logaddexp(0, np.where(labels, -log_odds, log_odds))
         flexibility = np.linalg.slogdet(np.eye(len(curvature)) + curvature)[1]
-        return float(-misfit - (np.sum(model.coef_**2) / model.C + flexibility) / 2)
+        return float(-misfit - (np.sum(model.coef_**2) / trust + flexibility) / 2)
 
     # Each fit starts from the last, and so needs few steps.
     model, fits = LogisticRegression(max_iter=2_000, warm_start=True), []
-    for power in range(-4, 2):
-        model.C = 10.0**power
-        fits.append(deepcopy(model.fit(features, labels, counts)))
-    return max(fits, key=evidence)
+    for trust in 10.0 ** np.arange(-4, 2):
+        # Heavier rows are the same as a lighter penalty, whose option scikit-learn is renaming.
+        fits.append((trust, deepcopy(model.fit(features, labels, counts * trust))))
+    return max(fits, key=evidence)[1]
 
 
 def _logistic(log_odds: Floats) -> Floats:
