@@ -9,6 +9,7 @@ from langchain_core.messages import AIMessage
 from refevals import InputError, MetricSuite, create_retrieval_evaluator, recall_at_k
 
 MEASURES = {"recall_at_k": "R", "precision_at_k": "P", "reciprocal_rank": "RR", "ndcg": "nDCG"}
+MEASURES |= {"average_precision": "AP", "hit_rate": "Success"}
 DOCUMENTS = [Document("Text", id=id, metadata={"source": f"{id}.pdf"}) for id in ("d1", "d2")]
 
 

@@ -12,7 +12,9 @@ from refevals.data.structured.ranking import RankingReading
 from refevals.scoring.explain import listing, quote
 from refevals.scoring.metric import Measurement, Metric
 
-RetrievalVariant = Literal["recall_at_k", "precision_at_k", "reciprocal_rank", "ndcg"]
+RetrievalVariant = Literal[
+    "recall_at_k", "precision_at_k", "reciprocal_rank", "ndcg", "average_precision", "hit_rate"
+]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -22,8 +24,8 @@ class Retrieval(Metric):
     The reference is a list of ids, or a dict of id to grade. A repeated id earns nothing.
 
     Options:
-        variant: "recall_at_k", "precision_at_k", "reciprocal_rank" or "ndcg". It is also the
-            result's key.
+        variant: "recall_at_k", "precision_at_k", "reciprocal_rank", "ndcg", "average_precision" or
+            "hit_rate". It is also the result's key.
         k: How many of the first results count.
         id_key: A dotted path or a function that gives a document's id, if that is not its `id`.
     """
@@ -50,6 +52,11 @@ class Retrieval(Metric):
             score = len(hits) / int(self.k)
         elif self.variant == "reciprocal_rank":
             score = 1 / min(hits.values()) if hits else 0.0
+        elif self.variant == "average_precision":
+            precisions = (found / rank for found, rank in enumerate(hits.values(), start=1))
+            score = math.fsum(precisions) / len(grades)
+        elif self.variant == "hit_rate":
+            score = float(bool(hits))
         else:
             ideal = enumerate(sorted(grades.values(), reverse=True)[: self.k], start=1)
             score = _gain((rank, grades[id]) for id, rank in hits.items()) / _gain(ideal)
