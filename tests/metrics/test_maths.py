@@ -12,8 +12,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import refevals
-from refevals.text.maths import final_formula, reference_formula
-from refevals.text.maths.plain import settle
+from refevals.kinds.formula import final_formula, reference_formula
+from refevals.kinds.formula.without_algebra import settle
 from tests.support.data import labelled_answers, needs_data
 from tests.support.strategies import score
 from tests.support.verdicts import verdicts
@@ -138,7 +138,7 @@ def test_no_output_is_run_as_code(frame, tmp_path):
 def test_sympy_cannot_evaluate_text_in_a_worker(tmp_path):
     program = """
         import sympy
-        from refevals.text.maths.expressions import forbid_code
+        from refevals.kinds.formula.expressions import forbid_code
         forbid_code()
         print(sympy.sympify("0.1"))
         try:

@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import refevals
-from refevals.text.quantities import (
+from refevals.kinds.quantity import (
     closing_numbers,
     final_quantity,
     plain_answer,
@@ -177,7 +177,7 @@ noise = st.lists(
 def test_the_short_cut_reads_what_the_full_reader_reads(before, number, after):
     text = f"{before}{number} {after}".strip()
     if plain := plain_answer(text):
-        with patch("refevals.text.quantities.answer.plain_answer", return_value=None):
+        with patch("refevals.kinds.quantity.answer.plain_answer", return_value=None):
             full = reference_quantity(text)
         assert (full.written, full.value, full.unit) == (plain, Decimal(plain), None)
         assert not full.qualifiers

@@ -4,7 +4,7 @@ from typing import Any
 
 from refevals.data.envelopes import find_question
 from refevals.data.serialise import simplify
-from refevals.text.choices.options import Options, options_in_list, options_in_question
+from refevals.kinds.choice.option_lists import Options, options_in_list, options_in_question
 
 _NAMES = ("choices", "options", "Choices", "Options")
 

@@ -14,8 +14,8 @@ from refevals.data.messages import Message
 from refevals.data.selection import MissingKeyError, Selector, select
 from refevals.data.serialise import MAX_CHARACTERS, TOO_LONG, serialise, simplify
 from refevals.data.unwrap import is_texts, unwrap
+from refevals.reading.markers import marked_answer
 from refevals.text.markdown import without_citations
-from refevals.text.markers import marked_answer
 from refevals.text.patterns import compile_pattern, last_match
 from refevals.text.reasoning import without_reasoning
 

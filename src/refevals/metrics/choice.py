@@ -9,11 +9,11 @@ from refevals.data.case import Pair
 from refevals.data.choice_options import listed_options, options_of
 from refevals.data.selection import Selector, select
 from refevals.data.unwrap import unwrap
+from refevals.kinds.choice.commitment import Commitment
+from refevals.kinds.choice.letters import indexed, reference_choices, reply_choices
+from refevals.kinds.choice.option_lists import Options
 from refevals.scoring.explain import quote
 from refevals.scoring.metric import Measurement, Metric
-from refevals.text.choices.commitment import Commitment
-from refevals.text.choices.letters import indexed, reference_choices, reply_choices
-from refevals.text.choices.options import Options
 
 
 @dataclass(frozen=True, kw_only=True)

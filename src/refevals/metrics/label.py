@@ -12,12 +12,12 @@ from refevals._errors import InputError, require
 from refevals.data.case import Pair
 from refevals.data.structured.json_values import as_key
 from refevals.data.structured.label import LabelReading
+from refevals.kinds.choice.labels import canonical_label, committed_label
 from refevals.scoring.column import Column
 from refevals.scoring.explain import listing, quote
 from refevals.scoring.formulas import f_measure
 from refevals.scoring.metric import Measurement, Metric
 from refevals.scoring.options import SIGNED_IF_SET
-from refevals.text.choices.labels import canonical_label, committed_label
 from refevals.text.tokenize import WORDS
 
 _LONGEST_LABEL = 100

@@ -47,7 +47,7 @@ def _closest(pair: Pair[str]) -> tuple[Measurement, str]:
 
 
 def _measure(output: str, reference: str) -> tuple[Measurement, str]:
-    from refevals.text import maths
+    from refevals.kinds import formula as maths
 
     answer = None
     try:

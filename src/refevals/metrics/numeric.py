@@ -13,7 +13,7 @@ from refevals.scoring.metric import BatchMeasurement, Measurement, Metric
 from refevals.text.normalize import as_typed
 
 if TYPE_CHECKING:  # Its patterns take a tenth of a second to compile, so it loads on first use.
-    from refevals.text.quantities import Quantity
+    from refevals.kinds.quantity import Quantity
 
 _LONGEST_ANSWER = 200
 
@@ -39,7 +39,7 @@ class NumericMatch(Metric):
         require(min(self.rel_tol, self.abs_tol) >= 0, "rel_tol and abs_tol must not be negative.")
 
     def measure_pair(self, pair: Pair[str]) -> Measurement:
-        from refevals.text.quantities import plain_answer
+        from refevals.kinds.quantity import plain_answer
 
         if len(pair.references) == 1:
             ours = plain_answer(pair.output)
@@ -51,7 +51,7 @@ class NumericMatch(Metric):
         return Measurement((matches,), comment, answer and answer.written[:_LONGEST_ANSWER])
 
     def measure_batch(self, batch: Batch) -> BatchMeasurement | None:
-        from refevals.text.quantities import closing_numbers, plain_answer
+        from refevals.kinds.quantity import closing_numbers, plain_answer
 
         if len(batch.references) != len(batch):
             return None
@@ -85,7 +85,7 @@ class NumericMatch(Metric):
 
     def _closest(self, pair: Pair[str]) -> "tuple[bool, Quantity | None, Quantity | None]":
         """The verdict and both quantities, for a reference that matches or else has a number."""
-        from refevals.text.quantities import answer_to, reference_quantity
+        from refevals.kinds.quantity import answer_to, reference_quantity
 
         output, candidates = as_typed(pair.output), []
         for reference in map(as_typed, pair.references):

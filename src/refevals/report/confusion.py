@@ -4,11 +4,11 @@ from functools import cached_property
 from typing import Any, TypeVar
 
 from refevals._errors import require
+from refevals.kinds.choice.labels import canonical_label
 from refevals.metrics.label import ClassScores, LabelMatch, class_scores, confusions, macro_f1
 from refevals.report.views.exports import Sectioned
 from refevals.report.views.view import Grid, Section, number, shorten
 from refevals.scoring.column import Column
-from refevals.text.choices.labels import canonical_label
 
 _Value = TypeVar("_Value")
 

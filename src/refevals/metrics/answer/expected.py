@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from refevals.text.quantities import Found, Quantity, quantities_in_context
+from refevals.kinds.quantity import Found, Quantity, quantities_in_context
 from refevals.text.wording.terms import Wording, size_in_words
 
 _LONGEST_REFERENCE = 200

@@ -2,8 +2,8 @@
 
 import re
 
+from refevals.kinds.formula import TooHardError, final_formula, same_answer
 from refevals.metrics.answer.rules import Finding, Rule
-from refevals.text.maths import TooHardError, final_formula, same_answer
 from refevals.text.wording import stance
 from refevals.text.wording.terms import fold
 

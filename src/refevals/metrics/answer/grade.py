@@ -5,15 +5,15 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from refevals._errors import require
+from refevals.kinds.choice.letters import reference_choices, reply_choices
+from refevals.kinds.choice.option_lists import Options
 from refevals.metrics.answer.expected import expected_quantities
 from refevals.metrics.answer.formula import compare_formulas, is_bare_formula, is_formula, is_prose
 from refevals.metrics.answer.numeric import compare_quantities
 from refevals.metrics.answer.rules import Finding, Rule
 from refevals.metrics.answer.wording import compare_wording
 from refevals.metrics.answer.yes_no import compare_yes_no, expected_yes
-from refevals.text.choices.letters import reference_choices, reply_choices
-from refevals.text.choices.options import Options
-from refevals.text.markers import marked_answer
+from refevals.reading.markers import marked_answer
 from refevals.text.wording import stance
 from refevals.text.wording.terms import Wording, fold
 

@@ -2,7 +2,7 @@
 
 from decimal import Decimal
 
-from refevals.text.quantities.units import Unit, unit_named
+from refevals.kinds.quantity.units import Unit, unit_named
 
 # Each unit in the first of its line. The sizes are the defined ones.
 _SIZES = """

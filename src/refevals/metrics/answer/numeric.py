@@ -3,10 +3,10 @@
 import re
 from collections.abc import Callable
 
+from refevals.kinds.quantity import Found, Quantity, answer_to, quantities_in_context
 from refevals.metrics.answer.expected import Expected, ends
 from refevals.metrics.answer.rounding import Precision, agreement, date_of
 from refevals.metrics.answer.rules import Finding, Rule
-from refevals.text.quantities import Found, Quantity, answer_to, quantities_in_context
 from refevals.text.wording import stance
 from refevals.text.wording.terms import Wording, fold, size_in_words
 

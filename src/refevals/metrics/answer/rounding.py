@@ -5,10 +5,10 @@ import re
 from decimal import Decimal
 from enum import Enum, auto
 
+from refevals.kinds.quantity import Quantity
+from refevals.kinds.quantity.quantity import SHORT
 from refevals.metrics.answer.measures import conversion
 from refevals.metrics.answer.rules import Rule
-from refevals.text.quantities import Quantity
-from refevals.text.quantities.quantity import SHORT
 
 # 1969, "1969年" or "1969 AD", but not "1,969".
 _YEAR = re.compile(r"(1\d{3}|20\d\d) ?(?:年|AD|CE)?")

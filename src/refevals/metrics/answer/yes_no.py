@@ -2,8 +2,8 @@
 
 import re
 
+from refevals.kinds.choice.labels import committed_label
 from refevals.metrics.answer.rules import Finding, Rule
-from refevals.text.choices.labels import committed_label
 from refevals.text.wording import stance
 from refevals.text.wording.terms import Wording, fold
 

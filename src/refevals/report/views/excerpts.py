@@ -6,9 +6,9 @@ from typing import Literal, NamedTuple
 
 from rapidfuzz.distance import Postfix, Prefix
 
+from refevals.reading.markers import marked_answer
 from refevals.report.views.view import Output
 from refevals.text.align import differences
-from refevals.text.markers import marked_answer
 
 Kind = Literal["plain", "differs", "answer", "gap"]
 Span = tuple[int, int]

@@ -1,0 +1,169 @@
+"""Rewriting LaTeX, Markdown and Unicode forms as the plain text in which numbers are sought."""
+
+import re
+import unicodedata
+from collections.abc import Callable
+
+from refevals.kinds.quantity.moments import MONTHS
+from refevals.text.normalize import fold_width
+
+Rule = tuple[re.Pattern[str], str | Callable[[re.Match[str]], str]]
+
+_SYMBOLS = {
+    **{"times": "×", "cdot": "·", "div": "÷", "pm": "±", "mp": "±", "sqrt": "√", "pi": "π"},
+    **{"circ": "°", "degree": "°", "approx": "≈", "sim": "~", "mu": "μ", "quad": " ", "qquad": " "},
+    **{"le": "≤", "leq": "≤", "leqslant": "≤", "ge": "≥", "geq": "≥", "geqslant": "≥"},
+    **dict.fromkeys(["left", "right", "displaystyle", "rm", "bf"], ""),
+}
+_RAISED = str.maketrans("0123456789n", "⁰¹²³⁴⁵⁶⁷⁸⁹ⁿ")
+_MONTH = f"(?i:{MONTHS}),"
+_LATEX_SPACE = r"\\[,;:! ]|\\thinspace ?"
+_GROUP = r"\{((?:[^{}]|\{[^{}]{0,99}\}){0,199})\}"
+
+
+def _fraction(match: re.Match[str]) -> str:
+    top, bottom = (part.strip() for part in match.groups() if part is not None)
+    # A lone number, π or root needs no brackets.
+    top, bottom = (
+        part if re.fullmatch(r"-?[\d.,]*π?(?:√[{]?[\d.]+[}]?)?", part) else f"({part})"
+        for part in (top, bottom)
+    )
+    follows_digit = match.string[match.start() - 1 : match.start()].isdigit()
+    if bottom.startswith("-") and not top.startswith("-"):
+        top, bottom = f"-{top}", bottom[1:]
+    if not re.fullmatch(r"[\d.,]+|\(.*\)|π|√.*", bottom):
+        bottom = f"({bottom})"
+    return f"{' ' if follows_digit else ''}{top}/{bottom}"
+
+
+def _repeating(match: re.Match[str]) -> str:
+    whole, fixed, cycle = match.groups()
+    top = int(whole + fixed + cycle) - int(whole + fixed)
+    return f"{top}/{'9' * len(cycle)}{'0' * len(fixed)}"
+
+
+def _superscript(match: re.Match[str]) -> str:
+    return f"^({fold_width(unicodedata.normalize('NFKC', match[0]))})"
+
+
+def _vulgar_fraction(match: re.Match[str]) -> str:
+    return (match[1] and f"{match[1]} ") + unicodedata.normalize("NFKC", match[2]).replace("⁄", "/")
+
+
+DIGIT_GROUPS: Rule = (  # 31,\!400, 31{,}400 and 31\,400, or with a narrow space
+    re.compile(
+        rf"(?<=\d)(?:,\\! ?|\{{,\}}|{_LATEX_SPACE}|[_\u00a0\u2009\u202f]|~(?=0))(?=\d{{3}}(?!\d))"
+    ),
+    ",",
+)
+SPACED_DIGITS: Rule = (  # 12 000 and 120 000 are numbers, but 100 200 may be two.
+    re.compile(r"\d(?<![\d.,^_/]\d)(?:\d?|\d\d(?= 0))(?: \d{3}(?![\d/])){1,9}"),
+    lambda match: match[0].replace(" ", ","),
+)
+REPEATING: Rule = (  # 0.1\overline{6}
+    re.compile(r"(?<!\d)(\d{1,30})\.(\d{0,30})\\(?:overline|bar|dot) ?\{(\d{1,30})\}"),
+    _repeating,
+)
+SUPERSCRIPT: Rule = (re.compile("[⁻⁺]?[⁰¹²³⁴-⁹ⁿ]{1,99}(?!√)"), _superscript)  # 10⁻³
+VULGAR_FRACTION: Rule = (re.compile(r"(\d?)([¼-¾⅐-⅞])"), _vulgar_fraction)  # 2½
+
+_LATEX_RULES: list[Rule] = [
+    DIGIT_GROUPS,
+    REPEATING,
+    (re.compile(r"\\(?:text[a-z]{0,6}|math[a-z]{2}|mbox|boxed) ?\{([^{}]{0,199})\}"), r"\1"),
+    (re.compile(rf"{_LATEX_SPACE}|\\[()\[\]]|~(?=[a-zA-Z\\])"), " "),
+    (re.compile(r"\\(?=[%$])"), ""),
+    (re.compile(rf"\\({'|'.join(_SYMBOLS)})(?![a-zA-Z])"), lambda match: _SYMBOLS[match[1]]),
+    (re.compile(r"√ ?\[([\dn]{1,3})\]"), lambda match: f"{match[1].translate(_RAISED)}√"),  # √[3]
+    (re.compile(r"\^ ?(?:°|\{ ?° ?\}) ?"), "°"),  # 45^{\circ}
+    (re.compile(r"^( *-) (?=\\|√)"), r"\1"),  # In "- \frac{1}{2}" the dash is no bullet.
+    # \frac{1}{2} or \frac12. The second pass takes a fraction inside another.
+    *[(re.compile(rf"\\[dtc]?frac ?(?:{_GROUP}|(\d)) ?(?:{_GROUP}|(\d))"), _fraction)] * 2,
+]
+_UNICODE_RULES: list[Rule] = [
+    DIGIT_GROUPS,
+    SUPERSCRIPT,
+    VULGAR_FRACTION,
+    (re.compile("⁄"), "/"),
+    (re.compile("∛"), "³√"),
+    (re.compile("∜"), "⁴√"),
+    (re.compile("根号下?|根號"), "√"),
+    (re.compile("正负|正負|∓"), "±"),
+    (
+        re.compile(r"【[\d, :-]{1,20}(?:†[^】]{0,99})?】(?<!^【\d】)"),
+        "",
+    ),  # The citation 【4:0†source】
+]
+# Each rule with a text that must be there for it to apply, since looking for that is cheap.
+_RULES: list[tuple[str, Rule]] = [
+    ("://", (re.compile(r"(?:\[\d{1,3}\]:? )?\bhttps?://[!-~]+"), "")),  # With its source's number
+    ("<<", (re.compile(r"<<[^<>]{1,99}>>"), "")),  # GSM8K's notes for a calculator: <<2*3=6>>
+    ("<sup>", (re.compile(r"<sup>(\[[^<]{1,20}\])</sup>"), r"\1")),
+    ("<sup>", (re.compile(r"<sup>([^<]{1,20})</sup>"), r"^(\1)")),
+    ("**", (re.compile(r"(?<=[\d)])( ?)\*\*\1(?=-?[\d(])"), "^")),  # 2**3
+    ("*", (re.compile(r"\*\*+|(?<![\w)])\*(?=\S)|(?<=\S)\*(?![\w(√])"), "")),  # Emphasis
+    ("`", (re.compile("`"), "")),
+    # The marks of a formula in "$5$", but not the dollars of "$5 and $6".
+    ("$", (re.compile(r"(?<!\\)\$\$?([^$]{1,999})(?<!\\)\$\$?(?![\d.]?\d)"), r"\1")),
+    *((clue, DIGIT_GROUPS) for clue in ("{,}", "_", "~")),
+    # The citations (Smith, 2019), (Li et al., 2019), [doc3] and [source 3]
+    (
+        "(",
+        (
+            re.compile(
+                rf"\((?!{_MONTH})[A-Z][a-z]+(?: et al\.| (?:&|and) [A-Z][a-z]+)?, \d{{4}}\)"
+            ),
+            "",
+        ),
+    ),
+    ("[", (re.compile(r"(?i)\[(?:doc|source|ref|cite|citation)[ :]{0,2}\d{1,3}\]"), "")),
+]
+_LAST_RULES: list[tuple[str, Rule]] = [
+    ("{", (re.compile(r"(?<=[\^√_])\{([^{}]{0,99})\}"), r"(\1)")),  # 2^{10}
+    ("sqrt", (re.compile(r"(?<![a-z])sqrt"), "√")),
+    ("root of", (re.compile("square root of "), "√")),
+    ("root of", (re.compile("cube root of "), "³√")),
+    ("power", (re.compile(r"(?<=\d) to the power (?:of )?(?=\d)"), "^")),
+    ("squared", (re.compile(r"(?<=\d) squared"), "^2")),
+    ("cubed", (re.compile(r"(?<=\d) cubed"), "^3")),
+    ("etween", (re.compile(r"(?i)between (\S{1,20}(?: \w{1,9})?) and (?=\$?\d)"), r"\1 to ")),
+    ("out of", (re.compile(r"(?<=\d) out of (?=\d)"), "/")),
+    ("+", (re.compile(r"\+/?-(?= ?\d)"), "±")),
+    ("plus or", (re.compile("plus or minus"), "±")),
+    ("  ", (re.compile("  +"), " ")),
+    ("- ", (re.compile(r"(?:(?<=[=(≈] )|(?<=[=(≈]))- (?=\d)"), "-")),  # x = - 5
+    (" ", SPACED_DIGITS),
+]
+# [3], [1][2], [1, 2] or [^1]
+_CITATION = re.compile(r"\[\^?\d{1,3}(?:[,–-] ?\d{1,3}){0,9}\]")
+# What stands before a list or a number in brackets, which is then no citation: "x = [3]".
+_LEADS_TO_VALUE = re.compile(r"(?:^|[=:(\[√是为為∈]|\],|\b(?:is|are|be))\s*$")
+
+
+def rewrite(text: str, rules: list[Rule]) -> str:
+    for pattern, replacement in rules:
+        text = pattern.sub(replacement, text)
+    return text
+
+
+def clean(text: str) -> str:
+    if not text.isascii():
+        text = rewrite(fold_width(text), _UNICODE_RULES)
+    text = _rewrite_where_needed(text, _RULES)
+    if "\\" in text:
+        text = rewrite(text, _LATEX_RULES)
+    if "[" in text:
+        text = _CITATION.sub(_without_citation, text)
+    return _rewrite_where_needed(text, _LAST_RULES)
+
+
+def _rewrite_where_needed(text: str, rules: list[tuple[str, Rule]]) -> str:
+    for clue, (pattern, replacement) in rules:
+        if clue in text:
+            text = pattern.sub(replacement, text)
+    return text
+
+
+def _without_citation(mark: re.Match[str]) -> str:
+    before = mark.string[max(mark.start() - 10, 0) : mark.start()]
+    return mark[0] if _LEADS_TO_VALUE.search(before) else ""

@@ -1,0 +1,71 @@
+"""What a quantity is, and when two of them are the same."""
+
+import decimal
+from decimal import Decimal
+from typing import Literal, NamedTuple
+
+from refevals.kinds.quantity.qualifiers import Qualifier
+from refevals.kinds.quantity.units import Unit
+
+Kind = Literal[
+    "number", "radical", "time", "date", "formula", "plus-minus", "compound", "range", "list"
+]
+
+EXACT = decimal.Context(prec=decimal.MAX_PREC, Emax=decimal.MAX_EMAX, Emin=decimal.MIN_EMIN)
+"""For products, which cost no more than their digits."""
+ROUNDED = decimal.Context(prec=10_000, Emax=decimal.MAX_EMAX, Emin=decimal.MIN_EMIN)
+"""For sums and powers. Written out in full, 1e999999999 - 1 would take a gigabyte."""
+SHORT = decimal.Context(prec=50, Emax=decimal.MAX_EMAX, Emin=decimal.MIN_EMIN)
+"""For quotients and roots, which may never end."""
+
+
+class Quantity(NamedTuple):
+    """A quantity has a value, or parts, or else only a key."""
+
+    written: str
+    """As it was read: without LaTeX, and with digits in place of number words."""
+    kind: Kind = "number"
+    numerator: Decimal | None = None
+    denominator: Decimal = Decimal(1)
+    step: Decimal = Decimal(0)
+    """The worth of the last written digit: 0.01 in 3.14. It is 0 where nothing was rounded."""
+    is_percent: bool = False
+    unit: Unit | None = None
+    parts: tuple["Quantity", ...] = ()
+    key: str = ""
+    """One spelling for all ways to write it, such as "19:30" for 7:30 pm."""
+    aliases: tuple[str, ...] = ()
+    """Other keys that it matches: 7:30 pm is also "7:30", though 19:30 is not."""
+    qualifiers: tuple[Qualifier, ...] = ()
+
+    @property
+    def value(self) -> Decimal | None:
+        if self.numerator is None or self.denominator == 1:
+            return self.numerator
+        return SHORT.divide(self.numerator, self.denominator)
+
+    def contradicts(self, other: "Quantity") -> bool:
+        """Either may leave out a word such as "at least". Where both have one, it must agree."""
+        theirs = dict(other.qualifiers)
+        return any(theirs.get(aspect, how) != how for aspect, how in self.qualifiers)
+
+    def equals(self, reference: "Quantity", rel_tol: float = 0, abs_tol: float = 0) -> bool:
+        if self.qualifiers and self.contradicts(reference):
+            return False
+        if self.unit and reference.unit and not self.unit.agrees_with(reference.unit):
+            return False
+        if self.numerator is not None and reference.numerator is not None:
+            ours = EXACT.multiply(self.numerator, reference.denominator)
+            theirs = EXACT.multiply(reference.numerator, self.denominator)
+            if not (rel_tol or abs_tol):
+                return ours == theirs
+            with decimal.localcontext(ROUNDED):
+                absolute = Decimal(str(abs_tol)) * self.denominator * reference.denominator
+                return abs(ours - theirs) <= max(Decimal(str(rel_tol)) * abs(theirs), absolute)
+        if self.parts or reference.parts:
+            return (self.kind, len(self.parts)) == (reference.kind, len(reference.parts)) and all(
+                part.equals(other, rel_tol, abs_tol)
+                for part, other in zip(self.parts, reference.parts, strict=True)
+            )
+        our_key, their_key = self.key or self.written, reference.key or reference.written
+        return our_key in (their_key, *reference.aliases) or their_key in self.aliases
