@@ -1,15 +1,19 @@
 """Users' regular expressions, compiled and matched in bounded time."""
 
 from collections import deque
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from functools import lru_cache
+from time import thread_time
+from typing import TypeAlias
 
 import regex
 
 from refevals._errors import InputError, require
 
+Match: TypeAlias = "regex.Match[str] | None"
+
 SECONDS = 1
+"""Of the processor's time, on the thread that searches."""
 MAX_LENGTH = 10_000
 _MAX_EXPANDED_LENGTH = 200_000
 # One piece of a pattern: the count in "{3}" or "{3,5}", "\d", a class such as "[a-z]", or "x".
@@ -48,32 +52,42 @@ def _expanded_length(pattern: str) -> int:
     return sum(groups)
 
 
-def find(pattern: "regex.Pattern[str]", text: str, *, full: bool) -> str | None:
+def find(pattern: "regex.Pattern[str]", text: str, *, full: bool) -> Match:
     """The first match, which must be the whole text if `full`."""
     search = pattern.fullmatch if full else pattern.search
-    with _in_time(pattern):
-        match = search(text, timeout=SECONDS, concurrent=True)
-    return match[0] if match else None
+    return _in_time(pattern, lambda timeout: search(text, timeout=timeout, concurrent=True))
 
 
 def last_match(pattern: "regex.Pattern[str]", text: str) -> str | None:
     """The last match, or its first group if the pattern has one."""
-    with _in_time(pattern):
-        matches = pattern.finditer(text, timeout=SECONDS, concurrent=True)
+
+    def search(timeout: float) -> Match:
+        matches = pattern.finditer(text, timeout=timeout, concurrent=True)
         # A pattern such as "(.*)" also matches the empty text after its real match.
         last = deque((each for each in matches if each[0] or any(each.groups())), maxlen=1)
-    if not last:
+        return last[0] if last else None
+
+    if (match := _in_time(pattern, search)) is None:
         return None
-    parts = last[0].groups() or (last[0][0],)
-    return next((part for part in parts if part is not None), None)
+    return next((part for part in match.groups() or (match[0],) if part is not None), None)
 
 
-@contextmanager
-def _in_time(pattern: "regex.Pattern[str]") -> Iterator[None]:
-    try:
-        yield
-    except (TimeoutError, MemoryError):
-        raise InputError(
-            f"The pattern {pattern.pattern!r:.80} took more than {SECONDS} s on this output. "
-            "Simplify it: a repeat inside a repeat, as in (a+)+, is the usual cause."
-        ) from None
+def _in_time(pattern: "regex.Pattern[str]", search: Callable[[float], Match]) -> Match:
+    """`regex` counts the time of all threads against a timeout. A search that got only a share
+    of it starts again, with a timeout long enough for that share to be its full time."""
+    timeout = float(SECONDS)
+    while True:
+        start = thread_time()
+        try:
+            return search(timeout)
+        except MemoryError:
+            break
+        except TimeoutError:
+            had = (thread_time() - start) / SECONDS
+        if had > 0.9:
+            break
+        timeout *= 1.2 / max(had, 0.125)  # In steps, since the other threads may soon be done.
+    raise InputError(
+        f"The pattern {pattern.pattern!r:.80} took more than {SECONDS} s on this output. "
+        "Simplify it: a repeat inside a repeat, as in (a+)+, is the usual cause."
+    )
