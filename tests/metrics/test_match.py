@@ -1,6 +1,7 @@
 import asyncio
 import random
 import re
+import time
 from concurrent.futures import ThreadPoolExecutor
 from decimal import Decimal
 
@@ -9,6 +10,7 @@ import pytest
 
 import refevals
 from refevals import InputError, MetricSuite
+from refevals.text import patterns
 from refevals.text.patterns import compile_pattern, last_match
 from tests.support.strategies import score
 
@@ -158,3 +160,33 @@ def test_patterns_mean_what_they_mean_to_pythons_re():
         text = "".join(rng.choices("ab1{好", k=rng.randint(1, 4)))
         assert score(refevals.regex_match, text, pattern) is bool(re.search(pattern, text))
         assert score(whole, text, pattern) is bool(re.fullmatch(pattern, text))
+
+
+@pytest.mark.parametrize("as_option", [False, True], ids=["reference", "output_pattern"])
+def test_other_threads_do_not_use_up_a_patterns_time(as_option, monkeypatch):
+    pattern, output = r"(?:a|aa)+b|c", "a" * 21 + "c"
+    evaluator, reference = refevals.regex_match, pattern
+    if as_option:
+        evaluator, reference = refevals.create_exact_match_evaluator(output_pattern=pattern), "c"
+
+    def score(_=None):
+        return evaluator(outputs=output, reference_outputs=reference)["score"]
+
+    score()
+    start = time.thread_time()
+    score()
+    # Five times what one search needs, and so a third of what all need together.
+    monkeypatch.setattr(patterns, "SECONDS", 5 * (time.thread_time() - start))
+    with ThreadPoolExecutor(16) as pool:
+        assert all(pool.map(score, range(16)))
+
+
+def test_catastrophic_patterns_are_stopped_on_many_threads(monkeypatch):
+    monkeypatch.setattr(patterns, "SECONDS", 0.02)
+    pattern, output = CATASTROPHIC
+    with ThreadPoolExecutor(4) as pool:
+        calls = [
+            pool.submit(refevals.regex_match, outputs=output, reference_outputs=pattern)
+            for _ in range(4)
+        ]
+    assert all("took more than" in str(call.exception()) for call in calls)

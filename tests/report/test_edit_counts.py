@@ -1,5 +1,8 @@
 """Totals and confusions of the error rates, and reports from before they were counted."""
 
+from dataclasses import replace
+
+import numpy as np
 import pytest
 
 import refevals
@@ -46,11 +49,39 @@ def test_a_large_report_shows_a_sample_and_says_so(monkeypatch):
     assert Edits(*parts).confusions == {("b", "x"): 20}
 
 
-def test_a_users_tokenizer_gives_totals_alone():
-    parts = parts_of(scored(refevals.create_word_error_rate_evaluator(tokenizer=str.split)))
+@pytest.mark.parametrize("option", [{"tokenizer": str.split}, {"normalize": str.lower}])
+def test_a_users_function_gives_confusions_too(option, tmp_path):
+    scored(refevals.create_word_error_rate_evaluator(**option)).save(tmp_path / "report.json")
+    edits = refevals.Report.load(tmp_path / "report.json").confusion()
+    assert edits.confusions == {("their", "there"): 2, ("very", ""): 1, ("", "is"): 1}
+
+
+def test_a_users_function_in_an_older_report_gives_totals_alone():
+    name, table, column = parts_of(
+        scored(refevals.create_word_error_rate_evaluator(tokenizer=str.split))
+    )
+    parts = name, table, replace(column, details={})
     assert [section.title for section in edit_sections(*parts)] == ["word_error_rate: edits"]
-    with pytest.raises(refevals.InputError, match="built-in tokenizer"):
+    with pytest.raises(refevals.InputError, match="Score the rows again"):
         Edits(*parts).confusions.total()
+
+
+def test_the_counts_tell_which_reference_won_in_an_older_report():
+    name, table, column = parts_of(scored(outputs=["a x"], references=[["c d", "a b c", "a b"]]))
+    assert Edits(name, table, replace(column, references={})).confusions == {("b", "x"): 1}
+
+
+def test_an_older_transcript_keeps_the_confusions_that_it_counted():
+    evaluator = refevals.create_word_error_rate_evaluator(normalize="transcript")
+    name, table, column = parts_of(scored(evaluator, ["Fifty eight."], ["fifty-eight"]))
+    older = replace(column, statistics=np.array([[2.0, 1, 1, 0, 1]]))
+    assert Edits(name, table, older).confusions == {("", "fifty"): 1, ("fifty-eight", "eight"): 1}
+
+
+def test_each_line_leads_to_its_rows():
+    totals, commonest = edit_sections(*parts_of(scored()))
+    assert [list(each.rows) for each in totals.grid.line_rows] == [[0, 1], [0, 3], [2]]
+    assert [list(each.rows) for each in commonest.grid.line_rows] == [[0, 1], [0], [2]]
 
 
 def test_the_corpus_rate_needs_no_counts():

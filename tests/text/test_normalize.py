@@ -3,7 +3,7 @@ import unicodedata
 
 import pytest
 
-from refevals.text.normalize import NORMALIZERS, answer, nfc, normalize_many, transcript
+from refevals.text.normalize import NORMALIZERS, answer, nfc, normalize_many
 
 # Pieces that each of the rules has an eye on.
 PIECES = [
@@ -33,7 +33,7 @@ def test_answer(text, expected):
 
 
 def test_a_transcript_keeps_its_articles():
-    assert transcript("A cat, **the** 貓; an owl.") == "a cat the猫an owl"
+    assert NORMALIZERS["transcript"]("A cat, **the** 貓; an owl.") == "a cat the猫an owl"
 
 
 def test_nfc_is_pythons_on_long_runs_of_marks():

@@ -1,6 +1,5 @@
 """chrF and chrF++, as sacrebleu defines them."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -10,8 +9,9 @@ from refevals._errors import require
 from refevals.data.batch import Batch
 from refevals.data.case import Pair
 from refevals.scoring import explain
-from refevals.scoring.formulas import ChrfFormula, Floats
-from refevals.scoring.metric import Measurement, Metric
+from refevals.scoring.best_reference import best_of_each_row
+from refevals.scoring.formulas import ChrfFormula
+from refevals.scoring.metric import BatchMeasurement, Measurement, Metric
 from refevals.text.ngrams import MAX_ORDER, count_matches, ngram_total, ngram_totals
 from refevals.text.normalize import Normalization, normalizer
 from refevals.text.tokenize import CHARACTERS, Split, chrf_words
@@ -22,7 +22,7 @@ class Chrf(Metric):
     """chrF from 0 to 1: an F-score of character n-grams, which needs no tokenizer.
 
     Options:
-        normalize: "nfc", "none", "light" or "answer".
+        normalize: "nfc", "none", "light", "answer", "transcript", "spoken" or a function.
         char_order: The longest character n-grams to count.
         word_order: The longest word n-grams to count as well; 2 gives chrF++.
         beta: How many times as much recall weighs as precision.
@@ -50,8 +50,7 @@ class Chrf(Metric):
         characters = CHARACTERS, self.char_order
         return [characters, (chrf_words, self.word_order)] if self.word_order else [characters]
 
-    def _closest(self, pair: Pair[str]) -> tuple[Sequence[float], str]:
-        """The statistics against the best reference, and that reference, normalised."""
+    def measure_pair(self, pair: Pair[str]) -> Measurement:
         texts = list(map(normalizer(self.normalize), (pair.output, *pair.references)))
         found = [count_matches(texts, tokenize, order) for tokenize, order in self._families]
         candidates = []
@@ -64,19 +63,18 @@ class Chrf(Metric):
                 theirs += ngram_total(lengths[at], order)
                 matches += by_order[at]
             both_empty = pair.answered and not (lengths[0] or lengths[at])
-            candidates.append(((both_empty, *ours, *theirs, *matches), texts[at]))
+            candidates.append((both_empty, *ours, *theirs, *matches))
         if len(candidates) == 1:
-            return candidates[0]
-        return max(candidates, key=lambda candidate: self.formula.of_row(candidate[0])[0])
-
-    def measure_pair(self, pair: Pair[str]) -> Measurement:
-        return Measurement(self._closest(pair)[0])
+            return Measurement(candidates[0])
+        scores = [self.formula.of_row(candidate)[0] for candidate in candidates]
+        best = scores.index(max(scores))
+        return Measurement(candidates[best], reference=best)
 
     def measure_unanswered(self, pair: Pair[str]) -> Measurement:
-        return self.measure_pair(pair)
+        return Measurement(self.measure_pair(pair).statistics)
 
-    def measure_batch(self, batch: Batch) -> Floats | None:
-        if not batch.repays("count_matches"):
+    def measure_batch(self, batch: Batch) -> BatchMeasurement | None:
+        if callable(self.normalize) or not batch.repays("count_matches"):
             return None
         ours, theirs, matches = [], [], []
         for tokenize, order in self._families:
@@ -87,12 +85,11 @@ class Chrf(Metric):
             matches.append(tokens.run("count_matches", order).references)
         both_empty = lengths + others == 0
         statistics = np.column_stack([both_empty, *ours, *theirs, *matches]).astype(float)
-        if len(statistics) == len(batch):
-            return statistics
-        return statistics[batch.best(self.formula(statistics, 1)[0])]
+        return best_of_each_row(batch, statistics, lambda: self.formula(statistics, 1)[0])
 
     def explanation(self, pair: Pair[str]) -> str:
-        texts = normalizer(self.normalize)(pair.output), self._closest(pair)[1]
+        closest = pair.references[self.measure_pair(pair).reference or 0]
+        texts = map(normalizer(self.normalize), (pair.output, closest))
         output, reference = ("".join(text.split()) for text in texts)
         order = max(1, min(self.char_order, len(reference)))
         return explain.missed_ngrams(output, reference, [order])

@@ -7,8 +7,9 @@ import numpy as np
 
 from refevals.data.batch import Batch
 from refevals.scoring import explain
-from refevals.scoring.best_reference import BestReferenceMetric
+from refevals.scoring.best_reference import BestReferenceMetric, best_of_each_row
 from refevals.scoring.formulas import Floats
+from refevals.scoring.metric import BatchMeasurement
 from refevals.text.align import edit_distance, edit_distances
 from refevals.text.compiled.blocks import offsets
 from refevals.text.normalize import Normalization, nfc, normalizer
@@ -19,7 +20,7 @@ class Levenshtein(BestReferenceMetric):
     """One minus the character edits over the longer length: a similarity from 0 to 1.
 
     Options:
-        normalize: "nfc", "none", "light" or "answer".
+        normalize: "nfc", "none", "light", "answer", "transcript", "spoken" or a function.
     """
 
     name = "levenshtein_distance"
@@ -31,14 +32,16 @@ class Levenshtein(BestReferenceMetric):
     def prepare(self, text: str) -> str:
         return normalizer(self.normalize)(text)
 
-    def measure_batch(self, batch: Batch) -> Floats:
+    def measure_batch(self, batch: Batch) -> BatchMeasurement | None:
+        if callable(self.normalize):
+            return None
         texts = batch.texts(self.normalize)
         outputs, references = texts[: len(batch)], texts[len(batch) :]
         if len(references) > len(outputs):
             outputs = [outputs[row] for row in batch.rows.tolist()]
         longer = np.maximum(np.diff(offsets(outputs)), np.diff(offsets(references)))
         scores: Floats = 1 - edit_distances(outputs, references) / np.maximum(longer, 1)
-        return scores[batch.best(scores), None]
+        return best_of_each_row(batch, scores[:, None], lambda: scores)
 
     def explain_texts(self, output: str, reference: str) -> str:
         return explain.edits(output, reference)

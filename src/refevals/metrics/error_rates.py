@@ -1,6 +1,6 @@
 """Word and character error rates."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -9,11 +9,12 @@ import numpy as np
 from refevals.data.batch import Batch
 from refevals.data.case import Pair
 from refevals.scoring import explain
-from refevals.scoring.formulas import Floats, Rate
-from refevals.scoring.metric import Measurement, Metric
-from refevals.text.align import Symbols, edit_distance, number_tokens
-from refevals.text.edits import EditCounts, count_edits, list_edits
-from refevals.text.normalize import Normalization, normalizer
+from refevals.scoring.best_reference import best_of_each_row
+from refevals.scoring.formulas import Rate
+from refevals.scoring.metric import BatchMeasurement, Measurement, Metric
+from refevals.text.align import edit_distance
+from refevals.text.edits import EditCounts, as_symbols, confused_units, count_edits
+from refevals.text.normalize import Normalization, Normalizer, normalizer
 from refevals.text.tokenize import (
     CHARACTERS_AND_SPACES,
     WORDS,
@@ -40,51 +41,53 @@ class ErrorRate(Metric):
     def _units(self, text: str) -> Sequence[str]:
         raise NotImplementedError
 
-    def _closest(self, pair: Pair[str]) -> tuple[Sequence[str], Sequence[str], str]:
-        """The output's units, the best reference's, and that reference's normalised text."""
-        output, *texts = map(normalizer(self.normalize), (pair.output, *pair.references))
-        ours, candidates = self._units(output), [(self._units(text), text) for text in texts]
-        if len(candidates) == 1:
-            return ours, *candidates[0]
-        return ours, *min(candidates, key=lambda candidate: _rate(ours, candidate[0]))
+    @cached_property
+    def _normalize(self) -> Normalizer:
+        return normalizer(self.normalize)
+
+    @cached_property
+    def _stores_edits(self) -> bool:
+        """A report lists edits by aligning its texts, which it cannot do with a user's function."""
+        return callable(self.normalize) or callable(getattr(self, "tokenizer", None))
+
+    def _closest(self, pair: Pair[str]) -> tuple[Sequence[str], Sequence[str], int]:
+        """The output's units, the best reference's, and that reference's place."""
+        ours = self._units(self._normalize(pair.output))
+        if len(pair.references) == 1:
+            return ours, self._units(self._normalize(pair.references[0])), 0
+        candidates = [self._units(self._normalize(text)) for text in pair.references]
+        rates = [edit_distance(*as_symbols(ours, each)) / max(len(each), 1) for each in candidates]
+        best = rates.index(min(rates))
+        return ours, candidates[best], best
 
     def measure_pair(self, pair: Pair[str]) -> Measurement:
-        ours, theirs, _ = self._closest(pair)
-        counts = count_edits(*_as_symbols(ours, theirs))
-        return Measurement((sum(counts), len(theirs), *counts))
+        ours, theirs, best = self._closest(pair)
+        counts = count_edits(ours, theirs)
+        edits = sum(counts)
+        details = (
+            {"edits": list(map(list, confused_units(ours, theirs)))}
+            if self._stores_edits and edits
+            else None
+        )
+        return Measurement((edits, len(theirs), *counts), details=details, reference=best)
 
     def measure_unanswered(self, pair: Pair[str]) -> Measurement:
         length = len(self._closest(pair)[1])
         return Measurement((max(length, 1), length, *EditCounts(0, length, 0)))
 
-    def mistakes(self, pair: Pair[str]) -> Iterator[tuple[str, str]]:
-        """Each edit as the reference's unit and the output's, with "" for the one that it lacks."""
-        ours, theirs, _ = self._closest(pair)
-        for kind, their_place, our_place in list_edits(*_as_symbols(ours, theirs)):
-            expected = "" if kind == "insert" else theirs[their_place]
-            yield expected, "" if kind == "delete" else ours[our_place]
-
-    def _measure_tokens(self, batch: Batch, tokenize: Split) -> Floats | None:
-        if not batch.repays("count_edits"):
+    def _measure_tokens(self, batch: Batch, tokenize: Split) -> BatchMeasurement | None:
+        if callable(self.normalize) or not batch.repays("count_edits"):
             return None
         tokens = batch.tokens(tokenize, self.normalize)
         counts, lengths = tokens.run("count_edits").references, tokens.lengths.references
         edits = counts[:, 0] + counts[:, 1] + counts[:, 2]
-        best = batch.best(-edits / np.maximum(lengths, 1))
-        statistics = np.column_stack([edits, lengths, counts]).take(best, axis=0).astype(float)
-        statistics[batch.rows[edits < 0]] = np.nan  # Too long for the kernel.
-        return statistics
+        statistics = np.column_stack([edits, lengths, counts]).astype(float)
+        statistics[edits < 0] = np.nan  # Too long for the kernel.
+        return best_of_each_row(batch, statistics, lambda: -edits / np.maximum(lengths, 1))
 
     def explanation(self, pair: Pair[str]) -> str:
-        return explain.edits(normalizer(self.normalize)(pair.output), self._closest(pair)[2])
-
-
-def _as_symbols(ours: Sequence[str], theirs: Sequence[str]) -> Sequence[Symbols]:
-    return (ours, theirs) if isinstance(ours, str) else number_tokens([ours, theirs])
-
-
-def _rate(ours: Sequence[str], theirs: Sequence[str]) -> float:
-    return edit_distance(*_as_symbols(ours, theirs)) / max(len(theirs), 1)
+        closest = pair.references[self._closest(pair)[2]]
+        return explain.edits(self._normalize(pair.output), self._normalize(closest))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -94,7 +97,8 @@ class WordErrorRate(ErrorRate):
     The metadata counts the substitutions, deletions and insertions.
 
     Options:
-        normalize: "nfc", "none", "light", "answer", or "transcript" for speech.
+        normalize: "nfc", "none", "light", "answer", a function of a text, or for speech
+            "transcript" and "spoken".
         tokenizer: "auto" splits on whitespace, and counts each character of a script without
             spaces as a word. "whitespace" is the textbook rule. Also any that BLEU takes.
     """
@@ -113,7 +117,7 @@ class WordErrorRate(ErrorRate):
     def _units(self, text: str) -> list[str]:
         return self._tokenize(text)
 
-    def measure_batch(self, batch: Batch) -> Floats | None:
+    def measure_batch(self, batch: Batch) -> BatchMeasurement | None:
         return None if can_fail(self.tokenizer) else self._measure_tokens(batch, self._tokenize)
 
 
@@ -124,8 +128,8 @@ class CharacterErrorRate(ErrorRate):
     The metadata counts the substitutions, deletions and insertions.
 
     Options:
-        normalize: "nfc", "none", "light", "answer", or "transcript" for speech. Whitespace at
-            either end never counts.
+        normalize: "nfc", "none", "light", "answer", a function of a text, or for speech
+            "transcript" and "spoken". Whitespace at either end never counts.
     """
 
     name = "character_error_rate"
@@ -133,5 +137,5 @@ class CharacterErrorRate(ErrorRate):
     def _units(self, text: str) -> str:
         return text.strip()
 
-    def measure_batch(self, batch: Batch) -> Floats | None:
+    def measure_batch(self, batch: Batch) -> BatchMeasurement | None:
         return self._measure_tokens(batch, CHARACTERS_AND_SPACES)

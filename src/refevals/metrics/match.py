@@ -2,12 +2,11 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from decimal import Decimal
 from operator import eq
 
 import numpy as np
-import regex
 
 from refevals._errors import require
 from refevals.data.batch import Batch
@@ -18,18 +17,17 @@ from refevals.scoring.best_reference import BestReferenceMetric
 from refevals.scoring.formulas import Floats
 from refevals.scoring.metric import Measurement, Metric
 from refevals.text.markdown import without_emphasis
-from refevals.text.normalize import Normalization, light, normalize_many, normalizer
-from refevals.text.patterns import compile_pattern, find
-from refevals.text.scripts import ALPHANUMERIC, NOT_SPACE, STANDS_ALONE
-
-_WORD_CHARACTER = f"[{ALPHANUMERIC}--{STANDS_ALONE}]"
-# A word, a number with its sign and separators, or any other character:
-# "at -7.5!" is "at", "-7.5" and "!", so 7 is not found in it.
-_WHOLE_UNIT = regex.compile(
-    rf"(?:(?<!{_WORD_CHARACTER})(?:[-−]\.?|(?<!\.)\.)(?=\d))?"
-    rf"(?:{_WORD_CHARACTER}|(?<=\d)[.,/](?=\d))++|{NOT_SPACE}\p{{M}}*",
-    regex.V1,
+from refevals.text.normalize import (
+    FORGIVING,
+    Normalization,
+    Normalizer,
+    light,
+    normalize_many,
+    normalizer,
 )
+from refevals.text.patterns import compile_pattern, find
+from refevals.text.phrase_search import literal_span, normalized_span, stands_whole
+
 # A text that is one number and nothing else: "35", "-0.50", "1,200" or "1e-07".
 _ONE_NUMBER = re.compile(
     r"[-−+]?(?:(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?|\.\d+)(?:[eE][-+]?\d{1,9})?"
@@ -44,8 +42,8 @@ class ExactMatch(BestReferenceMetric):
 
     Options:
         normalize: "light" ignores case and spacing; "answer" also forgives punctuation, articles,
-            Markdown, full-width forms and traditional Chinese; "transcript" is "answer" with the
-            articles kept; "nfc" and "none" are strict.
+            Markdown, full-width forms and traditional Chinese; "transcript" and "spoken" are for
+            speech; "nfc" and "none" are strict. Or a function of a text.
     """
 
     name = "exact_match"
@@ -63,10 +61,14 @@ class ExactMatch(BestReferenceMetric):
         if pair.reference_value is not None and _ONE_NUMBER.fullmatch(output):
             number = Decimal(output.replace(",", "").replace("−", "-"))
             return Measurement((number == Decimal(pair.references[0]),))
-        return Measurement((output in map(self.prepare, pair.references),))
+        if len(pair.references) == 1:  # The usual case, in which a call is felt.
+            return Measurement((output == self.prepare(pair.references[0]),))
+        references = list(map(self.prepare, pair.references))
+        is_equal = output in references
+        return Measurement((is_equal,), reference=references.index(output) if is_equal else None)
 
     def measure_batch(self, batch: Batch) -> Floats | None:
-        if not batch.table.is_text:
+        if not batch.table.is_text or callable(self.normalize):
             return None
         outputs = normalize_many(batch.outputs, self.normalize)
         references = normalize_many(batch.references, self.normalize)
@@ -75,7 +77,7 @@ class ExactMatch(BestReferenceMetric):
     def explanation(self, pair: Pair[str]) -> str:
         if pair.reference_value is not None and self.measure_pair(pair).statistics[0]:
             return "The numbers are equal."
-        return explain.edits(*self.closest(pair)[1:])
+        return explain.edits(*self.closest_texts(pair))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -83,7 +85,7 @@ class ContainsMatch(Metric):
     """Whether the normalised reference is a substring of the normalised output.
 
     Options:
-        normalize: "light", "answer", "transcript", "nfc" or "none".
+        normalize: "light", "answer", "transcript", "spoken", "nfc", "none" or a function.
         whole_words: Do not match inside a word or a number, as 7 is inside 70 and 7.5.
     """
 
@@ -94,59 +96,59 @@ class ContainsMatch(Metric):
 
     def measure_pair(self, pair: Pair[str]) -> Measurement:
         inside_a_word = None
-        for output, reference in self._forms(pair):
-            if reference in output or self.whole_words:
-                if _stands_whole(reference, output):
-                    return Measurement((True,))
-                inside_a_word = reference
-        if inside_a_word is None or self.whole_words:
+        for normalize in self._normalizers(pair):
+            output = normalize(pair.output)
+            for at, reference in enumerate(map(normalize, pair.references)):
+                if not reference.strip():
+                    if not output.strip():  # Only an empty output contains an empty reference.
+                        return Measurement((True,), reference=at)
+                elif (reference in output or self.whole_words) and stands_whole(reference, output):
+                    return self._found(pair, at, reference, normalize, is_whole=True)
+                elif reference in output and not self.whole_words:
+                    inside_a_word = at, reference, normalize
+        if inside_a_word is None:
             return Measurement((False,))
-        return Measurement(
-            (True,),
-            f"{explain.quote(inside_a_word)} matched only inside a word or a number. "
-            "Pass whole_words=True to refuse that.",
-        )
+        return self._found(pair, *inside_a_word, is_whole=False)
+
+    def _found(
+        self, pair: Pair[str], at: int, phrase: str, normalize: Normalizer, *, is_whole: bool
+    ) -> Measurement:
+        text = pair.output
+        if self.normalize in ("nfc", "none"):
+            span = literal_span(phrase, text, is_whole)
+        else:
+            span = literal_span(phrase, text.replace("İ", "i").lower(), is_whole)
+        if span is None and not callable(self.normalize):  # A user's may be slow, or fail on parts.
+            span = normalized_span(phrase, text, normalize, is_whole)
+        comment = None
+        if not is_whole:
+            comment = (
+                f"{explain.quote(phrase)} matched only inside a word or a number. "
+                "Pass whole_words=True to refuse that."
+            )
+        return Measurement((True,), comment, span=span, reference=at)
 
     def explanation(self, pair: Pair[str]) -> str:
-        for reference in pair.references:
-            if self.measure_pair(replace(pair, references=[reference])).statistics[0]:
-                return f"The output contains {explain.quote(reference)}."
+        found = self.measure_pair(pair)
+        if found.statistics[0]:
+            return f"The output contains {explain.quote(pair.references[found.reference or 0])}."
         return (
             f"The output does not contain {explain.listing(map(explain.quote, pair.references))}."
         )
 
-    def _forms(self, pair: Pair[str]) -> Iterator[tuple[str, str]]:
-        """The output and a reference, in each form in which the one may contain the other."""
-        normalizers = [normalizer(self.normalize)]
+    def _normalizers(self, pair: Pair[str]) -> Iterator[Normalizer]:
+        """Each form in which the output may contain a reference."""
+        yield normalizer(self.normalize)
         # What "answer" removes depends on its neighbours, and it must never be the stricter one.
-        if self.normalize in ("answer", "transcript"):
-            normalizers.append(light)
-        if self.normalize not in ("nfc", "none") and _may_have_emphasis(pair):
-            normalizers.append(lambda text: light(without_emphasis(text)))
-        for normalize in normalizers:
-            output = normalize(pair.output)
-            for reference in map(normalize, pair.references):
-                if reference.strip():
-                    yield output, reference
-                elif not output.strip():  # Only an empty output contains an empty reference.
-                    yield "", ""
+        if self.normalize in FORGIVING:
+            yield light
+        if self.normalize in ("light", *FORGIVING) and _may_have_emphasis(pair):
+            yield lambda text: light(without_emphasis(text))
 
 
 def _may_have_emphasis(pair: Pair[str]) -> bool:
     texts = "".join([pair.output, *pair.references])
     return "*" in texts or "_" in texts or "`" in texts
-
-
-def _stands_whole(reference: str, output: str) -> bool:
-    # The usual cases settle it without splitting the output.
-    padded = f" {output} "
-    if f" {reference} " in padded or f" {reference}. " in padded or f" {reference}, " in padded:
-        return True
-    return _as_units(reference) in _as_units(output)
-
-
-def _as_units(text: str) -> str:
-    return f" {' '.join(_WHOLE_UNIT.findall(text))} "
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -166,17 +168,19 @@ class RegexMatch(Metric):
     ignore_case: bool = False
 
     def measure_pair(self, pair: Pair[str]) -> Measurement:
-        match = self._first_match(pair)
-        return Measurement((match is not None,), answer=match)
-
-    def explanation(self, pair: Pair[str]) -> str:
-        if (match := self._first_match(pair)) is not None:
-            return f"The pattern matches {explain.quote(match)}."
-        return f"No match for {explain.listing(map(explain.quote, pair.references))}."
-
-    def _first_match(self, pair: Pair[str]) -> str | None:
         require(all(pair.references), "The pattern is empty, and would match anything. Give one.")
         patterns = [compile_pattern(each, self.ignore_case) for each in pair.references]
-        outputs = dict.fromkeys([pair.output, pair.output.strip()]) if self.full else [pair.output]
-        matches = (find(pattern, text, full=self.full) for pattern in patterns for text in outputs)
-        return next((match for match in matches if match is not None), None)
+        starts = {pair.output: 0}
+        if self.full:
+            starts[pair.output.strip()] = len(pair.output) - len(pair.output.lstrip())
+        for at, pattern in enumerate(patterns):
+            for text, start in starts.items():
+                if match := find(pattern, text, full=self.full):
+                    span = start + match.start(), start + match.end()
+                    return Measurement((True,), answer=match[0], span=span, reference=at)
+        return Measurement((False,))
+
+    def explanation(self, pair: Pair[str]) -> str:
+        if (match := self.measure_pair(pair).answer) is not None:
+            return f"The pattern matches {explain.quote(match)}."
+        return f"No match for {explain.listing(map(explain.quote, pair.references))}."

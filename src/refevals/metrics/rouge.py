@@ -11,7 +11,7 @@ import numpy as np
 from refevals.data.batch import Batch
 from refevals.metrics.shared_tokens import SharedTokens
 from refevals.scoring import explain
-from refevals.scoring.formulas import Floats
+from refevals.scoring.metric import BatchMeasurement
 from refevals.text.align import lcs_length, number_tokens
 from refevals.text.compiled.blocks import Integers, block_of, offsets
 from refevals.text.ngrams import ngrams, shared
@@ -98,7 +98,7 @@ class Rouge(SharedTokens):
     def _sentences(self, text: str) -> list[list[str]]:
         return list(filter(None, map(self._tokenize, self._lines(text))))
 
-    def measure_batch(self, batch: Batch) -> Floats | None:
+    def measure_batch(self, batch: Batch) -> BatchMeasurement | None:
         if can_fail(self.tokenizer) or not batch.repays(_KERNELS[self.variant]):
             return None
         if self.variant == "rouge_lsum":

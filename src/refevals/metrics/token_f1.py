@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from refevals.data.batch import Batch
 from refevals.metrics.shared_tokens import SharedTokens
 from refevals.scoring import explain
-from refevals.scoring.formulas import Floats
+from refevals.scoring.metric import BatchMeasurement
 from refevals.text.ngrams import shared
 from refevals.text.normalize import Normalization, normalizer
 from refevals.text.tokenize import WORDS
@@ -18,7 +18,8 @@ class TokenF1(SharedTokens):
     """F1 of the words that the texts share, as in question answering benchmarks: 0 to 1.
 
     Options:
-        normalize: "answer" forgives case, punctuation and articles; or "light", "nfc", "none".
+        normalize: "answer" forgives case, punctuation and articles; or "light", "nfc", "none",
+            "transcript", "spoken" or a function of a text.
         measure: Which of "f1", "precision" and "recall" is the score.
     """
 
@@ -34,8 +35,8 @@ class TokenF1(SharedTokens):
             return (self.best,) * 3
         return self._from_counts(shared(Counter(ours), Counter(theirs)), len(ours), len(theirs))
 
-    def measure_batch(self, batch: Batch) -> Floats | None:
-        if not batch.repays("count_matches"):
+    def measure_batch(self, batch: Batch) -> BatchMeasurement | None:
+        if callable(self.normalize) or not batch.repays("count_matches"):
             return None
         tokens = batch.tokens(WORDS, self.normalize)
         matches = tokens.run("count_matches", 1).references[:, 0]

@@ -8,8 +8,8 @@ import numpy as np
 from refevals.data.batch import Batch
 from refevals.data.case import Pair
 from refevals.scoring import explain
-from refevals.scoring.formulas import Floats, TerFormula
-from refevals.scoring.metric import Measurement, Metric
+from refevals.scoring.formulas import TerFormula
+from refevals.scoring.metric import BatchMeasurement, Measurement, Metric
 from refevals.text import compiled
 from refevals.text.align import number_tokens
 from refevals.text.compiled.blocks import block_of_row
@@ -76,19 +76,21 @@ class TranslationEditRate(Metric):
 
     def measure_pair(self, pair: Pair[str]) -> Measurement:
         edits, lengths = self._edits_and_lengths(pair)
-        return Measurement((min(edits), sum(lengths) / len(lengths)))
+        fewest = min(edits)
+        return Measurement((fewest, sum(lengths) / len(lengths)), reference=edits.index(fewest))
 
     def measure_unanswered(self, pair: Pair[str]) -> Measurement:
         length = self.measure_pair(pair).statistics[1]
         return Measurement((length or 1, length))
 
-    def measure_batch(self, batch: Batch) -> Floats | None:
+    def measure_batch(self, batch: Batch) -> BatchMeasurement | None:
         if can_fail(self.tokenizer) or not batch.repays(_KERNEL, _EFFORT):
             return None
         tokens, firsts = batch.tokens(self._tokenize, self._normalize), batch.bounds[:-1]
-        edits = np.minimum.reduceat(tokens.run(_KERNEL).references, firsts)
+        edits = tokens.run(_KERNEL).references
+        best = batch.best(-edits)
         lengths = np.add.reduceat(tokens.lengths.references, firsts) / np.diff(batch.bounds)
-        return np.column_stack([edits, lengths])
+        return BatchMeasurement(np.column_stack([edits[best], lengths]), references=best - firsts)
 
     def explanation(self, pair: Pair[str]) -> str:
         edits, lengths = self._edits_and_lengths(pair)

@@ -1,27 +1,34 @@
 """An error rate's totals of substitutions, deletions and insertions, and its commonest confusions.
 
-Scoring keeps only the counts. Confusions are found from the report's texts when they are asked for.
+Scoring keeps the counts, and which reference won. When confusions are asked for, each output is
+aligned with that reference, as a page aligns them to show what differs.
 """
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
+from itertools import product
+from typing import Any
 
 from refevals._errors import InputError
-from refevals.data.case import Case, Pair
+from refevals.data.case import State
 from refevals.data.table import Table
-from refevals.metrics.error_rates import CharacterErrorRate, ErrorRate, WordErrorRate
 from refevals.report.views.exports import Sectioned, sections_of
-from refevals.report.views.view import Grid, Section
+from refevals.report.views.view import Grid, Section, Selection
 from refevals.scoring.column import Column
 from refevals.scoring.explain import quote
 from refevals.scoring.formulas import Rate
+from refevals.text.edits import confused_units
+from refevals.text.markdown import without_citations
+from refevals.text.normalize import FORGIVING, NORMALIZERS, unpunctuated
+from refevals.text.tokenize import WORDS, resolve
 
-Confusions = Counter[tuple[str, str]]
+Confusion = tuple[str, str]
+Units = Callable[[str], Sequence[str]]
 
-_METRICS = {metric.name: metric for metric in (WordErrorRate, CharacterErrorRate)}
 _SHOWN = 10
 # Showing a report aligns about this many of the references' units, so that it stays quick.
 _MOST_UNITS_SHOWN = 200_000
@@ -60,68 +67,104 @@ class Edits(Sectioned):
         _, self._length, self.substitutions, self.deletions, self.insertions = totals
 
     @cached_property
-    def confusions(self) -> Confusions:
+    def confusions(self) -> Counter[Confusion]:
         """How often the output had one unit for another, by (the reference's, the output's).
 
         A deleted unit is paired with "", and so is an inserted one.
         """
-        if self._metric is None:
+        if not self._can_list:
             raise InputError(
                 f"The confusions of {self._name!r} cannot be found, because its tokenizer or "
-                "wrapper cannot be made again from the report. Use a built-in tokenizer."
+                "wrapper cannot be made again from the report. Score the rows again, with the "
+                "evaluator itself."
             )
-        return self._count(self._metric, self._rows_with_edits())[0]
+        return Counter(each for row in self._rows_with(0) for each in self._confused(row))
 
     @cached_property
-    def _metric(self) -> ErrorRate | None:
-        recipe = self._column.spec.recipe
-        if recipe and recipe["metric"] in _METRICS:
-            with suppress(InputError, TypeError):  # A missing extra, or a later release's option.
-                return _METRICS[recipe["metric"]](**recipe["options"])
-        return None
+    def _options(self) -> dict[str, Any]:
+        return dict((self._column.spec.recipe or {}).get("options", {}))
 
-    def _rows_with_edits(self) -> list[int]:
-        rows: list[int] = self._column.statistics[:, 0].nonzero()[0].tolist()
+    @cached_property
+    def _ways_to_split(self) -> list[Units]:
+        """How the metric may have split a text. There is none for a user's function."""
+        with suppress(InputError, KeyError):  # A missing extra, or a later release's option.
+            name, tokenizer = self._options["normalize"], self._options.get("tokenizer")
+            split: Units = resolve(tokenizer, WORDS) if tokenizer else str.strip
+            ways = [lambda text: split(NORMALIZERS[name](text))] if name in NORMALIZERS else []
+            if name == "transcript":  # In reports of format 2, it forgave no more than this.
+                ways.append(lambda text: split(unpunctuated(text)))
+            return ways
+        return []
+
+    @property
+    def _can_list(self) -> bool:
+        is_all_right = not self._column.statistics[:, 0].any()
+        return bool(self._ways_to_split or self._column.details or is_all_right)
+
+    def _rows_with(self, statistic: int) -> list[int]:
+        rows: list[int] = self._column.statistics[:, statistic].nonzero()[0].tolist()
         return rows
 
-    def _count(self, metric: ErrorRate, rows: list[int]) -> tuple[Confusions, int]:
-        """The confusions, and the number of rows that they come from."""
-        confusions: Confusions = Counter()
-        counted = 0
-        for row in rows:
-            output = self._column.answers.get(row, self._table.outputs[row])
-            references = self._table.references[row]
-            references = references if isinstance(references, list) else [references or ""]
-            pair = Pair(output or "", references, Case(output, references))
-            pair.state = self._column.states.get(row)
-            mistakes = list(metric.mistakes(pair)) if pair.answered else []
-            # They differ if this member read another reference than the one that the report kept.
-            if len(mistakes) == self._column.statistics[row, 0]:
-                confusions.update(mistakes)
-                counted += 1
-        return confusions, counted
+    def _confused(self, row: int) -> list[Confusion]:
+        """Empty for a row without an answer, or whose texts do not give the stored counts.
+
+        That happens where this member read another reference than the one that the report kept.
+        """
+        column = self._column
+        if row in column.details:
+            return list(map(tuple, column.details[row]["edits"]))
+        if column.states.get(row, State.READ_AS_JSON) is not State.READ_AS_JSON:
+            return []
+        output = column.answers.get(row, self._table.outputs[row]) or ""
+        given = self._table.references[row]
+        references = given if isinstance(given, list) else [given or ""]
+        if self._options.get("normalize") in FORGIVING:
+            output = without_citations(output, references)
+        if row in column.references:  # Before format 3, only the counts tell which one won.
+            references = references[column.references[row] :][:1]
+        edits, length = column.statistics[row, :2]
+        for split, reference in product(self._ways_to_split, references):
+            if len(theirs := split(reference)) == length:
+                confused = confused_units(split(output), theirs)
+                if len(confused) == edits:
+                    return confused
+        return []
 
     def _sections(self) -> list[Section]:
+        kinds = self._column.spec.formula.parts
         counts = self.substitutions, self.deletions, self.insertions
         cells = [
             [kind, f"{count:,}", f"{count / max(self._length, 1):.1%}"]
-            for kind, count in zip(self._column.spec.formula.parts, counts, strict=True)
+            for kind, count in zip(kinds, counts, strict=True)
         ]
-        totals = Section(f"{self._name}: edits", Grid(["kind", "count", "of reference"], cells))
-        return [totals, *self._commonest()]
+        selections = [
+            Selection(f"{self._name}: {kind}", self._rows_with(statistic))
+            for statistic, kind in enumerate(kinds, 2)
+        ]
+        grid = Grid(["kind", "count", "of reference"], cells, line_rows=selections)
+        return [Section(f"{self._name}: edits", grid), *self._commonest()]
 
     def _commonest(self) -> list[Section]:
-        if self._metric is None:
-            return []
-        rows, lengths = self._rows_with_edits(), self._column.statistics[:, 1]
+        rows, lengths = self._rows_with(0), self._column.statistics[:, 1]
         sample = [row for row in rows if lengths[row] <= _LONGEST_ROW_SHOWN]
         step = math.ceil(lengths[sample].sum() / _MOST_UNITS_SHOWN) or 1
-        confusions, counted = self._count(self._metric, sample[::step])
-        cells = [
-            [*(quote(unit) if unit else "(nothing)" for unit in units), f"{count:,}"]
-            for units, count in confusions.most_common(_SHOWN)
-        ]
+        places = self._places(sample[::step])
+        cells, selections = [], []
+        for units in sorted(places, key=lambda units: -len(places[units]))[:_SHOWN]:
+            expected, given = (quote(unit) if unit else "(nothing)" for unit in units)
+            cells.append([expected, given, f"{len(places[units]):,}"])
+            name = f"{self._name}: {given} for {expected}"
+            selections.append(Selection(name, sorted(set(places[units]))))
+        counted = len(set().union(*places.values()))
         note = f"Counted in {counted:,} of the {len(rows):,} rows that have edits."
-        grid = Grid(["reference", "output", "times"], cells, range(2))
+        grid = Grid(["reference", "output", "times"], cells, range(2), line_rows=selections)
         notes = [note] if counted < len(rows) else []
         return [Section(f"{self._name}: commonest confusions", grid, notes)] if cells else []
+
+    def _places(self, rows: Iterable[int]) -> dict[Confusion, list[int]]:
+        """For each confusion, the row of each time that it occurs."""
+        places = defaultdict(list)
+        for row in rows:
+            for confusion in self._confused(row):
+                places[confusion].append(row)
+        return places

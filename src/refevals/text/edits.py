@@ -1,11 +1,11 @@
 """The substitutions, deletions and insertions that lead from a reference to an output."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple, cast
 
 from rapidfuzz.distance import Levenshtein
 
-from refevals.text.align import Symbols, edit_distance
+from refevals.text.align import Symbols, edit_distance, number_tokens
 
 MOST_CELLS = 2**21
 """Up to this product of the lengths, rapidfuzz aligns in one table, in a way that kernels copy."""
@@ -22,9 +22,22 @@ class EditCounts(NamedTuple):
     insertions: int
 
 
-def count_edits(output: Symbols, reference: Symbols) -> EditCounts:
-    kinds = [edit[0] for edit in list_edits(output, reference)]
+def count_edits(output: Sequence[str], reference: Sequence[str]) -> EditCounts:
+    """Between two lists of tokens, or between the characters of two strings."""
+    kinds = [edit[0] for edit in list_edits(*as_symbols(output, reference))]
     return EditCounts(kinds.count("replace"), kinds.count("delete"), kinds.count("insert"))
+
+
+def confused_units(output: Sequence[str], reference: Sequence[str]) -> list[tuple[str, str]]:
+    """Each edit as the reference's unit and the output's, with "" for the one that it lacks."""
+    return [
+        ("" if kind == "insert" else reference[theirs], "" if kind == "delete" else output[ours])
+        for kind, theirs, ours in list_edits(*as_symbols(output, reference))
+    ]
+
+
+def as_symbols(output: Sequence[str], reference: Sequence[str]) -> Sequence[Symbols]:
+    return (output, reference) if isinstance(output, str) else number_tokens([output, reference])
 
 
 def list_edits(output: Symbols, reference: Symbols) -> list[Edit]:

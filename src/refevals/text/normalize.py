@@ -13,8 +13,9 @@ from refevals._errors import InputError
 from refevals.text.chinese import simplified
 from refevals.text.markdown import without_markdown
 
+Normalizer = Callable[[str], str]
 NormalizerName = Literal["none", "nfc", "light", "answer", "transcript"]
-Normalization = NormalizerName | Callable[[str], str]
+Normalization = NormalizerName | Normalizer
 
 FORGIVING = ("answer", "transcript")
 """The normalisers that forgive punctuation, Markdown and citation marks."""
@@ -89,7 +90,8 @@ def answer(text: str) -> str:
     return _without_punctuation(_ARTICLE.sub("", text) if has_article else text) or text
 
 
-def transcript(text: str) -> str:
+def unpunctuated(text: str) -> str:
+    """As `answer`, with the articles kept."""
     text = _folded(without_markdown(text))
     return _without_punctuation(text) or text
 
@@ -101,23 +103,23 @@ def _without_punctuation(text: str) -> str:
     return text if text.isascii() else _SPACE_BESIDE_HAN.sub("", text)
 
 
-NORMALIZERS: dict[NormalizerName, Callable[[str], str]] = {
+NORMALIZERS: dict[NormalizerName, Normalizer] = {
     "none": str,
     "nfc": nfc,
     "light": light,
     "answer": answer,
-    "transcript": transcript,
+    "transcript": unpunctuated,
 }
 
 
-def normalizer(normalization: Normalization) -> Callable[[str], str]:
+def normalizer(normalization: Normalization) -> Normalizer:
     """The function that a `normalize` option stands for."""
     if isinstance(normalization, str):
         return NORMALIZERS[normalization]
     return partial(_checked, normalization)
 
 
-def _checked(normalize: Callable[[str], str], text: str) -> str:
+def _checked(normalize: Normalizer, text: str) -> str:
     normalized = normalize(text)
     if not isinstance(normalized, str):
         raise InputError(

@@ -142,9 +142,9 @@ def require_installed(option: TokenizerName | Tokenize) -> None:
     resolve(option, WORDS)
 
 
-def can_fail(option: TokenizerName | Tokenize) -> bool:
-    """If so, it gets one row at a time, so that a failure costs only that row."""
-    return callable(option) or option in mecab.ANALYSERS
+def can_fail(*options: str | Callable[..., Any]) -> bool:
+    """If a tokenizer or a normaliser can, it gets one row at a time, to cost only that row."""
+    return any(callable(option) or option in mecab.ANALYSERS for option in options)
 
 
 @dataclass(frozen=True)
