@@ -99,7 +99,7 @@ def test_the_file_is_readable_json(report, tmp_path):
     document = json.loads(text := path.read_text(encoding="utf-8"))
     assert "货已发出" in text
     assert document == report.to_dict()
-    assert (document["format_version"], document["sample_count"]) == (2, 5)
+    assert (document["format_version"], document["sample_count"]) == (3, 5)
     assert document["scores"]["exact_match"] == 2 / 4
     assert document["corpus_scores"]["word_error_rate"] == (2 + 0 + 1 + 0) / (6 + 3 + 1 + 1)
     assert document.keys() > {"weighted_average", "rows"}
@@ -121,7 +121,7 @@ def test_a_failed_save_keeps_the_old_file(report, tmp_path, monkeypatch):
     [
         (lambda text: text[:-200], "damaged"),
         (lambda text: "[]", "not a refevals report"),
-        (lambda text: text.replace('"format_version": 2', '"format_version": 3'), "Upgrade"),
+        (lambda text: text.replace('"format_version": 3', '"format_version": 4'), "Upgrade"),
         (lambda text: text.replace('"sample_count": 5', '"sample_count": 6'), "5 rows, not 6"),
         (lambda text: text.replace('"exact_match":[1]', '"exact_match":[NaN]'), "statistics"),
     ],

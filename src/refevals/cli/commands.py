@@ -7,11 +7,11 @@ from pathlib import Path
 
 from refevals._errors import InputError, require, warn
 from refevals.calibration.calibrate import calibrate
-from refevals.calibration.labels import read_labels
 from refevals.cli import gates
 from refevals.cli.output import Destination, show
 from refevals.cli.systems import Systems
 from refevals.report.compare import compare
+from refevals.report.labels import read_labels
 from refevals.report.ranking import rank
 from refevals.report.report import Report, contents
 from refevals.scoring.column import failed_rows

@@ -3,18 +3,23 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-import numpy as np
-
 from refevals._errors import require
 from refevals.report.difference import Contrast, Difference, Regression
 from refevals.report.pairing import Pairing, pair_up
 from refevals.report.report import Report, names_of
-from refevals.report.slices import Slices, rows_by_value
+from refevals.report.slices import Slices
+from refevals.report.verdict import verdict_words
 from refevals.report.views import comparison as view
 from refevals.report.views.exports import Tabular, columns_of_records
 from refevals.report.views.view import View
 
 __all__ = ["Comparison", "Difference", "Regression", "compare", "pairing_of"]
+
+_RECORD_KEYS = (
+    *("metric", "baseline", "candidate", "delta", "low", "high", "p_value"),
+    *("wins", "ties", "losses", "errors"),
+    *("baseline_crashes", "candidate_crashes", "baseline_errors", "candidate_errors", "verdict"),
+)
 
 
 def compare(
@@ -72,17 +77,8 @@ class Comparison(Tabular, Mapping[str, Difference]):
 
     def by(self, attribute: str) -> Slices["Comparison"]:
         """A comparison for each value of an attribute of the candidate, or else of the baseline."""
-        baseline, candidate = self._pairing.sides
-        side = candidate if attribute in candidate.table.attributes else baseline
-        attributes = baseline.table.attributes | candidate.table.attributes
-        example_of = dict(zip(side.rows.tolist(), side.examples.tolist(), strict=True))
-        parts = {}
-        for value, rows in rows_by_value(attributes, attribute).items():
-            chosen = np.zeros(self._pairing.example_count, bool)
-            chosen[[example_of[row] for row in rows if row in example_of]] = True
-            if chosen.any():
-                parts[value] = Comparison(self._pairing.only(chosen))
-        return Slices(attribute, parts, _summary, candidate.columns)
+        parts = {value: Comparison(part) for value, part in self._pairing.by(attribute).items()}
+        return Slices(attribute, parts, _summary_of_slice, self._pairing.sides[1].columns, self)
 
     def to_dict(self) -> dict[str, Any]:
         """Each metric's difference as plain values."""
@@ -112,12 +108,26 @@ def pairing_of(comparison: Comparison) -> Pairing:
 
 def _summary(comparison: Comparison) -> list[dict[str, Any]]:
     """A record for each metric."""
-    order = (
-        "metric baseline candidate delta low high p_value wins ties losses errors "
-        "baseline_crashes candidate_crashes baseline_errors candidate_errors"
-    )
+    words = verdict_words(pairing_of(comparison), comparison)
     records = (
-        {"metric": name, "low": each.interval[0], "high": each.interval[1], **vars(each)}
+        {"metric": name, "low": each.interval[0], "high": each.interval[1], "verdict": words[name]}
+        | vars(each)
         for name, each in comparison.items()
     )
-    return [{key: record[key] for key in order.split()} for record in records]
+    return [{key: record[key] for key in _RECORD_KEYS} for record in records]
+
+
+def _summary_of_slice(comparison: Comparison) -> list[dict[str, Any]]:
+    """Also for a metric that has only errors here, so that the slice does not vanish."""
+    pairing = pairing_of(comparison)
+    scored = {record["metric"]: record for record in _summary(comparison)}
+    return [scored.get(name) or _unscored(pairing, name) for name in pairing.shared]
+
+
+def _unscored(pairing: Pairing, name: str) -> dict[str, Any]:
+    record: dict[str, Any] = dict.fromkeys(_RECORD_KEYS) | {"metric": name, "verdict": "unclear"}
+    record |= {"wins": 0, "ties": 0, "losses": 0, "errors": pairing.example_count}
+    for role, side in zip(("baseline", "candidate"), pairing.sides, strict=True):
+        record[f"{role}_crashes"] = int(side.crashed().sum())
+        record[f"{role}_errors"] = side.error_count(name)
+    return record

@@ -8,7 +8,7 @@ import numpy as np
 
 from refevals.report.row import Row
 from refevals.report.side import Side
-from refevals.report.statistics.estimate import Ints
+from refevals.report.statistics.estimate import Estimate, Ints
 from refevals.report.statistics.significance import TIE, p_value
 from refevals.scoring.average import direction
 from refevals.scoring.formulas import Floats
@@ -91,10 +91,17 @@ class Contrast:
         before, after = (int(rows[example]) for rows in self._shown_rows)
         return self.baseline.row(before), self.candidate.row(after)
 
+    @property
+    def values(self) -> tuple[float, float] | None:
+        """The baseline's score and the candidate's, if any example has both."""
+        if np.isnan(self.changes).all():
+            return None
+        before, after = self._estimates
+        return before.balanced_value, after.balanced_value
+
     @cached_property
     def difference(self) -> Difference:
-        both = ~np.isnan(self.changes)
-        before, after = (side.estimate(self.metric, both) for side in self._sides)
+        before, after = self._estimates
         return Difference(
             baseline=before.balanced_value,
             candidate=after.balanced_value,
@@ -104,20 +111,24 @@ class Contrast:
             wins=int(np.sum(self.outcomes > 0)),
             ties=int(np.sum(self.outcomes == 0)),
             losses=len(self.losses),
-            errors=int(np.sum(~both)),
+            errors=int(np.isnan(self.changes).sum()),
             regressions=tuple(
                 Regression(float(self.changes[example]), *self.rows(example))
                 for example in self.losses[:_MOST_REGRESSIONS]
             ),
             baseline_crashes=int(self.baseline.crashed().sum()),
             candidate_crashes=int(self.candidate.crashed().sum()),
-            baseline_errors=int(np.isnan(self.baseline.scores(self.metric)).sum()),
-            candidate_errors=int(np.isnan(self.candidate.scores(self.metric)).sum()),
+            baseline_errors=self.baseline.error_count(self.metric),
+            candidate_errors=self.candidate.error_count(self.metric),
         )
 
     @property
     def _sides(self) -> tuple[Side, Side]:
         return self.baseline, self.candidate
+
+    @cached_property
+    def _estimates(self) -> list[Estimate]:
+        return [side.estimate(self.metric, ~np.isnan(self.changes)) for side in self._sides]
 
     @cached_property
     def _shown_rows(self) -> list[Ints]:

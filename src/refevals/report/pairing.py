@@ -1,8 +1,9 @@
 """Lining up two or more reports on the examples and metrics that they have in common."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from refevals.report.comparable import require_same_metrics, same_reference, sig
 from refevals.report.edit_counts import without_edit_counts
 from refevals.report.report import Report, contents
 from refevals.report.side import Mask, Side, scored_by_all
+from refevals.report.slices import require_attribute, rows_by_value
 from refevals.report.statistics.estimate import Ints, number_examples
 from refevals.report.statistics.unanswered import charge_unanswered
 from refevals.scoring.average import WEIGHTED_AVERAGE, weighted, weights_of
@@ -27,10 +29,20 @@ class Pairing:
     shared: list[str]
     """The metrics that all sides have, and then the weighted average if they agree on it."""
     remarks: list[str]
+    numbers: Ints
+    """Each example's number in the whole pairing, of which this may be a slice."""
+    missing_rows: Ints
+    """The first side's rows of examples that another side lacks."""
 
     @property
     def example_count(self) -> int:
-        return int(self.sides[0].examples.max()) + 1
+        return len(self.numbers)
+
+    @cached_property
+    def missing_examples(self) -> list[str]:
+        """The ids of `missing_rows`."""
+        ids = self.sides[0].table.ids or []
+        return list(dict.fromkeys(ids[row] for row in self.missing_rows))
 
     @cached_property
     def metrics(self) -> list[str]:
@@ -47,7 +59,53 @@ class Pairing:
         return unscored + self.remarks
 
     def only(self, examples: Mask) -> "Pairing":
-        return replace(self, sides=[side.only(examples) for side in self.sides])
+        sides = [side.only(examples[side.examples]) for side in self.sides]
+        return replace(self, sides=sides, numbers=self.numbers[examples])
+
+    def by(self, attribute: str) -> dict[Any, "Pairing"]:
+        """A slice of a baseline and a candidate for each value that the candidate's rows have.
+
+        The baseline's values serve if the candidate has none. An example's repeats may have
+        different values, so each side gives only its repeats with the value, if it has any.
+        """
+        baseline, candidate = self.sides
+        leader = 1 if attribute in candidate.table.attributes else 0
+        parts = {}
+        for value, (*valued, missing) in self._positions_by_value(attribute):
+            if not valued[leader].any():
+                continue
+            has_value = [
+                np.bincount(side.examples[own], minlength=self.example_count) > 0
+                for side, own in zip(self.sides, valued, strict=True)
+            ]
+            chosen = has_value[leader]
+            sides = [
+                side.only(chosen[side.examples] & (own | ~examples[side.examples]))
+                for side, own, examples in zip(self.sides, valued, has_value, strict=True)
+            ]
+            # Without the baseline's values, a missing example could belong to any slice.
+            is_known = attribute in baseline.table.attributes
+            lost = self.missing_rows[missing] if is_known else self.missing_rows
+            parts[value] = replace(
+                self, sides=sides, numbers=self.numbers[chosen], missing_rows=lost
+            )
+        return parts
+
+    def _positions_by_value(self, attribute: str) -> Iterator[tuple[Any, list[Mask]]]:
+        """Which of the baseline's rows, the candidate's and the missing ones have each value."""
+        baseline, candidate = self.sides
+        require_attribute(baseline.table.attributes | candidate.table.attributes, attribute)
+        groups = [(side.table, side.rows) for side in self.sides]
+        groups.append((baseline.table, self.missing_rows))
+        values = []
+        for table, rows in groups:
+            own = table.attributes.get(attribute)
+            values += [own[row] for row in rows.tolist()] if own else [None] * len(rows)
+        ends = np.cumsum([len(rows) for _, rows in groups])
+        for value, positions in rows_by_value({attribute: values}, attribute).items():
+            has_value = np.zeros(len(values), bool)
+            has_value[positions] = True
+            yield value, np.split(has_value, ends[:-1])
 
 
 def pair_up(reports: Mapping[str, Report]) -> Pairing:
@@ -68,7 +126,9 @@ def pair_up(reports: Mapping[str, Report]) -> Pairing:
                 f"Rows without an answer that count in {name} as their example's worst answer, "
                 f"because they would otherwise beat it: {charged:,}."
             )
-    pairing = Pairing(sides, shared, notes)
+    first = sides[0]
+    missing_rows = np.setdiff1d(np.arange(len(first.table)), first.rows)
+    pairing = Pairing(sides, shared, notes, np.arange(first.examples.max() + 1), missing_rows)
     require(
         pairing.metrics,
         f"No row has a score for {shared[0]!r} in every report. See their rows' errors.",

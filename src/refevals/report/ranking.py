@@ -5,17 +5,17 @@ from dataclasses import asdict, dataclass
 from itertools import combinations
 from typing import Any
 
-import numpy as np
-
 from refevals._errors import require
 from refevals.report.pairing import Pairing, pair_up
 from refevals.report.report import Report, names_of
-from refevals.report.side import scored_by_all
-from refevals.report.statistics.significance import SIGNIFICANCE, holm, p_value
+from refevals.report.side import Side, scored_by_all
+from refevals.report.statistics.estimate import Estimate
+from refevals.report.statistics.overall import overall_estimate
+from refevals.report.statistics.significance import SIGNIFICANCE, TIE, holm, p_value
 from refevals.report.views import ranking as view
 from refevals.report.views.exports import Tabular, columns_of_records
 from refevals.report.views.view import View
-from refevals.scoring.average import direction
+from refevals.scoring.average import WEIGHTED_AVERAGE, direction, weighted
 
 
 @dataclass(frozen=True)
@@ -26,9 +26,11 @@ class Standing:
     score: float
     interval: tuple[float, float]
     rank: int
-    """1 plus the number of systems that are significantly better, with Holm's correction."""
+    """The best place that is behind every system that beats it, or that beats a better score."""
     crashes: int
     errors: int
+    beats: tuple[str, ...]
+    """The systems that are significantly worse, with Holm's correction."""
 
 
 def rank(reports: Mapping[str, Report] | Iterable[Report]) -> "Ranking":
@@ -76,7 +78,10 @@ class Ranking(Tabular, Mapping[str, list[Standing]]):
     def to_dict(self) -> dict[str, Any]:
         """Each metric's standings as plain values."""
         return {
-            name: [asdict(each) | {"interval": list(each.interval)} for each in standings]
+            name: [
+                asdict(each) | {"interval": list(each.interval), "beats": list(each.beats)}
+                for each in standings
+            ]
             for name, standings in self.items()
         }
 
@@ -87,7 +92,7 @@ class Ranking(Tabular, Mapping[str, list[Standing]]):
         records = [
             {"metric": name, "rank": each.rank, "name": each.name, "score": each.score}
             | dict(zip(("low", "high"), each.interval, strict=True))
-            | {"crashes": each.crashes, "errors": each.errors}
+            | {"crashes": each.crashes, "errors": each.errors, "beats": ", ".join(each.beats)}
             for name, standings in self.items()
             for each in standings
         ]
@@ -95,20 +100,36 @@ class Ranking(Tabular, Mapping[str, list[Standing]]):
 
 
 def _standings(pairing: Pairing, name: str) -> list[Standing]:
-    examples, sign = scored_by_all(pairing.sides, name), direction(pairing.sides[0].columns, name)
-    estimates = {side: side.estimate(name, examples) for side in pairing.sides}
-    best_first = sorted(estimates, key=lambda side: -sign * estimates[side].balanced_value)
+    estimates, sign = _estimates(pairing, name), direction(pairing.sides[0].columns, name)
+    merits = {side: sign * each.balanced_value for side, each in estimates.items()}
+    best_first = sorted(merits, key=lambda side: -merits[side])
     pairs = list(combinations(best_first, 2))
     adjusted = holm([p_value(estimates[better], estimates[worse]) for better, worse in pairs])
-    beaten = [worse for (_, worse), p in zip(pairs, adjusted, strict=True) if p < SIGNIFICANCE]
+    wins = [pair for pair, p in zip(pairs, adjusted, strict=True) if p < SIGNIFICANCE]
+
+    def rank_of(side: Side) -> int:
+        # A noisy system may be beaten by none, and must still not rank above a better score.
+        ahead = (better for better, worse in wins if merits[worse] >= merits[side] - TIE)
+        return max((best_first.index(each) + 2 for each in ahead), default=1)
+
     return [
         Standing(
             name=side.name,
             score=estimates[side].balanced_value,
             interval=estimates[side].balanced_interval(),
-            rank=1 + beaten.count(side),
+            rank=rank_of(side),
             crashes=int(side.crashed().sum()),
-            errors=int(np.isnan(side.scores(name)).sum()),
+            errors=side.error_count(name),
+            beats=tuple(worse.name for better, worse in wins if better is side),
         )
         for side in best_first
     ]
+
+
+def _estimates(pairing: Pairing, name: str) -> dict[Side, Estimate]:
+    sides = pairing.sides
+    if name != WEIGHTED_AVERAGE:
+        examples = scored_by_all(sides, name)
+        return {side: side.estimate(name, examples) for side in sides}
+    by_metric = {each: scored_by_all(sides, each) for each in weighted(sides[0].columns)}
+    return {side: overall_estimate(side, by_metric) for side in sides}

@@ -18,10 +18,11 @@ from refevals.report.fields import FieldAccuracy, has_fields
 from refevals.report.row import LazyRows, Row
 from refevals.report.slices import Slices, rows_by_value
 from refevals.report.statistics.estimate import estimate_of, members_of_score, number_examples
-from refevals.report.statistics.pass_at import pass_at
+from refevals.report.statistics.pass_at import chance_of_all, chance_of_any, enough_tries
 from refevals.report.views import describe
 from refevals.report.views.exports import Tabular
 from refevals.report.views.view import View
+from refevals.report.voting import majority_of
 from refevals.scoring.average import WEIGHTED_AVERAGE, average_of_means
 from refevals.scoring.column import Column, Columns, crashed_rows, failed_rows
 from refevals.scoring.member import Member
@@ -105,11 +106,21 @@ class Report(Tabular):
         """A report for each value of an attribute. A row with a list of values is in each."""
         groups = rows_by_value(self._table.attributes, attribute)
         parts = {value: take(self, rows) for value, rows in groups.items()}
-        return Slices(attribute, parts, _summary, self._columns)
+        return Slices(attribute, parts, _summary, self._columns, self)
 
     def pass_at(self, name: str, k: int = 1) -> float:
         """The chance that at least one of k tries at an example passes, from its repeats."""
-        return pass_at(name, self._column(name), self._table.ids, k)
+        tries = enough_tries("pass_at", name, self._column(name), self._table.ids, k)
+        return chance_of_any(tries, k)
+
+    def pass_all(self, name: str, k: int = 1) -> float:
+        """The chance that all of k tries at an example pass, from its repeats."""
+        tries = enough_tries("pass_all", name, self._column(name), self._table.ids, k)
+        return chance_of_all(tries, k)
+
+    def majority(self, name: str) -> float:
+        """The accuracy of each example's commonest answer. Answers that tie share the credit."""
+        return majority_of(name, self._table, self._column(name), (self._members or {}).get(name))
 
     def confusion(self, name: str | None = None) -> Any:
         """Which labels label_match saw taken for which, or which words an error rate did."""

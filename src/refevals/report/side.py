@@ -2,15 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
+from refevals.data.case import State
 from refevals.data.table import Table
 from refevals.report.row import Row, build_row
 from refevals.report.statistics.estimate import Estimate, Ints, estimate_of
-from refevals.scoring.average import row_scores
-from refevals.scoring.column import Columns, crashed_rows
+from refevals.scoring.average import WEIGHTED_AVERAGE, weighted, weighted_average, weights_of
+from refevals.scoring.column import Columns
 from refevals.scoring.formulas import Floats
 
 Mask = NDArray[np.bool_]
@@ -36,10 +38,31 @@ class Side:
 
     def scores(self, name: str) -> Floats:
         """For each of `rows`; NaN where it has an error."""
-        return row_scores(self.columns, name)[self.rows]
+        if name != WEIGHTED_AVERAGE:
+            return self.columns[name].scores[self.rows]
+        members = weighted(self.columns).items()
+        goodness = {name: column.spec.goodness(self.scores(name)) for name, column in members}
+        averages: Floats = weighted_average(goodness, weights_of(self.columns))
+        return averages
+
+    def error_count(self, name: str) -> int:
+        return int(np.isnan(self.scores(name)).sum())
+
+    def failed(self) -> Mask:
+        """Which of `rows` have an error in any of the shared metrics."""
+        failed: Mask = ~np.all([each.scored[self.rows] for each in self.columns.values()], axis=0)
+        return failed
 
     def crashed(self) -> Mask:
-        return np.isin(self.rows, list(crashed_rows(self.own_columns)))
+        return self._crashed
+
+    @cached_property
+    def _crashed(self) -> Mask:
+        crashed, rows = np.zeros(len(self.rows), bool), self.rows.tolist()
+        for column in self.own_columns.values():
+            if column.states:
+                crashed |= [column.states.get(row) is State.CRASHED for row in rows]
+        return crashed
 
     def means(self, values: Floats) -> Floats:
         """Each example's mean of a value for each row, without the NaNs."""
@@ -47,13 +70,19 @@ class Side:
         return np.bincount(self.examples, np.nan_to_num(values)) / np.where(counts, counts, np.nan)
 
     def estimate(self, name: str, examples: Mask) -> Estimate:
-        kept = examples[self.examples] & ~np.isnan(self.scores(name))
+        kept = self.scored_in(name, examples)
         columns = self.corpus_columns if name in self.corpus_columns else self.columns
         return estimate_of(columns, name, self.rows[kept], self.examples[kept])
 
-    def only(self, examples: Mask) -> "Side":
-        kept, numbers = examples[self.examples], np.cumsum(examples) - 1
-        return replace(self, rows=self.rows[kept], examples=numbers[self.examples[kept]])
+    def scored_in(self, name: str, examples: Mask) -> Mask:
+        """Which of `rows` belong to these examples and have a score."""
+        kept: Mask = examples[self.examples] & ~np.isnan(self.scores(name))
+        return kept
+
+    def only(self, kept: Mask) -> "Side":
+        """With some of its `rows`, whose examples are numbered from 0 again."""
+        examples = np.unique(self.examples[kept], return_inverse=True)[1]
+        return replace(self, rows=self.rows[kept], examples=examples)
 
 
 def scored_by_all(sides: Sequence[Side], name: str) -> Mask:

@@ -55,6 +55,11 @@ class Estimate:
         return self.score(totals * self.repeats.mean())
 
     @property
+    def value(self) -> float:
+        """The score when each row counts once."""
+        return float(self.score(self.statistics.sum(axis=0, keepdims=True))[0])
+
+    @cached_property
     def balanced_value(self) -> float:
         """The score when each example counts once, however many repeats it has."""
         return float(self.score_means(self.means.sum(axis=0, keepdims=True))[0])
@@ -63,8 +68,7 @@ class Estimate:
         """Around the score of all rows."""
         if self.tallies is None:
             return _bootstrap(sums_by(self.examples, self.statistics), self.score)
-        share = float(self.score(self.statistics.sum(axis=0, keepdims=True))[0])
-        return share_interval(share, *sums_by(self.examples, self.tallies).T)
+        return share_interval(self.value, *sums_by(self.examples, self.tallies).T)
 
     def balanced_interval(self) -> Interval:
         """Around `balanced_value`."""

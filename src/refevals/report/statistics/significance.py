@@ -10,6 +10,8 @@ from refevals.scoring.formulas import Floats
 SIGNIFICANCE = 0.05
 TIE = 1e-12
 """Scores that are closer than this differ only by rounding."""
+FEWEST_EXAMPLES = 6
+"""Five examples can be swapped in 32 ways, so p is at least 2/32, which is never significant."""
 _TRIALS = 20_000
 _MOST_DEALS = 5_000
 # With more examples that vary, chance evens out, and swapping alone is accurate.

@@ -20,7 +20,8 @@ from refevals.scoring.formulas import Floats
 
 def unanswered_rows(column: Column) -> list[int]:
     """Crashes, and outputs in which no answer was found."""
-    return [row for row, state in column.states.items() if state is not State.READ_AS_JSON]
+    scored = State.READ_AS_JSON, State.CUT_OFF_SCORED
+    return [row for row, state in column.states.items() if state not in scored]
 
 
 def charge_unanswered(sides: Sequence[Side], name: str) -> tuple[list[Side], int]:
