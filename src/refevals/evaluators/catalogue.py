@@ -13,6 +13,8 @@ from refevals.scoring.metric import Metric
 _Options = ParamSpec("_Options")
 Factory = Callable[..., Evaluator]
 
+_NEVER_FOLLOWED = "base_url", "api_key", "cache", "database"
+
 _by_key: dict[str, Factory] = {}
 _by_name: dict[str, Factory] = {}
 
@@ -51,7 +53,7 @@ def factories_by_key() -> dict[str, Factory]:
 def from_recipe(name: str, recipe: dict[str, Any] | None, cure: str) -> Evaluator:
     """Make the evaluator that a saved file describes. A file may not name an address or a path."""
     known = factories_by_key() | _by_name
-    if not recipe or recipe["options"].keys() & {"base_url", "api_key", "cache"}:
+    if not recipe or any(recipe["options"].get(name) is not None for name in _NEVER_FOLLOWED):
         raise InputError(f"{name!r} cannot be made again from a saved file. {cure}")
     if recipe["metric"] not in known:
         raise InputError(f"This refevals has no metric {recipe['metric']!r:.80}. Upgrade refevals.")

@@ -7,6 +7,8 @@ from difflib import get_close_matches
 from typing import Any, ParamSpec, TypeVar
 
 from refevals.evaluators.row import (
+    ASYNC_FACTORY,
+    SYNC_FACTORY,
     AsyncEvaluator,
     Evaluator,
     async_evaluator,
@@ -33,14 +35,14 @@ Options of every metric:
 
 def evaluator_factory(metric: Callable[_Options, Options]) -> Callable[_Options, Evaluator]:
     """Make `create_X_evaluator` for a PairMetric subclass. Its fields become the parameters."""
-    return _factory(metric, sync_evaluator, "create_{}_evaluator", Evaluator)
+    return _factory(metric, sync_evaluator, SYNC_FACTORY, Evaluator)
 
 
 def async_evaluator_factory(
     metric: Callable[_Options, Options],
 ) -> Callable[_Options, AsyncEvaluator]:
     """Make `create_async_X_evaluator` for a PairMetric subclass."""
-    return _factory(metric, async_evaluator, "create_async_{}_evaluator", AsyncEvaluator)
+    return _factory(metric, async_evaluator, ASYNC_FACTORY, AsyncEvaluator)
 
 
 def _factory(

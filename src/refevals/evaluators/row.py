@@ -1,6 +1,6 @@
 """Evaluators of one row. LangSmith fills their parameters by name, and awaits only functions."""
 
-from collections.abc import Callable, Coroutine, Mapping
+from collections.abc import Callable, Coroutine, Iterable, Mapping
 from contextvars import ContextVar
 from functools import partial, update_wrapper
 from types import MappingProxyType
@@ -18,6 +18,8 @@ else:  # Importing openevals takes over a second.
     EvaluatorResult = dict
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
+
+SYNC_FACTORY, ASYNC_FACTORY = "create_{}_evaluator", "create_async_{}_evaluator"
 
 stand_ins: ContextVar[Mapping[Member, Member]] = ContextVar(
     "stand_ins", default=MappingProxyType({})
@@ -46,6 +48,8 @@ def sync_evaluator(member: Member, doc: str | None) -> Evaluator:
         run: Any = None,
         **kwargs: Any,
     ) -> EvaluatorResult:
+        if kwargs:
+            refuse_misplaced(kwargs, reference_outputs, [member], SYNC_FACTORY)
         case = Case(outputs, reference_outputs, inputs, run=run)
         if run is not None:
             return feedback(member.key, member, attempt(member, case))
@@ -64,6 +68,8 @@ def async_evaluator(member: Member, doc: str | None) -> AsyncEvaluator:
         run: Any = None,
         **kwargs: Any,
     ) -> EvaluatorResult:
+        if kwargs:
+            refuse_misplaced(kwargs, reference_outputs, [member], ASYNC_FACTORY)
         case = Case(outputs, reference_outputs, inputs, run=run)
         if run is not None:
             return feedback(member.key, member, await aattempt(member, case))
@@ -103,6 +109,20 @@ def named(function: _Function, name: str, doc: str | None) -> _Function:
     function.__name__ = function.__qualname__ = name
     function.__module__, function.__doc__ = "refevals", doc
     return function
+
+
+def refuse_misplaced(
+    keywords: Mapping[str, Any], reference_outputs: Any, members: Iterable[Member], factory: str
+) -> None:
+    """Other keywords are accepted, as in OpenEvals. To ignore these would give a wrong score."""
+    if "reference" in keywords and reference_outputs is None:
+        raise TypeError("An evaluator takes the reference as reference_outputs=, not reference=.")
+    for options in (member.options for member in members):
+        if name := next((name for name in keywords if name in options), None):
+            raise TypeError(
+                f"{name}= is an option, which a call cannot set. Make the evaluator with "
+                f"{factory.format(options[name])}({name}=...)."
+            )
 
 
 def require_outputs(outputs: Any) -> None:

@@ -8,11 +8,14 @@ from refevals.evaluators.experiment import summary_feedback, summary_keys
 from refevals.evaluators.experiment_table import case_of, table_of_summary
 from refevals.evaluators.feedback_keys import declare_keys
 from refevals.evaluators.row import (
+    ASYNC_FACTORY,
+    SYNC_FACTORY,
     EvaluatorResult,
     direct_result,
     error_feedback,
     feedback,
     named,
+    refuse_misplaced,
     require_outputs,
 )
 from refevals.running.job import Job
@@ -42,6 +45,8 @@ class SuiteAdapters:
             example: Any = None,
             **kwargs: Any,
         ) -> list[EvaluatorResult]:
+            if kwargs:
+                refuse_misplaced(kwargs, reference_outputs, self._members.values(), SYNC_FACTORY)
             require_outputs(outputs)
             case = case_of(outputs, reference_outputs, inputs, run, example)
             outcomes = [attempt(member, case, self._limits) for member in self._members.values()]
@@ -59,9 +64,11 @@ class SuiteAdapters:
             example: Any = None,
             **kwargs: Any,
         ) -> list[EvaluatorResult]:
+            members = self._members.values()
+            if kwargs:
+                refuse_misplaced(kwargs, reference_outputs, members, ASYNC_FACTORY)
             require_outputs(outputs)
             case = case_of(outputs, reference_outputs, inputs, run, example)
-            members = self._members.values()
             attempts = (aattempt(member, case, self._limits) for member in members)
             if all(member.is_quick for member in members):  # Tasks would cost more than scoring.
                 return self._results([await each for each in attempts], run)

@@ -89,6 +89,10 @@ class WrappedMember(Member):
     def needs_a_loop(self) -> bool:
         return self.wrapper.is_async
 
+    @property
+    def options(self) -> Mapping[str, str]:
+        return self._inner.options
+
     def describe(self) -> Spec:
         spec = self._inner.spec
         signature = with_code(spec.signature, self.wrapper.function)

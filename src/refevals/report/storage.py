@@ -85,6 +85,8 @@ def _dump_rows(table: Table, columns: Columns) -> Iterator[dict[str, Any]]:
                     row[key] = {name: write(value) for name, value in found.items()}
             if table.fingerprints and table.fingerprints[index]:
                 row["fingerprint"] = table.fingerprints[index]
+            if table.run_addresses and table.run_addresses[index]:
+                row["run"] = table.run_addresses[index]
             yield row
 
 
@@ -130,6 +132,8 @@ def parse(document: dict[str, Any]) -> tuple[Table, Columns, str | None]:
     if document["has_fingerprints"]:
         table.fingerprints = [row.get("fingerprint") for row in rows]
     keys = set().union(*rows)
+    if "run" in keys:
+        table.run_addresses = [row.get("run") for row in rows]
     columns = {n: _parse_column(n, stored, rows, keys) for n, stored in document["metrics"].items()}
     name = document.get("name")
     return table, columns, None if name is None else str(name)

@@ -29,6 +29,7 @@ class ErrorKind(Enum):
     """A value of the row cannot be used, as when its reference is missing."""
     RATE_LIMIT = "rate limit"
     REFUSED = "refused"
+    FORBIDDEN = "forbidden"
     DOWN = "down"
     TIMEOUT = "timeout"
     TOO_LARGE = "too large"
@@ -66,8 +67,11 @@ _TOO_LARGE = re.compile(
     r"|batch size|input length|(less|fewer|larger|longer|more) than|at most|超过|超长|过长",
     re.IGNORECASE,
 )
-# OpenAI's "insufficient_quota", Anthropic's "credit balance is too low", Zhipu's "余额不足".
-_BILLING = re.compile("insufficient_quota|billing_not_active|credit balance is too low|余额不足")
+# OpenAI's "insufficient_quota", Anthropic's "credit balance is too low" and its spend cap, and
+# Zhipu's "余额不足".
+_BILLING = re.compile(
+    "insufficient_quota|billing_not_active|credit balance is too low|enforced_spend_limit_reached|余额不足"
+)
 # DashScope gives this throttle the type that OpenAI gives an unpaid bill.
 _DASHSCOPE_THROTTLE = "Allocated quota exceeded"
 # OpenAI's 429 for one request that is over the whole minute's allowance of tokens.
@@ -99,7 +103,7 @@ _DEEPEST_CAUSE = 5
 _ERROR_KINDS = {
     Kind.RATE_LIMIT: ErrorKind.RATE_LIMIT,
     Kind.REFUSED: ErrorKind.REFUSED,
-    Kind.FORBIDDEN: ErrorKind.REFUSED,
+    Kind.FORBIDDEN: ErrorKind.FORBIDDEN,
     Kind.DOWN: ErrorKind.DOWN,
     Kind.HUNG: ErrorKind.TIMEOUT,
     Kind.TOO_LARGE: ErrorKind.TOO_LARGE,
@@ -123,6 +127,8 @@ def diagnose(error: BaseException) -> Trouble:
             body = f"{cause} {getattr(cause, 'body', '')}"
             return Trouble(kind_of(status, body), status, _retry_after(cause))
     classes = " ".join(base.__name__ for cause in causes for base in type(cause).__mro__)
+    if "RateLimit" in classes and any(is_about_billing(str(cause)) for cause in causes):
+        return Trouble(Kind.REFUSED)
     kinds = (kind for name, kind in _BY_CLASS_NAME.items() if name in classes)
     return Trouble(next(kinds, Kind.OTHER))
 

@@ -62,6 +62,11 @@ class Member:
         """What decides its results. A checkpoint knows the member by this."""
         return self
 
+    @property
+    def options(self) -> Mapping[str, str]:
+        """The options that its factory takes, each with the name of the metric."""
+        return {}
+
     @cached_property
     def spec(self) -> Spec:
         return self.describe()

@@ -76,6 +76,7 @@ class Metric(Options):
         return signed_options(self)
 
     def measure_pair(self, pair: Pair[Any]) -> Measurement:
+        """Raise NoAnswerError for an output past a limit, which then gets the worst score."""
         raise NotImplementedError
 
     def measure_unanswered(self, pair: Pair[Any]) -> Measurement:

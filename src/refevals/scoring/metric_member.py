@@ -12,7 +12,7 @@ import numpy as np
 from refevals._errors import ModelError
 from refevals.data.batch import Batch
 from refevals.data.case import Case, Pair
-from refevals.data.reading import Reading
+from refevals.data.reading import NoAnswerError, Reading
 from refevals.data.table import Table
 from refevals.data.transcript import shown_text
 from refevals.scoring.column import Column, Spec
@@ -21,6 +21,7 @@ from refevals.scoring.member import Member, Result, record
 from refevals.scoring.metric import BatchMeasurement, Measurement, Metric, Outcomes, only
 from refevals.scoring.options import is_chosen
 from refevals.scoring.signature import sign
+from refevals.text.normalize import FORGIVING
 
 # Below this many characters, scoring costs about as much as the hop to a thread.
 _INLINE_CHARACTERS = 2_000
@@ -39,7 +40,7 @@ class MetricMember(Member):
         """A reading takes those of the metric's options that it has a field for."""
         metric = self.metric
         names = (each.name for each in fields(metric.reads) if hasattr(metric, each.name))
-        forgiving = getattr(metric, "normalize", None) in ("answer", "transcript")
+        forgiving = getattr(metric, "normalize", None) in FORGIVING
         return metric.reads(**{n: getattr(metric, n) for n in names}, drops_citations=forgiving)
 
     @property
@@ -53,6 +54,11 @@ class MetricMember(Member):
     @property
     def is_quick(self) -> bool:
         return self.metric.is_quick
+
+    @property
+    def options(self) -> Mapping[str, str]:
+        metric = getattr(self.metric, "theirs", self.metric)
+        return {option.name: metric.name for option in fields(metric)}
 
     def describe(self) -> Spec:
         metric, settings = self.metric, self.metric.settings()
@@ -81,7 +87,10 @@ class MetricMember(Member):
             pair = await asyncio.to_thread(self.reading, case)
         if not pair.answered or (self.metric.is_quick and _is_short(pair)):
             return self._score(pair)
-        measurement = only(await self.metric.ameasure_pairs([pair]))
+        [outcome] = await self.metric.ameasure_pairs([pair])
+        if isinstance(outcome, NoAnswerError):
+            return await asyncio.to_thread(self._score, _unanswered(pair, outcome))
+        measurement = only([outcome])
         if self.metric.explain:
             return await asyncio.to_thread(self._result, pair, measurement)
         return self._result(pair, measurement)
@@ -104,7 +113,10 @@ class MetricMember(Member):
 
     def _score(self, pair: Pair[Any]) -> Result:
         if pair.state is None or pair.answered:  # The first test is the quicker.
-            return self._result(pair, self.metric.measure_pair(pair))
+            try:
+                return self._result(pair, self.metric.measure_pair(pair))
+            except NoAnswerError as fault:
+                pair = _unanswered(pair, fault)
         return self._result(pair, self.metric.measure_unanswered(pair))
 
     def _result(self, pair: Pair[Any], measurement: Measurement) -> Result:
@@ -159,6 +171,9 @@ class MetricMember(Member):
             if row in measured or not pair.answered:  # The fast path did not decide it.
                 for held in column.answers, column.spans, column.references:
                     held.pop(row, None)
+            if isinstance(fault := measured.get(row), NoAnswerError):
+                pair = _unanswered(pair, fault)
+                del measured[row]
             try:
                 if row in measured:
                     measurement = only([measured[row]])
@@ -182,6 +197,11 @@ class MetricMember(Member):
         return column
 
 
+def _unanswered(pair: Pair[Any], fault: NoAnswerError) -> Pair[Any]:
+    """The row as one without an answer, since the metric finds its output too deep or too large."""
+    return replace(pair, output="", comment=fault.comment, state=fault.state)
+
+
 def _winners(batch: Batch, found: BatchMeasurement) -> dict[int, int]:
     """Only of rows with several references, which most have not."""
     if found.references is None:
@@ -199,8 +219,8 @@ def _is_short(pair: Pair[Any]) -> bool:
 def _recipe(metric: Metric, settings: dict[str, Any]) -> dict[str, Any] | None:
     """How to make a built-in metric again from a file, unless an option is more than data."""
     options = {f.name: getattr(metric, f.name) for f in fields(metric) if f.name in settings}
-    # A stored address could send someone's key elsewhere, so it is never followed.
-    has_address = options.pop("base_url", None)
+    # A stored address could send someone's key elsewhere, and a path could open their files.
+    has_address = options.pop("base_url", None) or options.get("database")
     is_built_in = type(metric).__module__.startswith("refevals.metrics.")
     if has_address or not is_built_in or not all(map(_is_plain, options.values())):
         return None

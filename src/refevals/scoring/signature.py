@@ -27,7 +27,7 @@ _DEEPEST_FUNCTION = 5
 
 
 def sign(name: str, options: Mapping[str, Any]) -> str:
-    settings = "".join(f"|{option}:{_spell(value)}" for option, value in options.items())
+    settings = "".join(f"|{name}:{_spell_option(name, value)}" for name, value in options.items())
     signature = f"{name}{settings}{_VERSION_MARK}{__version__}"
     functions = [value for value in options.values() if callable(value)]
     return with_code(signature, *functions) if functions else signature
@@ -55,6 +55,11 @@ def version_of(signature: str) -> str:
 def code_of(signature: str) -> str:
     """Empty if no function took part, or if the first release made the signature."""
     return signature.partition(_CODE_MARK)[2]
+
+
+def _spell_option(name: str, value: Any) -> str:
+    """A user's `def light(text)` must not pass for normalize="light"."""
+    return _spell(value) + ("()" if name == "normalize" and callable(value) else "")
 
 
 def _spell(value: Any) -> str:

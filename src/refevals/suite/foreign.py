@@ -4,6 +4,7 @@ import inspect
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from operator import attrgetter
 from typing import Any
 
 from refevals._errors import InputError, require
@@ -17,20 +18,26 @@ from refevals.scoring.metric import Measurement
 from refevals.scoring.signature import sign
 
 _ROUNDING = 1e-6  # A cosine in float32 can come out a little above 1.
+_SCORE = attrgetter("score")
 
 
-def foreign_member(name: str, evaluator: Any, *, is_weighted: bool) -> Member:
+def foreign_member(
+    name: str, evaluator: Any, *, is_weighted: bool, lower_is_better: bool
+) -> Member:
     if not callable(evaluator):  # LangSmith's RunEvaluator is an object with this method.
         evaluator = getattr(evaluator, "evaluate_run", None)
     require(callable(evaluator), f"{name!r} must be an evaluator or a function.")
     judge = Judge(name, evaluator)
-    return (JudgeMember if judge.takes_values else FunctionMember)(judge, is_weighted)
+    return (JudgeMember if judge.takes_values else FunctionMember)(
+        judge, is_weighted, lower_is_better
+    )
 
 
 @dataclass(eq=False)
 class _ForeignMember(Member):
     judge: Judge
     is_weighted: bool
+    lower_is_better: bool
 
     def __post_init__(self) -> None:
         self.key = self.judge.name
@@ -44,7 +51,16 @@ class _ForeignMember(Member):
         return self.judge.function
 
     def describe(self) -> Spec:
-        return Spec(signature=sign("function", {"name": self.judge.function}))
+        return self._spec_with({})
+
+    def _spec_with(self, options: Mapping[str, Any]) -> Spec:
+        direction = {"higher_is_better": False} if self.lower_is_better else {}
+        signature = sign("function", {"name": self.judge.function, **options, **direction})
+        return Spec(signature=signature, best=1 - self._worst, worst=self._worst)
+
+    @property
+    def _worst(self) -> float:
+        return 1.0 if self.lower_is_better else 0.0
 
     def _in_range(self, result: Result) -> Result:
         if self.is_weighted and not -_ROUNDING <= result.score <= 1 + _ROUNDING:
@@ -60,7 +76,7 @@ class JudgeMember(_ForeignMember):
 
     def score(self, case: Case) -> Result:
         if is_crash(case.outputs):
-            return Result(0.0, NO_OUTPUT, state=State.CRASHED)
+            return Result(self._worst, NO_OUTPUT, state=State.CRASHED)
         return self._in_range(self.judge.ask(self._completed(case)))
 
     async def ascore(self, case: Case) -> Result:
@@ -95,7 +111,7 @@ class FunctionMember(_ForeignMember):
 
     def describe(self) -> Spec:
         chosen = {name: value for name, value in self.defaults.items() if value != "reply"}
-        return Spec(signature=sign("function", {"name": self.judge.function, **chosen}))
+        return self._spec_with(chosen)
 
     def with_defaults(self, defaults: Mapping[str, Any]) -> "FunctionMember":
         return replace(self, defaults=defaults)
@@ -109,7 +125,8 @@ class FunctionMember(_ForeignMember):
         return self._best(pair, [await self.judge.acall(case, *texts) for texts in _calls(pair)])
 
     def _best(self, pair: Pair[str], results: list[Result]) -> Result:
-        best = max(results, key=lambda result: result.score, default=Result(0.0))
+        choose = min if self.lower_is_better else max
+        best = choose(results, key=_SCORE) if results else Result(self._worst)
         winner = results.index(best) if len(results) > 1 else None
         measurement = Measurement((best.score,), reference=winner)
         comment = best.comment or pair.comment

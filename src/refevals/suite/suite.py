@@ -67,11 +67,18 @@ class MetricSuite:
             self.register(getattr(our_member(evaluator), "key", own_name), evaluator)
 
     def register(
-        self, name: str, evaluator: Callable[..., Any], weight: float = 1.0
+        self,
+        name: str,
+        evaluator: Callable[..., Any],
+        weight: float = 1.0,
+        *,
+        higher_is_better: bool | None = None,
     ) -> "MetricSuite":
         """Add an evaluator (ours, OpenEvals' or LangSmith's), or a function of two texts.
 
         A member of weight 0 is reported but stays out of the weighted average.
+        `higher_is_better=False` is for a judge or a function whose best score is 0, such as
+        "hallucinated". Our own metrics know their direction.
         """
         require(isinstance(name, str) and name, "The first argument must be the member's name.")
         require(
@@ -82,7 +89,19 @@ class MetricSuite:
             isinstance(weight, Real) and 0 <= weight < math.inf,
             f"The weight of {name!r} must be a finite number that is not negative, not {weight!r}.",
         )
-        member = our_member(evaluator) or foreign_member(name, evaluator, is_weighted=weight > 0)
+        check("higher_is_better", higher_is_better, bool | None)
+        member = our_member(evaluator)
+        if member is None:
+            is_lower = higher_is_better is False
+            member = foreign_member(
+                name, evaluator, is_weighted=weight > 0, lower_is_better=is_lower
+            )
+        elif higher_is_better is not None:
+            require(
+                higher_is_better is not member.spec.lower_is_better,
+                f"{name!r} is a refevals metric, for which {'lower' if higher_is_better else 'higher'} is better. "
+                "To count it the other way, register a function that calls it.",
+            )
         self._members[name] = member.with_defaults(self._defaults)
         self._weights[name] = float(weight)
         return self
