@@ -12,6 +12,7 @@ import regex
 from refevals._errors import InputError
 from refevals.text.chinese import simplified
 from refevals.text.markdown import without_markdown
+from refevals.text.unheard import as_heard, with_dotless_i
 
 Normalizer = Callable[[str], str]
 NormalizerName = Literal["none", "nfc", "light", "answer", "transcript"]
@@ -91,9 +92,18 @@ def answer(text: str) -> str:
 
 
 def unpunctuated(text: str) -> str:
-    """As `answer`, with the articles kept."""
+    """What "transcript" was when reports of format 2 counted their edits."""
     text = _folded(without_markdown(text))
     return _without_punctuation(text) or text
+
+
+def transcript(text: str) -> str:
+    return _without_punctuation(_heard(text)) or _folded(without_markdown(text))
+
+
+def _heard(text: str) -> str:
+    text = without_markdown(text)
+    return as_heard(light(text)) if text.isascii() else nfc(as_heard(_folded(with_dotless_i(text))))
 
 
 def _without_punctuation(text: str) -> str:
@@ -108,7 +118,7 @@ NORMALIZERS: dict[NormalizerName, Normalizer] = {
     "nfc": nfc,
     "light": light,
     "answer": answer,
-    "transcript": unpunctuated,
+    "transcript": transcript,
 }
 
 

@@ -1,7 +1,7 @@
 """The words of texts after the "answer" or "transcript" normaliser, without a call for each text.
 
 A kernel has the rules for ordinary text. Any with combining marks or invisible characters goes to
-the normaliser itself.
+the normaliser itself, and so does a transcript with a hyphen, a digit or the like.
 """
 
 from collections.abc import Iterator
@@ -29,12 +29,13 @@ from refevals.text.normalize import (
     INVISIBLE,
     NORMALIZERS,
     PUNCTUATION,
-    Normalization,
+    NormalizerName,
     as_typed,
     fold_width,
 )
 from refevals.text.scripts import NOT_SPACE
 from refevals.text.tokenize import WORDS
+from refevals.text.unheard import CHANGED
 
 # Flags in the table, beside DIGIT and IRREGULAR.
 MARK, LETTER, LATIN, WORD = (1 << bit for bit in range(4))
@@ -49,13 +50,15 @@ _CLASSES = {
 }
 
 
-def block_of_answers(texts: list[str], bounds: Integers, normalize: Normalization) -> Block:
+def block_of_answers(texts: list[str], bounds: Integers, normalize: NormalizerName) -> Block:
     joined, starts, plain = "".join(texts), offsets(texts), list(texts)
     for text in set(_with_markdown_clues(joined, starts)):
         plain[text] = without_markdown(texts[text])
     characters, starts = (code_points(joined), starts) if plain == texts else lay_out(plain)
     cleaned = np.empty_like(characters)
-    is_left = kernel("clean_answers")(characters, starts, _table(), normalize == "answer", cleaned)
+    is_answer = normalize == "answer"
+    table = _table() if is_answer else _transcript_table()
+    is_left = kernel("clean_answers")(characters, starts, table, is_answer, cleaned)
     pieces: list[Characters] = []
     lengths, taken = np.diff(starts), 0
     for text in np.flatnonzero(is_left).tolist():
@@ -97,4 +100,11 @@ def _table() -> Characters:
         flags[in_class(character_class)] |= flag
     table = np.asarray(folded << SHIFT | flags[folded], np.uint32)
     table[irregular] = IRREGULAR
+    return table
+
+
+@cache
+def _transcript_table() -> Characters:
+    table = _table().copy()
+    table[in_class(CHANGED)[table >> SHIFT]] = IRREGULAR
     return table
