@@ -157,3 +157,24 @@ def test_long_texts_get_a_shortest_list_of_edits(monkeypatch, dropped):
         rebuilt[theirs:end] = [] if kind == "delete" else [output[ours]]
     assert rebuilt == output
     assert len(found) == edit_distance(output, reference)
+
+
+def test_ter_blames_a_text_past_its_limit_on_its_own_side(either_path):
+    huge = "字" * 100_001
+    suite = refevals.MetricSuite([refevals.translation_edit_rate])
+    too_long, refused, usual = suite.evaluate([huge, "a", "b a"], ["a b", huge, "a b"]).rows
+    assert too_long.scores == {"translation_edit_rate": 1}
+    assert "more than 100,000 words" in too_long.comments["translation_edit_rate"]
+    assert "The reference has more than" in refused.errors["translation_edit_rate"]
+    assert usual.scores == {"translation_edit_rate": 0.5}
+    assert refevals.translation_edit_rate(outputs=huge, reference_outputs="a b")["score"] == 1
+
+
+def test_ter_still_finds_a_move_in_a_long_text(either_path):
+    words = [f"w{number}" for number in range(25_001)]
+    moved = [*words[:-9], *words[-7:], *words[-9:-7]]
+    result = refevals.translation_edit_rate(
+        outputs=" ".join(moved), reference_outputs=" ".join(words)
+    )
+    assert result["score"] == 1 / 25_001
+    assert "few moves are tried" in result["comment"]

@@ -5,8 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
+from refevals._errors import InputError
 from refevals.data.batch import Batch
 from refevals.data.case import Pair
+from refevals.data.reading import NoAnswerError
 from refevals.scoring import explain
 from refevals.scoring.formulas import TerFormula
 from refevals.scoring.metric import BatchMeasurement, Measurement, Metric
@@ -14,7 +16,7 @@ from refevals.text import compiled
 from refevals.text.align import number_tokens
 from refevals.text.compiled.blocks import block_of_row
 from refevals.text.normalize import nfc
-from refevals.text.ter import translation_edits
+from refevals.text.ter import LONG, MOST_TOKENS, translation_edits
 from refevals.text.tokenize import (
     WORDS,
     Split,
@@ -27,6 +29,7 @@ from refevals.text.tokenize import (
 
 _KERNEL = "count_translation_edits"
 _EFFORT = 5  # In plain Python, TER takes about this many times as long as BLEU.
+_FEWER_TRIES = f"Beyond {LONG:,} words, few moves are tried. Score sentence by sentence instead."
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -66,18 +69,21 @@ class TranslationEditRate(Metric):
         return nfc(text) if self.tokenizer == "auto" else text
 
     def _edits_and_lengths(self, pair: Pair[str]) -> tuple[list[int], list[int]]:
-        """For each reference."""
+        """The edits for each reference, and the length of the output and of each reference."""
         texts = list(map(self._normalize, (pair.output, *pair.references)))
         if compiled.repays_a_call(_KERNEL, sum(map(len, texts))):
             block = block_of_row(texts, self._tokenize)
-            return block.run(_KERNEL)[1:].tolist(), np.diff(block.starts[1:]).tolist()
+            lengths = _within_the_limit(np.diff(block.starts).tolist())
+            return block.run(_KERNEL)[1:].tolist(), lengths
         output, *references = number_tokens(map(self._tokenize, texts))
-        return [translation_edits(output, each) for each in references], list(map(len, references))
+        lengths = _within_the_limit([len(output), *map(len, references)])
+        return [translation_edits(output, each) for each in references], lengths
 
     def measure_pair(self, pair: Pair[str]) -> Measurement:
         edits, lengths = self._edits_and_lengths(pair)
-        fewest = min(edits)
-        return Measurement((fewest, sum(lengths) / len(lengths)), reference=edits.index(fewest))
+        fewest, mean_length = min(edits), sum(lengths[1:]) / len(edits)
+        comment = _FEWER_TRIES if fewest and max(lengths) > LONG else None
+        return Measurement((fewest, mean_length), comment, reference=edits.index(fewest))
 
     def measure_unanswered(self, pair: Pair[str]) -> Measurement:
         length = self.measure_pair(pair).statistics[1]
@@ -87,6 +93,8 @@ class TranslationEditRate(Metric):
         if can_fail(self.tokenizer) or not batch.repays(_KERNEL, _EFFORT):
             return None
         tokens, firsts = batch.tokens(self._tokenize, self._normalize), batch.bounds[:-1]
+        if max(side.max() for side in tokens.lengths) > LONG:
+            return None
         edits = tokens.run(_KERNEL).references
         best = batch.best(-edits)
         lengths = np.add.reduceat(tokens.lengths.references, firsts) / np.diff(batch.bounds)
@@ -96,5 +104,18 @@ class TranslationEditRate(Metric):
         edits, lengths = self._edits_and_lengths(pair)
         texts = pair.output, pair.references[edits.index(min(edits))]
         counts = f"Edits: {min(edits):,}, where a moved phrase is one."
-        words = f"Reference words: {sum(lengths) / len(lengths):,g}."
+        words = f"Reference words: {sum(lengths[1:]) / len(edits):,g}."
         return f"{counts} {words} {explain.edits(*map(self._normalize, texts))}"
+
+
+def _within_the_limit(lengths: list[int]) -> list[int]:
+    if max(lengths[1:]) > MOST_TOKENS:
+        raise InputError(
+            f"The reference has more than {MOST_TOKENS:,} words, which is too many for TER. "
+            "Score it sentence by sentence, or use word_error_rate."
+        )
+    if lengths[0] > MOST_TOKENS:
+        raise NoAnswerError(
+            f"The output has more than {MOST_TOKENS:,} words, so it gets the worst score."
+        )
+    return lengths

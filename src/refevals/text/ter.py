@@ -2,7 +2,8 @@
 
 Finding the fewest is too hard, so the count is defined by Tercom's greedy search (Snover et al.,
 2006), with the limits that sacrebleu gives it. Each round moves the one phrase that lowers the
-edit distance most. Distances are worked out only in a band around the table's diagonal.
+edit distance most. Distances are worked out only in a band around the table's diagonal, so one
+table takes time in proportion to the length. Each shift that is tried may take another.
 """
 
 import math
@@ -20,6 +21,9 @@ FARTHEST_MATCH = 50
 HALF_BAND = 25
 MOST_TRIES = 1_000
 """The round in which this many shifts have been tried in all is given up."""
+LONG, MOST_TRIES_IF_LONG = 25_000, 50
+"""Beyond this many tokens, all those tries could take minutes."""
+MOST_TOKENS = 100_000
 OUTSIDE = 2**30
 """The distance in a cell outside the band."""
 
@@ -105,7 +109,8 @@ def translation_edits(output: Tokens, reference: Tokens) -> int:
     if not output or not reference:
         return len(output) + len(reference)
     table = _Table(output, reference, [range(len(reference) + 1)])
-    shifts, tries_left = 0, MOST_TRIES
+    shifts = 0
+    tries_left = MOST_TRIES_IF_LONG if max(len(output), len(reference)) > LONG else MOST_TRIES
     while True:
         candidates = list(islice(_candidates(table), tries_left))
         tries_left -= len(candidates)

@@ -10,7 +10,15 @@ import numpy as np
 
 from refevals.text.compiled.kernels.common import signed, unsigned
 from refevals.text.compiled.kernels.jit import Array, Offsets, Symbols, helper, inlined, kernel
-from refevals.text.ter import FARTHEST_MATCH, HALF_BAND, LONGEST_PHRASE, MOST_TRIES, OUTSIDE
+from refevals.text.ter import (
+    FARTHEST_MATCH,
+    HALF_BAND,
+    LONG,
+    LONGEST_PHRASE,
+    MOST_TRIES,
+    MOST_TRIES_IF_LONG,
+    OUTSIDE,
+)
 
 # A band has a line for each row of a table: its first column, and the one after its last.
 # A table holds only the band. A `line` holds one row whole, with column c at index c + 1.
@@ -141,7 +149,7 @@ def _count(tokens: Array, reference: Array) -> int:
     marks = np.zeros((3, max(rows, columns) + 1), np.int64)
     shifts = np.empty((MOST_TRIES, 3), np.int32)
 
-    done, tries_left = 0, MOST_TRIES
+    done, tries_left = 0, MOST_TRIES_IF_LONG if max(rows, columns) > LONG else MOST_TRIES
     while True:
         for side in range(2):
             _fill_table(tables[side], line, bands[side], outputs[side], words[side])
