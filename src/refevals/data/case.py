@@ -50,6 +50,11 @@ class State(Enum):
     CUT_OFF_SCORED = "cut off but scored"
     """The token limit ended the reply, and what there is of it was scored."""
 
+    @property
+    def is_answered(self) -> bool:
+        """If not, the output is at fault and gets the worst score."""
+        return self in (State.READ_AS_JSON, State.CUT_OFF_SCORED)
+
 
 class Calls(NamedTuple):
     """The tool calls of a row, each as {"name": ..., "args": ...}."""
@@ -77,7 +82,7 @@ class Pair(Generic[Value]):
     @property
     def answered(self) -> bool:
         """If not, `output` is empty and the row gets the worst score."""
-        return self.state in (None, State.READ_AS_JSON, State.CUT_OFF_SCORED)
+        return self.state is None or self.state.is_answered
 
     @property
     def question(self) -> str | None:

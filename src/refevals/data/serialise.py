@@ -19,7 +19,7 @@ from refevals._errors import InputError
 MAX_CHARACTERS = 1_000_000
 MAX_DEPTH = 100
 
-_encode = json.JSONEncoder(ensure_ascii=False).encode
+_encode = json.JSONEncoder(ensure_ascii=False, sort_keys=True).encode
 
 TOO_DEEP = (
     f"The value is circular or nested more than {MAX_DEPTH} levels deep. "
@@ -29,6 +29,10 @@ TOO_LONG = (
     f"The text is longer than the limit of {MAX_CHARACTERS:,} characters. "
     "Score it in parts, or select less with output_key or reference_key."
 )
+
+
+class TooLargeError(InputError):
+    """A value is too deep or too large. An output then gets the worst score, as it is at fault."""
 
 
 def simplify(value: Any) -> Any:
@@ -65,20 +69,48 @@ def simplify(value: Any) -> Any:
         try:
             return value.model_dump()
         except (ValueError, RecursionError) as error:
-            raise InputError(TOO_DEEP) from error
+            raise TooLargeError(TOO_DEEP) from error
     return value
 
 
 def serialise(value: Any) -> str:
     """JSON with sorted keys, non-ASCII kept and default separators."""
+    if is_small_json(value):
+        return _encode(value)
     pieces, length = [], 0
     # Counting as we go refuses a huge value before it is built.
     for piece in _pieces(value, depth=0):
         length += len(piece)
         if length > MAX_CHARACTERS:
-            raise InputError(TOO_LONG)
+            raise TooLargeError(TOO_LONG)
         pieces.append(piece)
     return "".join(pieces)
+
+
+def is_small_json(value: Any) -> bool:
+    """Whether a value has JSON's own types alone and is far within the limits, as most are."""
+    room = MAX_CHARACTERS // 6  # Escaping makes a character six at most.
+    level = [value]
+    for _ in range(MAX_DEPTH):
+        below: list[Any] = []
+        for each in level:
+            kind = type(each)
+            if kind is str:
+                room -= len(each)
+            elif kind is dict or kind is list:
+                room -= 6 * len(each)
+                if room < 0:
+                    return False
+                below += each
+                if kind is dict:
+                    if not set(map(type, each)) <= {str}:
+                        return False
+                    below += each.values()
+            elif not (each is None or (kind in (int, float, bool) and abs(each) < 1e18)):
+                return False  # NaN fails the comparison too.
+        if not (level := below):
+            return room >= 0
+    return False
 
 
 def _pieces(value: Any, depth: int) -> Iterator[str]:
@@ -86,7 +118,7 @@ def _pieces(value: Any, depth: int) -> Iterator[str]:
     if not isinstance(value, dict | list):
         yield _scalar(value)
     elif depth == MAX_DEPTH:
-        raise InputError(TOO_DEEP)
+        raise TooLargeError(TOO_DEEP)
     elif isinstance(value, list):
         yield "["
         for index, item in enumerate(value):

@@ -4,8 +4,15 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from refevals._errors import InputError
-from refevals.data.serialise import MAX_CHARACTERS, MAX_DEPTH, TOO_DEEP, serialise, simplify
+from refevals.data.serialise import (
+    MAX_CHARACTERS,
+    MAX_DEPTH,
+    TOO_DEEP,
+    TooLargeError,
+    is_small_json,
+    serialise,
+    simplify,
+)
 
 TOO_BIG = (
     f"The value is longer than the limit of {MAX_CHARACTERS:,} characters of JSON. "
@@ -15,7 +22,9 @@ TOO_BIG = (
 
 def as_plain(value: Any) -> Any:
     """Keys become text, and NaN becomes None, since pandas marks an empty cell with it."""
-    room = MAX_CHARACTERS
+    if is_small_json(value):
+        return value
+    room = MAX_CHARACTERS + 2  # A bare text is measured as it is written, without quotes.
 
     def convert(value: Any, depth: int) -> Any:
         nonlocal room
@@ -23,18 +32,21 @@ def as_plain(value: Any) -> Any:
         # Each value takes two characters at least. Counting refuses a huge one before it is built.
         room -= len(value) + 2 if isinstance(value, str) else 2
         if room < 0:
-            raise InputError(TOO_BIG)
+            raise TooLargeError(TOO_BIG)
         if not isinstance(value, dict | list):
             return _scalar(value)
         if depth == MAX_DEPTH:
-            raise InputError(TOO_DEEP)
+            raise TooLargeError(TOO_DEEP)
         if isinstance(value, list):
             return [convert(item, depth + 1) for item in value]
         return {as_key(key): convert(item, depth + 1) for key, item in value.items()}
 
     plain = convert(value, 0)
-    if len(json.dumps(plain, ensure_ascii=False)) > MAX_CHARACTERS:
-        raise InputError(TOO_BIG)
+    if (
+        isinstance(plain, dict | list)
+        and len(json.dumps(plain, ensure_ascii=False)) > MAX_CHARACTERS
+    ):
+        raise TooLargeError(TOO_BIG)
     return plain
 
 

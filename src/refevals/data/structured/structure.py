@@ -1,5 +1,6 @@
 """Reading both sides of a row as fields, or as the items of a set."""
 
+import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -30,6 +31,8 @@ _MESSAGE_KEYS = frozenset(
     | {"additional_kwargs", "response_metadata", "usage_metadata", "example", "refusal", "audio"}
     | {"annotations", "reasoning", "reasoning_content"}
 )
+# A bracket that opens no list of texts or objects, as in "Oslo [1]".
+_MAY_CITE = re.compile(r"【|\[[^'\"{\]]")
 _NO_STRUCTURE = (
     "The reference is not a dict, a list or JSON. Give it as one, select one with reference_key, "
     "or use a metric for text."
@@ -213,6 +216,8 @@ def _note_what_was_left(pair: Pair[Any], output: Opened) -> None:
 
 def _without_citations(output: Any, reference: Any) -> Any:
     """Marks such as [1] go, except at a path where the reference has brackets too."""
+    if not _MAY_CITE.search(repr(output)):
+        return output
     paths = _bracketed_paths(output)
     paths -= _bracketed_paths(reference) if paths else set()
 
