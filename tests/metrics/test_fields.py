@@ -92,7 +92,7 @@ def test_shuffling_keys_and_lists_changes_no_score_and_no_fields_figures():
         ("1e3", 1000, True),
         (-0.0, 0, True),
         ("True", True, True),
-        ("The Beatles.", "beatles", True),
+        ("The Beatles.", "the beatles", True),
         ("Oslo [1]", "Oslo", True),
         ("Ada@X.org", "ada@x.org", True),
         (True, 1, False),
@@ -242,8 +242,100 @@ def test_long_lists_are_aligned_up_to_the_limit():
     assert score(ours, ours[::-1]) == 1
 
 
-def test_endless_pairing_is_given_up(monkeypatch):
-    monkeypatch.setattr("refevals.metrics.alignment._MOST_STEPS", 500)
-    ours, theirs = ([f"{side} {n}" for n in range(40)] for side in "xy")
-    with pytest.raises(InputError, match="500 steps"):
-        score({"a": ours}, {"a": theirs}, fields={"a": lambda prediction, reference: 0.5})
+def test_an_output_with_too_many_items_to_pair_gets_the_worst_score():
+    ours, theirs = ([{"n": n, "side": side} for n in range(4_001)] for side in "xy")
+    report = refevals.MetricSuite([field_f1]).evaluate([ours], [theirs[:1_000]])
+    assert (report.scores, report.error_counts) == ({"field_f1": 0}, {"field_f1": 0})
+    assert "too large" in report.rows[0].comments["field_f1"]
+
+
+def test_a_row_past_the_limit_on_pairing_is_given_up_after_little_work():
+    asked = []
+
+    def half(prediction, reference):
+        asked.append(prediction)
+        assert len(asked) < 10_000
+        return 0.5
+
+    ours, theirs = ([f"{side} {n}" for n in range(1_900)] for side in "xy")
+    with pytest.raises(InputError, match=r"3,610,000 comparisons.*ordered=True"):
+        score({"a": ours}, {"a": theirs}, fields={"a": half})
+    asked.clear()
+    result = create_field_f1_evaluator(fields={"a": half})(
+        outputs={"a": ours}, reference_outputs={"a": theirs[:900]}
+    )
+    assert result["score"] == 0
+    assert "too large" in result["comment"]
+
+
+def test_a_row_within_the_limit_on_pairing_is_finished_however_much_work_it_takes():
+    ours, theirs = ([f"{side} {n}" for n in range(90)] for side in "xy")
+    assert score({"a": ours}, {"a": theirs}, fields={"a": lambda ours, theirs: 0.5}) == 0.5
+
+
+def test_long_lists_with_ids_are_paired_although_a_field_is_graded():
+    theirs = [{"id": n, "note": "a"} for n in range(1_100)]
+    ours = [{"id": n if n % 50 else -n - 1, "note": "b"} for n in reversed(range(1_100))]
+    graded = score(ours, theirs, fields={"note": lambda prediction, reference: 0.5})
+    assert graded == pytest.approx((0.98 + 0.5) / 2)
+
+
+def test_deep_lists_that_differ_only_in_case_are_compared_once():
+    ours, theirs = "A", "a"
+    for _ in range(60):
+        ours, theirs = [ours, ["B"]], [["b"], theirs]
+    assert score(ours, theirs) == 1
+
+
+@pytest.mark.parametrize("path", ["items.id", "items[].id", "items.*.id"])
+def test_ignored_paths_count_on_neither_side(path):
+    output = {"id": 1, "meta": {"at": "now", "by": [1, 2]}, "items": [{"id": 5, "n": 1}, {"n": 2}]}
+    reference = {"id": 2, "meta": "none", "items": [{"id": 6, "n": 2}, {"id": 7, "n": 1}]}
+    assert score(output, reference, ignore=[path, "meta"]) == pytest.approx(2 / 3)
+    suite = refevals.MetricSuite([create_field_f1_evaluator(ignore=[path, "meta"])])
+    assert set(suite.evaluate([output, None], [reference] * 2).fields()) == {"id", "items.n"}
+
+
+def test_a_slip_in_ignore_is_pointed_out():
+    output, reference = ({"items": [{"id": id, "n": 1}]} for id in "xy")
+    assert "Did you mean 'items.id'?" in comment(output, reference, ignore=["id"])
+    assert comment(output | {"id": 1}, reference, ignore=["id"]) is None
+
+
+def test_order_counts_only_at_the_paths_that_are_named():
+    output = {"trips": [{"stops": ["A", "B"], "tags": ["x", "y"]}, {"stops": ["C", "D"]}]}
+    reference = {"trips": [{"stops": ["C", "D"]}, {"stops": ["B", "A"], "tags": ["y", "x"]}]}
+    orders = [], ["trips.stops"], ["trips[].stops", "trips.tags"], ["trips"]
+    scores = [score(output, reference, ordered=ordered) for ordered in orders]
+    assert scores == pytest.approx([1, 4 / 6, 2 / 6, 0])
+
+
+@pytest.mark.parametrize("options", [{"ignore": "id"}, {"ignore": [1]}, {"ordered": [""]}])
+def test_paths_must_be_a_list_of_texts(options):
+    with pytest.raises(InputError, match="a list"):
+        create_field_f1_evaluator(**options)
+
+
+@pytest.mark.parametrize("beside", [{}, {"intent": "refund"}])
+def test_arguments_earn_nothing_under_the_wrong_tools_name(beside):
+    def calling(*calls):
+        return {"tool_calls": [{"name": name, "args": args} for name, args in calls]} | beside
+
+    order, more = {"id": "A1", "user": "u1"}, len(beside)
+    reference = calling(("get", order))
+    assert score(calling(("delete", order)), reference) == pytest.approx(more / (3 + more))
+    both = calling(("delete", order), ("get", {"id": "A2", "user": "u2"}))
+    assert score(both, reference, measure="recall") == pytest.approx((1 + more) / (3 + more))
+
+
+def test_a_record_with_a_name_and_a_list_of_args_is_no_call():
+    output, reference = ({"run": {"name": name, "args": ["-v"]}, "n": 1} for name in ("web", "db"))
+    assert score(output, reference) == pytest.approx(2 / 3)
+
+
+@pytest.mark.parametrize("create", [create_field_f1_evaluator, refevals.create_set_f1_evaluator])
+def test_normalize_may_be_a_function(create):
+    result = create(normalize=str.upper)(
+        outputs=["oslo", "Rome."], reference_outputs=["OSLO", "Rome"]
+    )
+    assert result["score"] == 0.5

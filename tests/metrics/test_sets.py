@@ -125,3 +125,27 @@ def test_the_explanation_names_missing_and_extra_items():
 def test_named_lists_against_one_list_get_a_hint():
     result = set_f1(outputs={"a": ["Oslo"], "b": ["Rome"]}, reference_outputs=CITIES)
     assert "output_key" in result["comment"]
+
+
+@pytest.mark.parametrize("nothing", ["None", "none.", "**None**", "- None", {"output": "None"}])
+def test_a_text_that_says_none_lists_nothing(nothing):
+    assert score(nothing, {"items": []}) == score([], nothing) == score(nothing, "NONE") == 1
+    report = MetricSuite([set_f1]).evaluate([nothing, ["Oslo"]], [["Rome"], ["Oslo"]])
+    assert report.corpus_scores["set_f1"] == pytest.approx(2 / 3)
+
+
+def test_none_is_an_item_where_a_list_has_it():
+    assert score("None", ["None", "True"]) == pytest.approx(2 / 3)
+    assert score("None, True", ["True"]) == pytest.approx(2 / 3)
+    assert score(["None"], []) == 0
+
+
+def test_a_text_is_measured_as_it_is_written_and_not_as_json():
+    text = "Oslo" + "\n" * 600_000 + "Rome"
+    assert score(text, ["Oslo", "Rome"]) == score(["Oslo", "Rome"], text) == 1
+
+
+def test_items_are_typed_values_but_need_no_articles():
+    assert score(["The Beatles", "March 5, 2024", "$5"], ["beatles", "2024-03-05", 5]) == 1
+    assert score(["$5", "€5"], ["€5.00"]) == pytest.approx(2 / 3)
+    assert score(["(500)"], [500]) == 0

@@ -1,230 +1,181 @@
-"""Pairing the leaves of two plain structures, so that as many as possible match."""
+"""Comparing two plain structures leaf by leaf, so that as many leaves as possible match."""
 
 import math
-from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 from itertools import zip_longest
-from typing import Any, NamedTuple
+from typing import Any
 
-import numpy as np
+from refevals.metrics.faults import Fault, Position
+from refevals.metrics.item_pairs import ItemPairs
+from refevals.metrics.likeness import Likeness, has_leaves
+from refevals.metrics.pairing_limit import PairingLimit
 
-from refevals._errors import InputError
-from refevals.data.structured.json_values import join_path, leaves
-from refevals.scoring.formulas import Floats
-from refevals.text.normalize import Normalization
-from refevals.text.values import canonical_value
-
-MOST_PAIRS = 2_000 * 2_000
-"""Of two unordered lists, the items that differ. Each pair takes a cell of a matrix."""
-_MOST_STEPS = 1_000_000
-"""For one row. A step is about as much work as comparing two leaves."""
-_CELLS_PER_STEP = 400
-
-_CURE = "Pass ordered=True to pair them by position, use set_f1, or score the list in parts."
+_SCALARS = frozenset({str, int, float, bool})
+_CALL_KEYS = frozenset({"name", "args", "arguments", "id", "type"})
+_STEPS_TO_BEGIN = 5
+_STEPS_PER_FAULT = 2
+_STEPS_PER_GRADE = 40
 
 
-class Leaf(NamedTuple):
-    """One field of either side, or of both. A side that lacks it has None."""
+@dataclass(slots=True)
+class Alignment:
+    right: list[str] = field(default_factory=list)
+    """The path of each leaf that matches."""
+    faults: list[Fault] = field(default_factory=list)
 
-    path: str
-    place: str
-    """The path with its list positions, as in items[2].sku."""
-    output: Any
-    reference: Any
-    credit: float = 0
+    @property
+    def credit(self) -> float:
+        return len(self.right) + math.fsum([fault.credit for fault in self.faults])
 
+    @property
+    def is_equal(self) -> bool:
+        return not self.faults
 
-class Grader(NamedTuple):
-    """Gives credit from 0 to 1 for the value at one path, which then counts as one leaf."""
-
-    grade: Callable[[Any, Any], float]
-    takes_lists: bool
-    """If not, each item of a list is graded on its own."""
-
-
-class Item(NamedTuple):
-    form: str
-    position: int
-    value: Any
+    @property
+    def steps(self) -> int:
+        return _STEPS_TO_BEGIN + len(self.right) + _STEPS_PER_FAULT * len(self.faults)
 
 
 class Aligner:
-    """Works on one row, and counts its steps."""
+    """Works on one row."""
 
-    def __init__(
-        self,
-        normalize: Normalization,
-        ordered: bool,
-        graders: Mapping[str, Grader] | None = None,
+    def __init__(self, likeness: Likeness, limit: PairingLimit) -> None:
+        self._likeness, self._limit = likeness, limit
+
+    def align(self, output: Any, reference: Any, path: str = "") -> Alignment:
+        return self._align(output, reference, path, [], [])
+
+    def whole_items(self, ours: Sequence[Any], theirs: Sequence[Any]) -> ItemPairs[Alignment]:
+        """For items that stand alone, as calls do: a fault's position starts at its item."""
+
+        def compare(i: int, j: int) -> Alignment:
+            return self.align(ours[i], theirs[j])
+
+        return ItemPairs((ours, theirs), "", compare, self._likeness, self._limit)
+
+    def _align(self, ours: Any, theirs: Any, path: str, at: Position, to: Position) -> Alignment:
+        found = Alignment()
+        self._add(found, ours, theirs, path, at, to)
+        return found
+
+    def _add(
+        self, found: Alignment, ours: Any, theirs: Any, path: str, at: Position, to: Position
     ) -> None:
-        self._normalize, self._ordered, self._graders = normalize, ordered, graders or {}
-        self._canonical: dict[tuple[type, Any], str] = {}
-        self._steps_left = _MOST_STEPS
-
-    def align(self, output: Any, reference: Any, path: str = "", place: str = "") -> list[Leaf]:
-        if self._graders and self._is_graded(path, output, reference):
-            ours, theirs = (each if any(leaves(each)) else None for each in (output, reference))
-            if ours is None or theirs is None:
-                return [] if ours is theirs else [Leaf(path, place, ours, theirs)]
-            return [Leaf(path, place, ours, theirs, self._graders[path].grade(ours, theirs))]
-        if isinstance(output, dict | list) or isinstance(reference, dict | list):
-            return self._align_inside(output, reference, path, place)
-        if output is None or reference is None:
-            return [] if output is reference else [Leaf(path, place, output, reference)]
-        is_identical = type(output) is type(reference) and output == reference
-        matches = is_identical or self.form(output) == self.form(reference)
-        return [Leaf(path, place, output, reference, int(matches))]
-
-    def form(self, value: Any) -> str:
-        """A text that is equal for values that match in full, and empty if there is no leaf."""
-        if isinstance(value, dict):
-            parts = [f"{key!r}:{form}" for key, each in value.items() if (form := self.form(each))]
-            return f"{{{','.join(sorted(parts))}}}" if parts else ""
-        if isinstance(value, list):
-            parts = list(map(self.form, value))
-            joined = ",".join(parts if self._ordered else sorted(filter(None, parts))).rstrip(",")
-            return f"[{joined}]" if joined else ""
-        if value is None:
-            return ""
-        key = type(value), value  # To a dict, True is 1.
-        if key not in self._canonical:
-            self._canonical[key] = canonical_value(value, self._normalize)
-        return self._canonical[key]
-
-    def _is_graded(self, path: str, *values: Any) -> bool:
-        grader = self._graders.get(path)
-        return grader is not None and (grader.takes_lists or list not in map(type, values))
-
-    def _align_inside(self, output: Any, reference: Any, path: str, place: str) -> list[Leaf]:
-        if output is not None and reference is not None and type(output) is not type(reference):
-            return self.align(None, reference, path, place) + self.align(output, None, path, place)
-        found: list[Leaf] = []
-        if isinstance(output, dict) or isinstance(reference, dict):
-            output, reference = output or {}, reference or {}
-            for key in reference | output:
-                where = join_path(path, key), join_path(place, key)
-                found += self.align(output.get(key), reference.get(key), *where)
-        elif output and reference and not self._ordered:
-            found = self._align_in_any_order(output, reference, path, place)
-        else:
-            for position, pair in enumerate(zip_longest(output or (), reference or ())):
-                found += self.align(*pair, path, f"{place}[{position}]")
-        return found
-
-    def _align_in_any_order(
-        self, output: list[Any], reference: list[Any], path: str, place: str
-    ) -> list[Leaf]:
-        def compare(our: Item | None, their: Item | None) -> list[Leaf]:
-            position = next(item.position for item in (their, our) if item)
-            return self.align(
-                our and our.value, their and their.value, path, f"{place}[{position}]"
+        """`at` is the position of the output's value, and `to` that of the reference's."""
+        likeness, kinds = self._likeness, (type(ours), type(theirs))
+        credit: float = 0
+        if likeness.graders and likeness.is_graded(path, ours, theirs):
+            ours, theirs = (each if has_leaves(each) else None for each in (ours, theirs))
+            if ours is not None and theirs is not None:
+                self._limit.spend(_STEPS_PER_GRADE)
+                credit = likeness.graders[path].grade(ours, theirs)
+        elif dict in kinds or list in kinds:
+            if kinds[0] is not kinds[1] and ours is not None and theirs is not None:
+                self._add_apart(found, ours, theirs, path, at, to)
+            elif dict in kinds:
+                self._add_fields(found, ours or {}, theirs or {}, path, at, to)
+            else:
+                self._add_items(found, ours or [], theirs or [], path, at, to)
+            return
+        elif ours is not None and theirs is not None:
+            credit = int(
+                (kinds[0] is kinds[1] and ours == theirs) or likeness.leaf.same(ours, theirs)
             )
+        if credit == 1:
+            found.right.append(path)
+        elif ours is not None or theirs is not None:
+            places = None if ours is None else at, None if theirs is None else to
+            found.faults.append(Fault(path, *places, ours, theirs, credit))
 
-        ours, theirs = self._in_canonical_order(output), self._in_canonical_order(reference)
-        paired: dict[tuple[int, int], list[Leaf]] = {}
-        # Pairing equal items first never costs a match, unless a grader gives partial credit.
-        if not any(not path or f"{each}.".startswith(f"{path}.") for each in self._graders):
-            paired = {(i, j): compare(ours[i], theirs[j]) for i, j in _equal_items(ours, theirs)}
-        left = self._may_match_in_part(ours, {i for i, _ in paired}, path)
-        right = self._may_match_in_part(theirs, {j for _, j in paired}, path)
-        if left and right:
-            bounds = self._bounds([ours[i] for i in left], [theirs[j] for j in right], path)
-            best = self._best_pairs(bounds, lambda i, j: compare(ours[left[i]], theirs[right[j]]))
-            paired |= {(left[i], right[j]): found for (i, j), found in best.items()}
+    def _add_apart(
+        self, found: Alignment, ours: Any, theirs: Any, path: str, at: Position, to: Position
+    ) -> None:
+        self._add(found, None, theirs, path, at, to)
+        self._add(found, ours, None, path, at, to)
 
-        by_reference = {j: found for (_, j), found in paired.items()}
-        used = {i for i, _ in paired}
-        found = []
-        for j in sorted(range(len(theirs)), key=lambda j: theirs[j].position):
-            found += by_reference[j] if j in by_reference else compare(None, theirs[j])
-        for i in sorted(set(range(len(ours))) - used, key=lambda i: ours[i].position):
-            found += compare(ours[i], None)
-        return found
+    def _add_fields(
+        self,
+        found: Alignment,
+        ours: dict[str, Any],
+        theirs: dict[str, Any],
+        path: str,
+        at: Position,
+        to: Position,
+    ) -> None:
+        prefix, graders = f"{path}." if path else "", self._likeness.graders
+        calls_differ = "name" in theirs and self._are_calls_of_two_tools(ours, theirs, prefix)
+        for key in theirs | ours:
+            our, their, inner = ours.get(key), theirs.get(key), prefix + key
+            if calls_differ and key in ("args", "arguments"):
+                self._add_apart(found, our, their, inner, [*at, key], [*to, key])
+            elif type(our) is type(their) in _SCALARS and our == their and inner not in graders:
+                found.right.append(inner)  # Most leaves end here, at little cost.
+            else:
+                self._add(found, our, their, inner, [*at, key], [*to, key])
 
-    def _in_canonical_order(self, values: list[Any]) -> list[Item]:
-        """Equally good pairings are then settled alike, however the lists were shuffled."""
-        items = (Item(self.form(value), at, value) for at, value in enumerate(values))
-        return sorted(item for item in items if item.form)
+    def _are_calls_of_two_tools(
+        self, ours: dict[str, Any], theirs: dict[str, Any], prefix: str
+    ) -> bool:
+        """Arguments earn nothing under the wrong tool's name."""
+        if not theirs.keys() <= _CALL_KEYS or list in map(type, theirs.values()):
+            return False
+        if "args" not in theirs and "arguments" not in theirs:
+            return False
+        return not self.align(ours.get("name"), theirs["name"], f"{prefix}name").credit
 
-    def _may_match_in_part(self, items: Sequence[Item], paired: set[int], path: str) -> list[int]:
-        """A scalar that has no equal needs no partner, unless it is graded."""
-        return [
-            at
-            for at, item in enumerate(items)
-            if at not in paired and (isinstance(item.value, dict | list) or path in self._graders)
-        ]
+    def _add_items(
+        self,
+        found: Alignment,
+        ours: list[Any],
+        theirs: list[Any],
+        path: str,
+        at: Position,
+        to: Position,
+    ) -> None:
+        if not ours or not theirs or self._likeness.is_ordered(path):
+            for n, (our, their) in enumerate(zip_longest(ours, theirs)):
+                self._add(found, our, their, path, [*at, n], [*to, n])
+            return
+        pairs = self._pair(
+            ours,
+            theirs,
+            path,
+            lambda i, j: self._align(ours[i], theirs[j], path, [*at, i], [*to, j]),
+        )
+        for j, their in enumerate(theirs):
+            if (i := pairs.partners.get(j)) is None:
+                self._add(found, None, their, path, at, [*to, j])
+            elif compared := pairs.compared.get((i, j)):
+                found.right += compared.right
+                found.faults += compared.faults
+            else:
+                self._add(found, ours[i], their, path, [*at, i], [*to, j])
+        for i in sorted(pairs.ours):
+            self._add(found, ours[i], None, path, [*at, i], to)
 
-    def _bounds(self, ours: Sequence[Item], theirs: Sequence[Item], path: str) -> Floats:
-        """The most leaves that each pair of items can match: those that the two have in common."""
-        if len(ours) * len(theirs) > MOST_PAIRS:
-            raise InputError(
-                f"The lists at {path or 'the top'!r:.80} have {len(ours):,} and {len(theirs):,} "
-                f"items that differ, and the limit is {math.isqrt(MOST_PAIRS):,} a side. {_CURE}"
-            )
-        holders: dict[Hashable, tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))
-        for side, items in enumerate((ours, theirs)):
-            for at, item in enumerate(items):
-                for feature, count in Counter(self._features(item.value, path)).items():
-                    for occurrence in range(count):
-                        holders[feature, occurrence][side].append(at)
-        bounds = np.zeros((len(ours), len(theirs)))
-        for rows, columns in holders.values():
-            if rows and columns:
-                self._spend(1 + len(rows) * len(columns) // _CELLS_PER_STEP)
-                bounds[np.array(rows)[:, None], columns] += 1
-        return bounds
-
-    def _features(self, value: Any, path: str) -> Iterator[tuple[str, str]]:
-        if self._is_graded(path, value):
-            if any(leaves(value)):
-                yield path, ""  # A grader may give full credit to any value.
-        elif isinstance(value, dict):
-            for key, each in value.items():
-                yield from self._features(each, join_path(path, key))
-        elif isinstance(value, list):
-            for each in value:
-                yield from self._features(each, path)
-        elif value is not None:
-            yield path, self.form(value)
-
-    def _best_pairs(
-        self, bounds: Floats, compare: Callable[[int, int], list[Leaf]]
-    ) -> dict[tuple[int, int], list[Leaf]]:
-        """Solve the assignment on the bounds, and compare only the pairs that it chooses.
-
-        If they fall short of their bounds, lower those and solve again. For items without inner
-        lists or graders the bounds are exact, and one round is enough.
-        """
-        from scipy.optimize import linear_sum_assignment
-
-        known: dict[tuple[int, int], list[Leaf]] = {}
-        while True:
-            self._spend(bounds.size // _CELLS_PER_STEP)
-            rows, columns = linear_sum_assignment(bounds, maximize=True)
-            chosen, is_settled = list(zip(rows.tolist(), columns.tolist(), strict=True)), True
-            for cell in chosen:
-                if cell not in known:
-                    known[cell] = compare(*cell)
-                    self._spend(len(known[cell]))
-                    credit = math.fsum(leaf.credit for leaf in known[cell])
-                    if credit < bounds[cell]:
-                        bounds[cell], is_settled = credit, False
-            if is_settled:
-                return {cell: known[cell] for cell in chosen}
-
-    def _spend(self, steps: int) -> None:
-        self._steps_left -= steps
-        if self._steps_left < 0:
-            raise InputError(
-                f"Pairing the lists' items takes more than the limit of {_MOST_STEPS:,} steps, "
-                f"because many of them are nearly alike. {_CURE}"
-            )
+    def _pair(
+        self,
+        ours: list[Any],
+        theirs: list[Any],
+        path: str,
+        compare: Callable[[int, int], Alignment],
+    ) -> ItemPairs[Alignment]:
+        likeness = self._likeness
+        pairs = ItemPairs((ours, theirs), path, compare, likeness, self._limit)
+        if likeness.graders and likeness.grades_inside(path):
+            pairs.sort()  # With partial credit, pairing equal items first could cost some.
+            pairs.pair_alike(has_leaves if path in likeness.graders else _has_parts)
+            return pairs
+        pairs.pair_identical()
+        if pairs.ours and pairs.theirs:
+            has_no_rival = len(pairs.ours) == len(pairs.theirs) == 1
+            if not (has_no_rival and _has_parts(ours[pairs.ours[0]])):
+                pairs.pair_equal()
+            pairs.pair_alike(_has_parts)
+        return pairs
 
 
-def _equal_items(ours: Sequence[Item], theirs: Sequence[Item]) -> Iterator[tuple[int, int]]:
-    waiting = defaultdict(list)
-    for j, item in enumerate(theirs):
-        waiting[item.form].append(j)
-    for i, item in enumerate(ours):
-        if waiting[item.form]:
-            yield i, waiting[item.form].pop()
+def _has_parts(item: Any) -> bool:
+    """A scalar that has no equal needs no partner."""
+    return type(item) in (dict, list) and bool(item)

@@ -2,126 +2,150 @@
 
 import math
 import sys
-from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from difflib import get_close_matches
 from functools import cached_property
 from typing import Any
 
 from refevals.data.case import Pair
 from refevals.data.structured.layers import names
 from refevals.data.structured.structure import FieldsReading
-from refevals.metrics.alignment import Aligner, Leaf
-from refevals.metrics.graders import FieldEvaluator
-from refevals.metrics.pooled import PooledMetric, counts, faults, shown
+from refevals.kinds.leaf import LeafReader
+from refevals.metrics.alignment import Aligner, Alignment
+from refevals.metrics.faults import Fault, stored, under_headings
+from refevals.metrics.graders import GradedFields
+from refevals.metrics.likeness import Likeness
+from refevals.metrics.pairing_limit import PairingLimit
+from refevals.metrics.paths import about_a_slip, as_names, plain_path, without
+from refevals.metrics.pooled import PooledMetric, counts
 from refevals.scoring.metric import Measurement
 from refevals.scoring.options import SIGNED_IF_SET
 
+Counts = dict[str, list[float]]
+"""For each path: the matches, the output's leaves and the reference's."""
+
 
 @dataclass(frozen=True, kw_only=True)
-class FieldF1(PooledMetric):
+class FieldF1(GradedFields, PooledMetric):
     """F1 of the leaves of two structures, with precision and recall in the metadata.
 
     It reads dicts, lists, Pydantic models, dataclasses, tool calls, and JSON inside a reply. Null,
-    an absent field and an empty list are the same. Numbers match by value.
+    an absent field and an empty list are the same. Numbers, amounts and dates match by value.
 
     Options:
-        normalize: How texts are compared: "answer", "transcript", "light", "nfc" or "none".
+        normalize: How texts are compared: "answer", "transcript", "spoken", "light", "nfc",
+            "none", or a function of a text.
         measure: Which of "f1", "precision" and "recall" is the score.
-        ordered: Pair the items of lists by position, instead of for the most matches.
+        ordered: Pair the items of lists by position, instead of for the most matches. A list of
+            dotted paths does so only there.
+        ignore: Dotted paths that count on neither side, as in ["id", "items.note"].
         fields: An evaluator for each of some dotted paths, as in {"items.summary": rouge_l}.
             Its score is the credit for that field.
     """
 
     name = "field_f1"
     reads = FieldsReading
-    ordered: bool = False
-    fields: Mapping[str, Callable[..., Any]] | None = field(default=None, metadata=SIGNED_IF_SET)
+    ordered: bool | Sequence[str] = False
+    ignore: Sequence[str] | None = field(default=None, metadata=SIGNED_IF_SET)
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        held = {each.path: each.evaluator for each in self._evaluators}
-        object.__setattr__(self, "fields", held or None)  # A copy, and one that can be pickled.
-
-    @cached_property
-    def _evaluators(self) -> list[FieldEvaluator]:
-        made = [FieldEvaluator.of(*each) for each in (self.fields or {}).items()]
-        return sorted(made, key=lambda each: each.path)
-
-    def settings(self) -> dict[str, Any]:
-        if not self.fields:
-            return super().settings()
-        own = {f"fields.{each.path}": each.setting for each in self._evaluators}
-        return super().settings() | {"fields": len(own)} | own
+        object.__setattr__(self, "ignore", as_names("ignore", self.ignore or (), "id") or None)
+        if not isinstance(self.ordered, bool):
+            object.__setattr__(self, "ordered", as_names("ordered", self.ordered, "stops") or False)
 
     def measure_pair(self, pair: Pair[Any]) -> Measurement:
         """The explanation is made here too, so that a field's judge is asked only once."""
-        leaves = self._align(pair.output, pair)
-        matches, ours, theirs = _count(leaves)
-        notes = [self._about_unused_paths(leaves)] if self.fields else []
+        found, ignored = self._align(pair.output, pair)
+        by_path = _by_path(found)
+        matches, ours, theirs = _totals(by_path)
+        notes = self._about_slips(by_path, found, ignored) if self.fields or self.ignore else []
         if ours and theirs and not matches:
-            notes.append(_about_unlike_shapes(leaves))
+            notes.append(_about_unlike_shapes(by_path))
         if self.explain:
-            notes.append(_explain(leaves))
-        comment = " ".join(filter(None, notes))
-        return Measurement(counts(matches, ours, theirs), comment or None, details=_by_path(leaves))
+            notes.append(_explain(found))
+        comment = " ".join(filter(None, notes)) or None
+        return Measurement(counts(matches, ours, theirs), comment, details=_details(by_path, found))
 
     def measure_unanswered(self, pair: Pair[Any]) -> Measurement:
-        leaves = self._align(None, pair)
-        return Measurement((False, 0, 0, len(leaves)), details=_by_path(leaves))
+        found, _ = self._align(None, pair)
+        details = _details(_by_path(found), found)
+        return Measurement((False, 0, 0, len(found.faults)), details=details)
 
-    def _align(self, output: Any, pair: Pair[Any]) -> list[Leaf]:
-        graders = {each.path: each.grader(pair.case) for each in self._evaluators}
-        return Aligner(self.normalize, self.ordered, graders).align(output, pair.references[0])
+    @cached_property
+    def _ignored(self) -> set[str]:
+        return set(map(plain_path, self.ignore or ()))
 
-    def _about_unused_paths(self, leaves: Sequence[Leaf]) -> str | None:
-        """A field may be optional, so only a path that looks like a slip is pointed out."""
-        present = {leaf.path for leaf in leaves}
-        others = present - set(self.fields or ())
-        for path in (each.path for each in self._evaluators if each.path not in present):
-            nested = [each for each in others if _ends_with(each, path) or _ends_with(path, each)]
-            if meant := sorted(nested) or get_close_matches(path, others, 1, cutoff=0.85):
-                return f"fields has {path!r}, which neither side has. Did you mean {meant[0]!r}?"
-        return None
+    @cached_property
+    def _ordered(self) -> bool | set[str]:
+        return self.ordered if isinstance(self.ordered, bool) else {*map(plain_path, self.ordered)}
+
+    def _align(self, output: Any, pair: Pair[Any]) -> tuple[Alignment, set[str]]:
+        """With those paths of `ignore` that either side has."""
+        sides, ignored = (output, pair.references[0]), set[str]()
+        if self.ignore:
+            sides = tuple(without(side, self._ignored, ignored) for side in sides)
+        likeness = Likeness(LeafReader(self.normalize), self._ordered, self.graders(pair.case))
+        return Aligner(likeness, PairingLimit(*sides)).align(*sides), ignored
+
+    def _about_slips(
+        self, by_path: Counts, found: Alignment, ignored: set[str]
+    ) -> list[str | None]:
+        graded = set(map(plain_path, self.fields or ()))
+        at_fault = {fault.path for fault in found.faults}
+        return [
+            about_a_slip("fields", sorted(graded - by_path.keys()), by_path.keys() - graded),
+            about_a_slip("ignore", sorted(self._ignored - ignored), at_fault),
+        ]
 
 
-def _ends_with(path: str, ending: str) -> bool:
-    return path.endswith(f".{ending}")
+def _by_path(found: Alignment) -> Counts:
+    by_path: Counts = {}
+    for path in found.right:
+        count = by_path[path][0] + 1 if path in by_path else 1
+        by_path[path] = [count, count, count]
+    for fault in found.faults:
+        total = by_path.setdefault(fault.path, [0, 0, 0])
+        total[0] += fault.credit
+        total[1] += fault.output is not None
+        total[2] += fault.reference is not None
+    return by_path
 
 
-def _count(leaves: Sequence[Leaf]) -> tuple[float, int, int]:
-    """The matches, the output's leaves and the reference's."""
-    return (
-        math.fsum([leaf.credit for leaf in leaves]),
-        sum([leaf.output is not None for leaf in leaves]),
-        sum([leaf.reference is not None for leaf in leaves]),
-    )
+def _totals(by_path: Counts) -> tuple[float, int, int]:
+    matches, ours, theirs = zip((0, 0, 0), *by_path.values(), strict=True)
+    return math.fsum(matches), sum(ours), sum(theirs)
 
 
-def _by_path(leaves: Sequence[Leaf]) -> dict[str, Any]:
-    """A row's details: each path's three counts, or only its credit if each side has it once."""
-    groups = defaultdict(list)
-    for leaf in leaves:
-        groups[sys.intern(leaf.path)].append(leaf)  # All rows then share one copy of a path.
-    details: dict[str, Any] = {}
-    for path, (leaf, *others) in groups.items():
-        is_single = not others and leaf.output is not None and leaf.reference is not None
-        details[path] = leaf.credit if is_single else list(_count(groups[path]))
-    return details
+def _details(by_path: Counts, found: Alignment) -> dict[str, Any]:
+    """A path has only its credit if each side has it once. All rows share one copy of a path."""
+    fields = {
+        sys.intern(path): each[0] if each[1] == each[2] == 1 else each
+        for path, each in by_path.items()
+    }
+    return {"fields": fields, "faults": stored(found.faults)}
+
+
+def _has_faults(details: Mapping[str, Any]) -> bool:
+    """Reports of format 2 have the counts alone, with the paths as their keys."""
+    return isinstance(details.get("fields"), dict)
+
+
+def stored_faults(details: Mapping[str, Any]) -> list[Fault] | None:
+    return list(map(Fault._make, details["faults"])) if _has_faults(details) else None
 
 
 def counts_by_path(details: Mapping[str, Any]) -> dict[str, Sequence[float]]:
     """From a row's details: the matches, the output's leaves and the reference's."""
-    return {
-        path: each if isinstance(each, list) else (each, 1, 1) for path, each in details.items()
-    }
+    fields = details["fields"] if _has_faults(details) else details
+    return {path: each if isinstance(each, list) else (each, 1, 1) for path, each in fields.items()}
 
 
-def _about_unlike_shapes(leaves: Sequence[Leaf]) -> str | None:
-    ours = dict.fromkeys(leaf.path or "(items)" for leaf in leaves if leaf.output is not None)
-    theirs = dict.fromkeys(leaf.path or "(items)" for leaf in leaves if leaf.reference is not None)
-    if ours.keys() & theirs:
+def _about_unlike_shapes(by_path: Counts) -> str | None:
+    ours, theirs = (
+        [path or "(items)" for path, each in by_path.items() if each[side]] for side in (1, 2)
+    )
+    if set(ours) & set(theirs):
         return None
     return (
         f"No field is on both sides: the output has {names(ours)}, and the reference "
@@ -129,16 +153,8 @@ def _about_unlike_shapes(leaves: Sequence[Leaf]) -> str | None:
     )
 
 
-def _explain(leaves: Sequence[Leaf]) -> str:
+def _explain(found: Alignment) -> str:
     groups: dict[str, list[str]] = {"Wrong": [], "Missing": [], "Extra": []}
-    for leaf in leaves:
-        place = f"{leaf.place:.100}"
-        if leaf.output is None:
-            groups["Missing"].append(f"{place} ({shown(leaf.reference)})")
-        elif leaf.reference is None:
-            groups["Extra"].append(f"{place} ({shown(leaf.output)})")
-        elif leaf.credit < 1:
-            credit = f", credit {leaf.credit:.2f}" if leaf.credit else ""
-            values = f"{shown(leaf.output)} for {shown(leaf.reference)}"
-            groups["Wrong"].append(f"{place} ({values}{credit})")
-    return faults(groups) or "Every field matches."
+    for fault in found.faults:
+        groups[fault.kind.capitalize()].append(f"{fault.place} ({fault.values})")
+    return under_headings(groups) or "Every field matches."

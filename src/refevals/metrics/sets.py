@@ -1,19 +1,25 @@
 """Precision and recall of two sets of items."""
 
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from refevals.data.case import Pair
 from refevals.data.structured.json_values import join_path
 from refevals.data.structured.structure import ItemsReading
+from refevals.kinds.leaf import LeafReader
 from refevals.metrics.alignment import Aligner
-from refevals.metrics.pooled import PooledMetric, counts, faults, shown
+from refevals.metrics.faults import Fault, stored, under_headings
+from refevals.metrics.likeness import Likeness
+from refevals.metrics.pairing_limit import PairingLimit
+from refevals.metrics.pooled import PooledMetric, counts
 from refevals.scoring.metric import Measurement
-from refevals.text.items import split_items
+from refevals.text.items import says_nothing, split_items
 
 Items = dict[tuple[str, str], Any]
-"""Each distinct item as it was written, by its list's path and its canonical form."""
+"""Each distinct item as it was written, by its list's path and its form."""
 
 _UNLIKE = (
     "One side has several named lists and the other has one list, so no item can match. "
@@ -28,7 +34,8 @@ class SetF1(PooledMetric):
     A side is a list, JSON, or a text with items at lines, bullets or commas. A repeat counts once.
 
     Options:
-        normalize: How texts are compared: "answer", "transcript", "light", "nfc" or "none".
+        normalize: How texts are compared: "answer", "transcript", "spoken", "light", "nfc",
+            "none", or a function of a text.
         measure: Which of "f1", "precision" and "recall" is the score.
     """
 
@@ -36,51 +43,84 @@ class SetF1(PooledMetric):
     reads = ItemsReading
 
     def measure_pair(self, pair: Pair[Any]) -> Measurement:
-        ours, theirs = self._sets(pair)
+        likeness = self._likeness()
+        ours, theirs = _sets(pair, likeness)
+        faults = _faults(ours, theirs, likeness)
+        matches = len(theirs) - sum(fault.kind == "missing" for fault in faults)
         is_unlike = isinstance(pair.output, dict) != isinstance(pair.references[0], dict)
-        comment = _UNLIKE if is_unlike and ours and theirs else None
-        return Measurement(counts(len(ours.keys() & theirs), len(ours), len(theirs)), comment)
+        notes = [_UNLIKE] if is_unlike and ours and theirs else []
+        if self.explain:
+            notes.append(_explain(faults))
+        statistics = counts(matches, len(ours), len(theirs))
+        return Measurement(statistics, " ".join(notes) or None, details={"faults": stored(faults)})
 
     def measure_unanswered(self, pair: Pair[Any]) -> Measurement:
-        return Measurement((False, 0, 0, len(self._sets(pair)[1])))
+        likeness = self._likeness()
+        faults = _faults({}, _sets(pair, likeness)[1], likeness)
+        return Measurement((False, 0, 0, len(faults)), details={"faults": stored(faults)})
 
-    def explanation(self, pair: Pair[Any]) -> str:
-        ours, theirs = self._sets(pair)
-        groups = {"Missing": _only_in(theirs, ours), "Extra": _only_in(ours, theirs)}
-        return faults(groups) or "The sets are equal."
+    def _likeness(self) -> Likeness:
+        """An item that is itself a list, such as a triple, has an order."""
+        return Likeness(LeafReader(self.normalize, of_items=True), ordered=True)
 
-    def _sets(self, pair: Pair[Any]) -> tuple[Items, Items]:
-        # An item that is itself a list, such as a triple, has an order.
-        form = Aligner(self.normalize, ordered=True).form
 
-        def items(side: Any, other: Items) -> Items:
-            if isinstance(side, str):
-                side = split_items(side, lambda text: ("", form(text)) in other)
-            return _items(side, "", form)
+def _sets(pair: Pair[Any], likeness: Likeness) -> tuple[Items, Items]:
+    form = partial(likeness.form, path="")
 
-        [reference] = pair.references
-        if isinstance(pair.output, str):
-            theirs = items(reference, {})
-            return items(pair.output, theirs), theirs
+    def items(side: Any, other: Items) -> Items:
+        if isinstance(side, str):
+            known = {form(item) for (path, _), item in other.items() if not path}
+            side = split_items(side, lambda text: form(text) in known)
+        found: Items = {}
+        for path, item in _listed(side, ""):
+            if strict_form := form(item, strictly=True):
+                found.setdefault((path, strict_form), item)
+        return found
+
+    [reference] = pair.references
+    if isinstance(pair.output, str):
+        theirs = items(reference, {})
+        ours = items(pair.output, theirs)
+    else:
         ours = items(pair.output, {})
-        return ours, items(reference, ours)
+        theirs = items(reference, ours)
+    # "None" is an item only if the other side lists it.
+    are_nothing = [
+        isinstance(side, str) and says_nothing(side) for side in (pair.output, reference)
+    ]
+    if any(are_nothing) and (all(are_nothing) or not ours.keys() & theirs):
+        return {} if are_nothing[0] else ours, {} if are_nothing[1] else theirs
+    return ours, theirs
 
 
-def _items(value: Any, path: str, form: Callable[[Any], str]) -> Items:
-    items: Items = {}
+def _listed(value: Any, path: str) -> Iterator[tuple[str, Any]]:
     if isinstance(value, dict):
         for key, inside in value.items():
-            items |= _items(inside, join_path(path, key), form)
-        return items
-    for item in value if isinstance(value, list) else [value]:
-        if form(item) and not (isinstance(item, str) and not item.strip()):
-            items.setdefault((path, form(item)), item)
-    return items
+            yield from _listed(inside, join_path(path, key))
+    else:
+        items = value if isinstance(value, list) else [value]
+        yield from ((path, item) for item in items if not isinstance(item, str) or item.strip())
 
 
-def _only_in(items: Items, others: Items) -> list[str]:
-    return [
-        f"{shown(item)} in {path}" if path else shown(item)
-        for (path, form), item in items.items()
-        if (path, form) not in others
-    ]
+def _faults(ours: Items, theirs: Items, likeness: Likeness) -> list[Fault]:
+    """Items that differ in form may still be equal, as "$5" and 5 are."""
+    left: dict[str, tuple[list[Any], list[Any]]] = defaultdict(lambda: ([], []))
+    for side, (items, others) in enumerate([(ours, theirs), (theirs, ours)]):
+        for (path, form), item in items.items():
+            if (path, form) not in others:
+                left[path][side].append(item)
+    faults = []
+    for path, (extra, missing) in left.items():
+        pairs = Aligner(likeness, PairingLimit(extra, missing)).whole_items(extra, missing)
+        pairs.pair_equal()
+        faults += [Fault(path, None, None, None, missing[j]) for j in sorted(pairs.theirs)]
+        faults += [Fault(path, None, None, extra[i], None) for i in sorted(pairs.ours)]
+    return faults
+
+
+def _explain(faults: list[Fault]) -> str:
+    groups: dict[str, list[str]] = {"Missing": [], "Extra": []}
+    for fault in faults:
+        where = f" in {fault.path}" if fault.path else ""
+        groups[fault.kind.capitalize()].append(fault.values + where)
+    return under_headings(groups) or "The sets are equal."

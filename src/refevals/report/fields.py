@@ -7,12 +7,13 @@ from typing import NamedTuple
 from refevals._errors import require
 from refevals.metrics.fields import FieldF1, counts_by_path
 from refevals.report.confusion import Confusion, has_labels
+from refevals.report.tallies import tally_grid
+from refevals.report.tools import ToolAccuracy, has_tools
 from refevals.report.views.exports import Sectioned, sections_of
-from refevals.report.views.view import Grid, Section, number, shorten
+from refevals.report.views.view import Section
 from refevals.scoring.column import Column
 
 _SHOWN_FIELDS = 30
-_LONGEST_PATH = 60
 
 
 class FieldScores(NamedTuple):
@@ -39,17 +40,16 @@ class FieldAccuracy(Sectioned, Mapping[str, FieldScores]):
             has_fields(_column),
             f"{_name!r} is not a field_f1, so it has no fields. Add one to the suite.",
         )
+        self._name, self._column = _name, _column
         totals: dict[str, list[float]] = defaultdict(lambda: [0, 0, 0, 0])
-        for row, details in _column.details.items():
-            for path, (matches, ours, theirs) in counts_by_path(details).items():
-                if row not in _column.errors:
-                    total, both = totals[path], min(ours, theirs)
-                    total[0] += matches
-                    total[1] += both - matches
-                    total[2] += theirs - both
-                    total[3] += ours - both
+        for _, path, (right, wrong, missing, extra) in self._counts():
+            total = totals[path]
+            total[0] += right
+            total[1] += wrong
+            total[2] += missing
+            total[3] += extra
         scores = {path: FieldScores._make(total) for path, total in totals.items()}
-        self._name, self._fields = _name, dict(sorted(scores.items(), key=_worst_first))
+        self._fields = dict(sorted(scores.items(), key=_worst_first))
 
     def __getitem__(self, path: str) -> FieldScores:
         return self._fields[path]
@@ -60,17 +60,23 @@ class FieldAccuracy(Sectioned, Mapping[str, FieldScores]):
     def __len__(self) -> int:
         return len(self._fields)
 
+    def _counts(self) -> Iterator[tuple[int, str, tuple[float, float, float, float]]]:
+        """Each row and path, with its counts in the order of FieldScores."""
+        for row, details in self._column.details.items():
+            if row not in self._column.errors:
+                for path, (matches, ours, theirs) in counts_by_path(details).items():
+                    both = ours if ours < theirs else theirs
+                    yield row, path, (matches, both - matches, theirs - both, ours - both)
+
     def _sections(self) -> list[Section]:
-        cells = [
-            [shorten(path, _LONGEST_PATH) or "(items)", number(each.accuracy), *map(_count, each)]
-            for path, each in _most_telling(self._fields)
-        ]
+        lines = [(path, each.accuracy, each) for path, each in _most_telling(self._fields)]
         notes = []
-        if len(cells) < len(self):
+        if len(lines) < len(self):
             notes.append(
-                f"Of {len(self):,} fields, the {len(cells)} with the most faults are shown."
+                f"Of {len(self):,} fields, the {len(lines)} with the most faults are shown."
             )
-        grid = Grid(["field", "accuracy", *FieldScores._fields], cells)
+        outcomes = {outcome: f"is {outcome}" for outcome in FieldScores._fields}
+        grid = tally_grid(self._name, "field", outcomes, lines, self._counts())
         return [Section(f"{self._name}: fields, worst first", grid, notes)]
 
     def __repr__(self) -> str:
@@ -86,6 +92,8 @@ def breakdown(name: str, column: Column) -> list[Section]:
     """The tables that a report shows for a column, beyond its scores. Most metrics have none."""
     if has_fields(column) and (fields := FieldAccuracy(name, column)):
         return sections_of(fields)
+    if has_tools(column) and (tools := ToolAccuracy(name, column)):
+        return sections_of(tools)
     if has_labels(column) and column.scored.any() and column.details:
         return sections_of(Confusion(name, column))
     return []
@@ -104,7 +112,3 @@ def _most_telling(fields: dict[str, FieldScores]) -> list[tuple[str, FieldScores
     """Keys that a model made up once have an accuracy of 0, and must not crowd out the others."""
     most_faults = sorted(fields.items(), key=lambda field: -_faults(field[1]))
     return sorted(most_faults[:_SHOWN_FIELDS], key=_worst_first)
-
-
-def _count(value: float) -> str:
-    return f"{value:,.2f}".removesuffix(".00")

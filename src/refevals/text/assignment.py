@@ -9,12 +9,14 @@ Matrix = NDArray[np.float64]
 
 
 def pair_for_most_credit(
-    credits: Matrix | Sequence[Sequence[float]], exact: Callable[[int, int], float] | None = None
+    credits: Matrix | Sequence[Sequence[float]],
+    exact: Callable[[int, int], float] | None = None,
+    before_each_round: Callable[[], None] = lambda: None,
 ) -> list[tuple[int, int]]:
     """The row and column of each pair, by row. Every item of the shorter list gets a partner.
 
     With `exact`, the credits are only upper bounds. It gives a pair's true credit, and is asked
-    once at most, and only about pairs that could be the best.
+    about a pair once at most. The pairs are chosen again until all of them reach their bounds.
     """
     matrix = np.array(credits, float)
     if not matrix.size:
@@ -24,25 +26,26 @@ def pair_for_most_credit(
     known = matrix <= 0
 
     def falls_short(row: int, column: int) -> bool:
-        if known[row, column]:
-            return False
         bound, credit = matrix[row, column], exact(row, column)
         matrix[row, column], known[row, column] = credit, True
         return bool(credit < bound)
 
     while True:
-        chosen, is_settled = _solve(matrix), True
-        for row, column in chosen:
-            if falls_short(row, column):
-                is_settled = False
-                # Trying the row's rivals now spares solving again for each of them.
-                best = matrix[row, column]
-                for rival in np.flatnonzero(matrix[row] > best).tolist():
-                    if matrix[row, rival] > best and not known[row, rival]:
-                        falls_short(row, rival)
-                        best = max(best, matrix[row, rival])
-        if is_settled:
+        before_each_round()
+        chosen = _solve(matrix)
+        short = [cell for cell in chosen if not known[cell] and falls_short(*cell)]
+        if not short:
             return chosen
+        # Trying the likely rivals of those pairs now spares a round for each of them.
+        earned = np.zeros(matrix.shape[1])
+        for row, column in chosen:
+            earned[column] = matrix[row, column]
+        for row, column in short:
+            best = matrix[row, column]
+            for rival in np.flatnonzero(matrix[row] > np.maximum(earned, best)).tolist():
+                if matrix[row, rival] > best and not known[row, rival]:
+                    falls_short(row, rival)
+                    best = max(best, matrix[row, rival])
 
 
 def _solve(matrix: Matrix) -> list[tuple[int, int]]:

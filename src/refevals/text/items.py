@@ -6,6 +6,11 @@ from contextlib import suppress
 
 import regex
 
+from refevals.text.normalize import answer
+
+_NOTHING = {"none", "null"}
+_LONGEST_NOTHING = 80
+
 # What opens a line of a list: "- ", "•", "- [x] ", "1. ", "2) ", "(3)", "①", "1、" or "一、".
 _BULLET = regex.compile(
     r"""^(?: [-*+–—] \s+ (?:\[[ x]\]\s+)? | [•·●▪◦‣①-⑳] | [(（]\d{1,3}[)）](?=.)
@@ -40,6 +45,11 @@ def split_items(text: str, is_known: Callable[[str], bool] = lambda item: False)
     if (enclosed := _ENCLOSED.fullmatch(text.strip())) and not is_known(text):
         text = enclosed[1]
     return [item for item in map(str.strip, _pieces(text, is_known)) if item]
+
+
+def says_nothing(text: str) -> bool:
+    """Whether a whole text only says that there are no items."""
+    return len(text) <= _LONGEST_NOTHING and answer(_BULLET.sub("", text.strip())) in _NOTHING
 
 
 def _pieces(text: str, is_known: Callable[[str], bool]) -> Iterator[str]:

@@ -1,6 +1,7 @@
-"""Metrics for fields, sets and rankings."""
+"""Metrics for fields, tool calls, sets and rankings."""
 
 from refevals.evaluators.catalogue import evaluators, factories, four_names
+from refevals.metrics.calls import ToolCallMatch
 from refevals.metrics.fields import FieldF1
 from refevals.metrics.retrieval import Retrieval
 from refevals.metrics.sets import SetF1
@@ -8,6 +9,13 @@ from refevals.metrics.sets import SetF1
 field_f1, field_f1_async, create_field_f1_evaluator, create_async_field_f1_evaluator = four_names(
     FieldF1
 )
+
+(
+    tool_call_match,
+    tool_call_match_async,
+    create_tool_call_match_evaluator,
+    create_async_tool_call_match_evaluator,
+) = four_names(ToolCallMatch)
 
 set_f1, set_f1_async, create_set_f1_evaluator, create_async_set_f1_evaluator = four_names(SetF1)
 

@@ -1,0 +1,138 @@
+"""When two scalars of a structure are the same value."""
+
+import decimal
+import math
+import re
+import struct
+from collections.abc import Callable
+from datetime import datetime, timedelta
+from decimal import Decimal
+from functools import lru_cache
+from typing import NamedTuple
+
+from refevals.kinds.leaf_text import as_item, as_written, without_wrapping
+from refevals.text.normalize import FORGIVING, Normalization, normalizer
+
+Scalar = str | float
+
+_LONGEST_VALUE = 60
+_DIGIT = re.compile(r"\d")
+# A number and nothing else: "35", "-0.50", "1,200" or "1e-07". "007" is a code, and stays text.
+_NUMBER = re.compile(
+    r"[-+]?(?:(?:[1-9]\d{0,2}(?:,\d{3})+|[1-9]\d*|0)(?:\.\d+)?|\.\d+)(?:[eE][-+]?\d{1,3})?"
+)
+# Numbers that may as well be codes: the part "12E3", the telephone "+4722334455", Python "3.10".
+_CODE = re.compile(r"\d+[eE]\d+|\+\d{7,}|\d\.[12]0")
+# "2024-03-05T10:00:00.5+01:00". The seconds and the zone may be left out.
+_INSTANT = re.compile(
+    r"""(?P<minute> \d{4}-\d\d-\d\d [T ] \d\d:\d\d ) (?: (?P<second>:\d\d) (?P<part>[.,]\d+)? )?
+    [ ]? (?P<zone> Z | UTC | (?P<sign>[-+]) (?P<hours>\d\d) (?: :?(?P<minutes>\d\d) )? )?""",
+    re.VERBOSE | re.IGNORECASE | re.ASCII,
+)
+_EXACT = decimal.Context(prec=decimal.MAX_PREC, Emax=decimal.MAX_EMAX, Emin=decimal.MIN_EMIN)
+_SURE_DIGITS, _FLOAT_DIGITS = 13, 17
+"""Arithmetic blurs the last few of a float's digits."""
+
+
+class Leaf(NamedTuple):
+    """A scalar as it is compared."""
+
+    key: str
+    """Equal for all spellings of one value. 35.0 has the key of "35", but true not that of 1."""
+    is_text: bool = True
+    code: str = ""
+    """The spelling of a number that may be a code. Against another text, it must be the same."""
+    currency: str = ""
+
+    def equals(self, other: "Leaf") -> bool:
+        if self.key != other.key:
+            return False
+        if self.currency and other.currency:
+            return self.currency == other.currency
+        return self.code == other.code or not (self.is_text and other.is_text)
+
+
+class LeafReader:
+    """Reads each distinct scalar once. A set's items are compared as answers, without articles."""
+
+    def __init__(self, normalize: Normalization = "answer", *, of_items: bool = False) -> None:
+        self._forgives = normalize in FORGIVING
+        self._normalize: Callable[[str], str] = normalizer(normalize)
+        if normalize == "answer" and not of_items:
+            self._normalize = as_written
+        elif self._forgives:
+            self._normalize = as_item(self._normalize)
+        self._known: dict[Scalar, Leaf] = {}
+
+    def __call__(self, value: Scalar) -> Leaf:
+        if isinstance(value, bool):  # To a dict, True is 1.
+            return Leaf("'true" if value else "'false")
+        if (leaf := self._known.get(value)) is None:
+            leaf = self._read(value) if isinstance(value, str) else Leaf(_number(str(value)), False)
+            self._known[value] = leaf
+        return leaf
+
+    def same(self, ours: Scalar, theirs: Scalar) -> bool:
+        if isinstance(ours, float) and isinstance(theirs, float) and _are_neighbours(ours, theirs):
+            return True
+        return self(ours).equals(self(theirs))
+
+    def _read(self, text: str) -> Leaf:
+        if _DIGIT.search(text):
+            bare = without_wrapping(text) if self._forgives else text.strip()
+            if _NUMBER.fullmatch(bare):
+                return Leaf(_number(bare), code=bare.lower() if _CODE.fullmatch(bare) else "")
+            if self._forgives and len(bare) <= _LONGEST_VALUE and (leaf := _by_kind(bare)):
+                return leaf
+        normalized = self._normalize(text)
+        # "'35'" is a number, but the seat "A 12" has only lost what looked like an article.
+        if _NUMBER.fullmatch(normalized) and not any(map(str.isalpha, text)):
+            return Leaf(_number(normalized))
+        return Leaf(f"'{normalized}")
+
+
+@lru_cache(maxsize=4_096)
+def _by_kind(text: str) -> Leaf | None:
+    return _instant(text)
+
+
+def _instant(text: str) -> Leaf | None:
+    """One with a zone never equals one without, which could be anywhere."""
+    if not (found := _INSTANT.fullmatch(text)):
+        return None
+    offset = timedelta(hours=int(found["hours"] or 0), minutes=int(found["minutes"] or 0))
+    try:
+        moment = datetime.fromisoformat(found["minute"] + (found["second"] or ""))
+        moment += offset if found["sign"] == "-" else -offset
+    except (ValueError, OverflowError):
+        return None
+    part = (found["part"] or "")[1:].rstrip("0")
+    return Leaf(f"{moment.isoformat()}.{part}{'Z' if found['zone'] else ''}")
+
+
+def _number(text: str) -> str:
+    if text.isascii() and text.isdigit() and text[-1] != "0":
+        return text
+    number = _EXACT.normalize(Decimal(text.replace(",", "")))
+    if len(text) > _SURE_DIGITS:
+        number = _without_noise(number)
+    return str(number) if number else "0"
+
+
+def _are_neighbours(ours: float, theirs: float) -> bool:
+    """Such floats may lie on either side of where their keys are rounded."""
+    return abs(ours - theirs) < 1e-6 and math.isclose(ours, theirs, rel_tol=1e-14)
+
+
+def _without_noise(number: Decimal) -> Decimal:
+    """What floating-point arithmetic meant, if the number has as many digits as a float."""
+    _, digits, exponent = number.as_tuple()
+    if not _SURE_DIGITS < len(digits) <= _FLOAT_DIGITS or not -300 < int(exponent) < 0:
+        return number
+    value = float(number)
+    if abs(value) < 1e-9 and abs(value.as_integer_ratio()[0]) < 1_000:
+        return Decimal(0)  # The few bits that are left of 0.1 + 0.2 - 0.3.
+    if abs(value) < 1e6 and struct.unpack("f", struct.pack("f", value)) == (value,):
+        return Decimal(f"{value:.7g}").normalize(_EXACT)  # In 32 bits, 0.1 is 0.10000000149.
+    places = max(_SURE_DIGITS - 1 - number.adjusted(), 4)  # Large sums keep their cents.
+    return number.quantize(Decimal(f"1e-{places}"), context=_EXACT).normalize(_EXACT)
