@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from refevals.calibration.classifier import Classifier, wordiness
-from refevals.data.case import Case, State
+from refevals.data.case import Case
 from refevals.data.reading import Reading
 from refevals.data.table import Table
 from refevals.data.transcript import transcribe
@@ -56,7 +56,7 @@ class CalibratedMember(Member):
         values += wordiness(transcribe(row, self.reading))[0].tolist()
         comments = dict.fromkeys(result.comment for result in results if result.comment)
         probability = self.classifier.probabilities(np.array([values], float)).item()
-        fault = next((r.state for r in results if r.state not in (None, State.READ_AS_JSON)), None)
+        fault = next((r.state for r in results if r.state and not r.state.is_answered), None)
         score, threshold = 0.0 if fault else probability, self.classifier.threshold
         verdict = {"passed": score >= threshold, "threshold": threshold}
         return Result(score, " ".join(comments) or None, verdict, fault)

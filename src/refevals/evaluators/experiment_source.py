@@ -2,51 +2,54 @@
 
 import asyncio
 from collections.abc import AsyncIterable, Iterable, Mapping
-from concurrent.futures import ThreadPoolExecutor
-from typing import Any
+from typing import Any, Literal
 from uuid import UUID
 
-from refevals._errors import require, warn
+from refevals._errors import RefevalsError, describe, require, warn
 from refevals.data.lists import as_attribute
 from refevals.data.table import Table
 from refevals.evaluators.annotations import fetch_annotations
 from refevals.evaluators.experiment_table import table_of_runs
-from refevals.evaluators.past_experiment import Experiment, fetch_experiment
+from refevals.evaluators.langsmith_client import Address, client_or_default, wait_for
+from refevals.evaluators.past_experiment import Experiment, fetch_experiment, in_utc, with_latest_examples
+
+References = Literal["original", "latest"]
 
 _WHAT_TO_PASS = "Pass an experiment's name or id, or what langsmith.evaluate returned."
 
 
-def read_experiment(source: Any, client: Any) -> tuple[Table, str | None]:
+def read_experiment(
+    source: Any, client: Any, references: References = "original"
+) -> tuple[Table, str | None]:
     if isinstance(source, str | UUID):
-        # The SDK reads runs only asynchronously, and a notebook's thread already has a loop.
-        with ThreadPoolExecutor(1) as thread:
-            return thread.submit(asyncio.run, aread_experiment(source, client)).result()
+        return wait_for(aread_experiment(source, client, references))
+    _check(references)
     require(
         not isinstance(source, AsyncIterable),
         "For the results of aevaluate, use `await Report.afrom_experiment(results, suite)`.",
     )
-    return _with_annotations(_of_results(source, source), client)
+    return _as_table(_of_results(source, source), client, references)
 
 
-async def aread_experiment(source: Any, client: Any) -> tuple[Table, str | None]:
+async def aread_experiment(
+    source: Any, client: Any, references: References = "original"
+) -> tuple[Table, str | None]:
+    _check(references)
     if isinstance(source, str | UUID):
-        client = await asyncio.to_thread(_client_or_default, client)
+        client = await asyncio.to_thread(client_or_default, client)
         experiment = await fetch_experiment(source, client)
     elif isinstance(source, AsyncIterable):
         experiment = _of_results(source, [row async for row in source])
     else:  # Results that are still running block whoever reads them.
         experiment = await asyncio.to_thread(_of_results, source, source)
-    return await asyncio.to_thread(_with_annotations, experiment, client)
+    return await asyncio.to_thread(_as_table, experiment, client, references)
 
 
-def _client_or_default(client: Any) -> Any:
-    from langsmith import Client
-
+def _check(references: Any) -> None:
     require(
-        isinstance(client, Client | None),
-        f"client must be a langsmith.Client, also in async code, not {type(client).__name__}.",
+        references in ("original", "latest"),
+        f'references must be "original" or "latest", not {references!r:.40}.',
     )
-    return client or Client(auto_batch_tracing=False)
 
 
 def _of_results(results: Any, rows: Any) -> Experiment:
@@ -55,17 +58,51 @@ def _of_results(results: Any, rows: Any) -> Experiment:
     require(
         all(isinstance(r, Mapping) and {"run", "example"} <= set(r) for r in rows), _WHAT_TO_PASS
     )
-    name = getattr(results, "experiment_name", None)
-    return Experiment(name, [row["run"] for row in rows], [row["example"] for row in rows])
+    runs = [row["run"] for row in rows]
+    if unlinked := sum(bool(run.error and not run.reference_example_id) for run in runs):
+        warn(
+            f'Runs that failed under error_handling="ignore": {unlinked:,}. They count as crashes '
+            "here. LangSmith leaves them out of the experiment, so a report by its name lacks them."
+        )
+    name, project = (getattr(results, key, None) for key in ("experiment_name", "experiment_id"))
+    return Experiment(name, project, runs, [row["example"] for row in rows])
 
 
-def _with_annotations(experiment: Experiment, client: Any) -> tuple[Table, str | None]:
-    """Without a client nothing is fetched, since the experiment may never have been uploaded."""
+def _as_table(
+    experiment: Experiment, client: Any, references: References
+) -> tuple[Table, str | None]:
+    """Without a client no feedback is fetched: the experiment may never have been uploaded."""
+    if references == "latest":
+        experiment = with_latest_examples(experiment, client_or_default(client))
     table = table_of_runs(experiment.runs, experiment.examples)
-    feedback = fetch_annotations(experiment.runs, _client_or_default(client)) if client else {}
+    table.run_addresses = [_address(run, experiment.id) for run in experiment.runs]
+    if client:
+        _add_annotations(table, experiment.runs, client_or_default(client))
+    return table, experiment.name
+
+
+def _address(run: Any, project: UUID | None) -> Address | None:
+    """All that LangSmith needs to find the run again. A plain list of results names no project."""
+    if not (project := project or getattr(run, "session_id", None)):
+        return None
+    return {
+        "run_id": str(run.id),
+        "trace_id": str(run.trace_id or run.id),
+        "project_id": str(project),
+        "start_time": in_utc(run.start_time).isoformat(),
+    }
+
+
+def _add_annotations(table: Table, runs: list[Any], client: Any) -> None:
+    from langsmith.utils import LangSmithError
+
+    try:
+        feedback = fetch_annotations(runs, client)
+    except (LangSmithError, RefevalsError) as error:  # A key may read runs and not feedback.
+        warn(f"People's feedback could not be read, so the report has none. {describe(error):.300}")
+        return
     for key, values in feedback.items():
         name = f"feedback.{key}" if key in table.attributes else key
         if name != key:
             warn(f"The examples' metadata has {key!r}, so people's feedback on it is {name!r}.")
         table.attributes[name] = list(map(as_attribute, values))
-    return table, experiment.name

@@ -1,10 +1,12 @@
 """Fetching a finished experiment from LangSmith: its runs, and its examples as they then were."""
 
 import asyncio
+from datetime import datetime, timezone
 from typing import Any, NamedTuple
 from uuid import UUID
 
 from refevals._errors import InputError, require, warn
+from refevals.evaluators.langsmith_client import ONE_REQUEST, lacks_route
 
 # What a Run must have, and what judges read. The server sends only the fields that are named.
 _RUN_FIELDS = (
@@ -17,6 +19,7 @@ _EXAMPLES_PER_PAGE = 100
 
 class Experiment(NamedTuple):
     name: str | None
+    id: UUID | None
     runs: list[Any]
     examples: list[Any]
     """One for each run."""
@@ -26,14 +29,46 @@ async def fetch_experiment(name_or_id: str | UUID, client: Any) -> Experiment:
     """The runs come in the order of the dataset, with each example's repeats together."""
     await asyncio.to_thread(client.flush)  # It may have just run the experiment.
     project = await asyncio.to_thread(_find_project, name_or_id, client)
-    runs = [run for run in await _runs_of(project, client) if run.reference_example_id]
+    fetched = await _runs_of(project, client)
+    runs = [run for run in fetched if run.reference_example_id]
     require(runs, f"The experiment {project.name!r} has no runs yet. Wait until it has finished.")
+    if len(runs) < len(fetched):
+        warn(
+            f"{len(fetched) - len(runs):,} runs of {project.name!r} belong to no example, as when "
+            'they fail under error_handling="ignore". They are left out. To count them as '
+            "crashes, pass the object that langsmith.evaluate returned."
+        )
     if pending := sum(str(run.status).lower() == "pending" for run in runs):
         warn(f"{pending:,} runs of {project.name!r} have not finished. They count as crashes.")
     examples = await asyncio.to_thread(_examples_of, project, runs, client)
     places = {example_id: place for place, example_id in enumerate(examples)}
     runs.sort(key=lambda run: (places[run.reference_example_id], run.start_time, run.id))
-    return Experiment(project.name, runs, [examples[run.reference_example_id] for run in runs])
+    of_runs = [examples[run.reference_example_id] for run in runs]
+    return Experiment(project.name, project.id, runs, of_runs)
+
+
+def with_latest_examples(experiment: Experiment, client: Any) -> Experiment:
+    """An example that has been deleted loses its reference."""
+    datasets = {each.dataset_id for each in experiment.examples if each.dataset_id}
+    latest = {
+        each.id: each for dataset in datasets for each in client.list_examples(dataset_id=dataset)
+    }
+    then = {each.id: each for each in experiment.examples}
+    kept = then.keys() & latest.keys()
+    require(
+        kept,
+        "The dataset in LangSmith has none of this experiment's examples. Leave out references= "
+        "to score against the examples as they were.",
+    )
+    if deleted := len(then) - len(kept):
+        warn(f"Examples that the dataset no longer has: {deleted:,}. Their rows have no reference.")
+    if reworded := sum(then[key].inputs != latest[key].inputs for key in kept):
+        warn(f"Examples whose inputs have changed: {reworded:,}. The outputs answer the old ones.")
+    examples = [
+        latest.get(each.id) or each.model_copy(update={"outputs": None})
+        for each in experiment.examples
+    ]
+    return experiment._replace(examples=examples)
 
 
 def _find_project(name_or_id: str | UUID, client: Any) -> Any:
@@ -72,7 +107,7 @@ async def _runs_of(project: Any, client: Any) -> list[Any]:
         try:
             return await _query_runs(project, client)
         except Exception as error:
-            if getattr(error, "status_code", None) not in (404, 405, 501):  # No such route.
+            if not lacks_route(error):
                 raise
     return await asyncio.to_thread(
         lambda: list(client.list_runs(project_id=project.id, is_root=True))
@@ -88,8 +123,7 @@ async def _query_runs(project: Any, client: Any) -> list[Any]:
         experiment_ids=[str(project.id)],
         selects=[field.upper() for field in _RUN_FIELDS],
         page_size=_EXAMPLES_PER_PAGE,
-        # The client would keep the connection, and fail with it in the next event loop.
-        extra_headers={"Connection": "close"},
+        extra_headers=ONE_REQUEST,
     )
     runs = []
     async for example in pages:
@@ -105,8 +139,7 @@ async def _query_runs(project: Any, client: Any) -> list[Any]:
 def _examples_of(project: Any, runs: list[Any], client: Any) -> dict[UUID, Any]:
     from langsmith.schemas import Example
 
-    # The SDK records the version last, so an experiment that was interrupted has none.
-    version = project.metadata.get("dataset_version") or project.start_time
+    version = project.metadata.get("dataset_version") or _version_of(runs) or project.start_time
     listed = client.list_examples(dataset_id=project.reference_dataset_id, as_of=version)
     examples = {example.id: example for example in listed}
     lost = {
@@ -118,3 +151,14 @@ def _examples_of(project: Any, runs: list[Any], client: Any) -> dict[UUID, Any]:
             "its history. Their rows have no reference."
         )
     return examples | {key: Example(id=key, inputs=run.inputs) for key, run in lost.items()}
+
+
+def _version_of(runs: list[Any]) -> datetime | None:
+    """For an interrupted experiment. The SDK records the dataset's version only at the end."""
+    versions = filter(None, (run.metadata.get("example_version") for run in runs))
+    return max((in_utc(datetime.fromisoformat(each)) for each in versions), default=None)
+
+
+def in_utc(time: datetime) -> datetime:
+    """LangSmith's times are in UTC, whether or not they say so."""
+    return time.astimezone(timezone.utc) if time.tzinfo else time.replace(tzinfo=timezone.utc)

@@ -20,7 +20,6 @@ RowKey = tuple[str, int]
 _RIGHT = "true", "1", "1.0", "yes", "y", "right", "correct", "pass", "对", "是", "正确"
 _WRONG = "false", "0", "0.0", "no", "n", "wrong", "incorrect", "fail", "错", "否", "错误"
 _WORDS = dict.fromkeys(_RIGHT, 1.0) | dict.fromkeys(_WRONG, 0.0)
-CURE = "Use True or False, or 1 or 0."
 
 
 def read_labels(labels: Any, table: Table) -> Floats:
@@ -35,7 +34,7 @@ def read_labels(labels: Any, table: Table) -> Floats:
         place = (
             f"{table.places[row]} has the label" if table.places else f"The label of row {row} is"
         )
-        raise InputError(f"{place} {values[row]!r:.40}. {CURE} None means no label.")
+        raise InputError(f"{place} {values[row]!r:.40}. Use True or False, or 1 or 0.")
     return np.array(numbers, float)
 
 

@@ -1,5 +1,6 @@
 """A report's rows in strata: groups that a metric sees alike, and in which it errs alike."""
 
+import zlib
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -56,6 +57,12 @@ class Strata:
         return np.bincount(self.of_row)
 
     @property
+    def mark(self) -> str:
+        """Tells these strata from those of other scores, and gives no row's verdict away."""
+        outline = [*self.sizes.tolist(), *self.spreads.round(3).tolist()]
+        return f"s{zlib.crc32(str(outline).encode()):08x}"
+
+    @property
     def passed(self) -> NDArray[np.bool_]:
         return self.scores >= _PASS_MARK
 
@@ -79,7 +86,7 @@ def _slices(values: Floats, count: int) -> Ints:
 def chosen_metric(columns: Columns, name: str | None, *, else_first: bool = False) -> str:
     """The named metric. By default the only one that fits, or the only one with a probability."""
     if name is None:
-        fitting = [each for each, column in columns.items() if _is_from_0_to_1(column)]
+        fitting = metrics_from_0_to_1(columns)
         require(fitting, "No metric of the report has scores from 0 to 1. Add answer_match.")
         best = [each for each in fitting if "probability" in columns[each].spec.formula.parts]
         require(
@@ -89,12 +96,13 @@ def chosen_metric(columns: Columns, name: str | None, *, else_first: bool = Fals
         return (best or fitting)[0]
     require(name in columns, f"The report has no metric {name!r}. It has: {', '.join(columns)}.")
     require(
-        _is_from_0_to_1(columns[name]),
+        name in metrics_from_0_to_1(columns),
         f"{name} has no scores from 0 to 1. Name another metric, or scale this one's scores.",
     )
     return name
 
 
-def _is_from_0_to_1(column: Column) -> bool:
-    scores = column.spec.goodness(column.scores[column.scored])
-    return bool(len(scores) and scores.min() >= -_ROUNDING and scores.max() <= 1 + _ROUNDING)
+def metrics_from_0_to_1(columns: Columns) -> list[str]:
+    """A cosine can dip below 0, and is let in."""
+    scores = {name: c.spec.goodness(c.scores[c.scored]) for name, c in columns.items()}
+    return [name for name, own in scores.items() if len(own) and np.abs(own).max() <= 1 + _ROUNDING]
