@@ -11,7 +11,12 @@ from refevals.data.table import Table
 from refevals.evaluators.annotations import fetch_annotations
 from refevals.evaluators.experiment_table import table_of_runs
 from refevals.evaluators.langsmith_client import Address, client_or_default, wait_for
-from refevals.evaluators.past_experiment import Experiment, fetch_experiment, in_utc, with_latest_examples
+from refevals.evaluators.past_experiment import (
+    Experiment,
+    fetch_experiment,
+    in_utc,
+    with_latest_examples,
+)
 
 References = Literal["original", "latest"]
 

@@ -1,6 +1,7 @@
 """Fetching a finished experiment from LangSmith: its runs, and its examples as they then were."""
 
 import asyncio
+from contextlib import suppress
 from datetime import datetime, timezone
 from typing import Any, NamedTuple
 from uuid import UUID
@@ -49,10 +50,12 @@ async def fetch_experiment(name_or_id: str | UUID, client: Any) -> Experiment:
 
 def with_latest_examples(experiment: Experiment, client: Any) -> Experiment:
     """An example that has been deleted loses its reference."""
-    datasets = {each.dataset_id for each in experiment.examples if each.dataset_id}
-    latest = {
-        each.id: each for dataset in datasets for each in client.list_examples(dataset_id=dataset)
-    }
+    from langsmith.utils import LangSmithNotFoundError
+
+    latest: dict[UUID, Any] = {}
+    for dataset in {each.dataset_id for each in experiment.examples}:
+        with suppress(LangSmithNotFoundError):
+            latest |= {each.id: each for each in client.list_examples(dataset_id=dataset)}
     then = {each.id: each for each in experiment.examples}
     kept = then.keys() & latest.keys()
     require(
@@ -140,8 +143,8 @@ def _examples_of(project: Any, runs: list[Any], client: Any) -> dict[UUID, Any]:
     from langsmith.schemas import Example
 
     version = project.metadata.get("dataset_version") or _version_of(runs) or project.start_time
-    listed = client.list_examples(dataset_id=project.reference_dataset_id, as_of=version)
-    examples = {example.id: example for example in listed}
+    dataset = project.reference_dataset_id
+    examples = {each.id: each for each in client.list_examples(dataset_id=dataset, as_of=version)}
     lost = {
         run.reference_example_id: run for run in runs if run.reference_example_id not in examples
     }
@@ -150,7 +153,9 @@ def _examples_of(project: Any, runs: list[Any], client: Any) -> dict[UUID, Any]:
             f"The dataset no longer has {len(lost):,} of the examples of {project.name!r}, even in "
             "its history. Their rows have no reference."
         )
-    return examples | {key: Example(id=key, inputs=run.inputs) for key, run in lost.items()}
+    return examples | {
+        key: Example(id=key, dataset_id=dataset, inputs=run.inputs) for key, run in lost.items()
+    }
 
 
 def _version_of(runs: list[Any]) -> datetime | None:
