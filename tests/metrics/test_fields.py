@@ -276,8 +276,8 @@ def test_a_row_within_the_limit_on_pairing_is_finished_however_much_work_it_take
 def test_long_lists_with_ids_are_paired_although_a_field_is_graded():
     theirs = [{"id": n, "note": "a"} for n in range(1_100)]
     ours = [{"id": n if n % 50 else -n - 1, "note": "b"} for n in reversed(range(1_100))]
-    graded = score(ours, theirs, fields={"note": lambda prediction, reference: 0.5})
-    assert graded == pytest.approx((0.98 + 0.5) / 2)
+    graded = score(ours, theirs, fields={"note": lambda prediction, reference: 0.75})
+    assert graded == pytest.approx((0.98 + 0.75) / 2)
 
 
 def test_deep_lists_that_differ_only_in_case_are_compared_once():
