@@ -41,6 +41,7 @@ class Bleu(Metric):
     """
 
     name = "bleu"
+    scores_unfinished = True  # A reply that was cut off is scored as far as it goes.
     tokenizer: TokenizerName | Tokenize = "auto"
     normalize: Normalization = "nfc"
     max_order: int = 4

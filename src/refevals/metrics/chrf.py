@@ -29,6 +29,7 @@ class Chrf(Metric):
     """
 
     name = "chrf"
+    scores_unfinished = True  # A reply that was cut off is scored as far as it goes.
     normalize: Normalization = "nfc"
     char_order: int = 6
     word_order: int = 0

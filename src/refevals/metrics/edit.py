@@ -24,6 +24,7 @@ class Levenshtein(BestReferenceMetric):
     """
 
     name = "levenshtein_distance"
+    scores_unfinished = True  # A reply that was cut off is scored as far as it goes.
     normalize: Normalization = "nfc"
 
     def compare(self, output: str, reference: str) -> Sequence[float]:
@@ -52,6 +53,7 @@ class LengthRatio(BestReferenceMetric):
     """How much of the reference's length, in characters, the output reaches: 0 to 1."""
 
     name = "length_ratio"
+    scores_unfinished = True  # A reply that was cut off is scored as far as it goes.
 
     def compare(self, output: str, reference: str) -> Sequence[float]:
         return (min(len(output) / len(reference), 1.0) if reference else float(not output),)

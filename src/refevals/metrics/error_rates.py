@@ -32,6 +32,7 @@ class ErrorRate(Metric):
     best = 0.0
     worst = 1.0
     parts = EditCounts._fields
+    scores_unfinished = True  # A reply that was cut off is scored as far as it goes.
     normalize: Normalization = "nfc"
 
     @cached_property

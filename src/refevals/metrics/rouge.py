@@ -51,6 +51,7 @@ class Rouge(SharedTokens):
     """
 
     name = "rouge"
+    scores_unfinished = True  # A reply that was cut off is scored as far as it goes.
     variant: RougeVariant = "rouge_l"
     tokenizer: TokenizerName | Tokenize = "auto"
     stem: bool = False

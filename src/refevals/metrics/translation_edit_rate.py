@@ -46,6 +46,7 @@ class TranslationEditRate(Metric):
     """
 
     name = "translation_edit_rate"
+    scores_unfinished = True  # A reply that was cut off is scored as far as it goes.
     best = 0.0
     worst = 1.0
     tokenizer: TokenizerName | Tokenize = "auto"
