@@ -5,10 +5,10 @@ import math
 import re
 import struct
 from collections.abc import Callable
+from dataclasses import dataclass
 from datetime import datetime, timedelta
 from decimal import Decimal
 from functools import lru_cache
-from typing import NamedTuple
 
 from refevals.kinds.leaf_text import as_item, as_written, without_wrapping
 from refevals.text.normalize import FORGIVING, Normalization, normalizer
@@ -34,7 +34,8 @@ _SURE_DIGITS, _FLOAT_DIGITS = 13, 17
 """Arithmetic blurs the last few of a float's digits."""
 
 
-class Leaf(NamedTuple):
+@dataclass(slots=True)
+class Leaf:
     """A scalar as it is compared."""
 
     key: str
@@ -68,7 +69,7 @@ class LeafReader:
         if isinstance(value, bool):  # To a dict, True is 1.
             return Leaf("'true" if value else "'false")
         if (leaf := self._known.get(value)) is None:
-            leaf = self._read(value) if isinstance(value, str) else Leaf(_number(str(value)), False)
+            leaf = self._read(value) if isinstance(value, str) else Leaf(_key(value), False)
             self._known[value] = leaf
         return leaf
 
@@ -110,13 +111,16 @@ def _instant(text: str) -> Leaf | None:
     return Leaf(f"{moment.isoformat()}.{part}{'Z' if found['zone'] else ''}")
 
 
+def _key(number: float) -> str:
+    text = str(number)
+    if len(text) <= _SURE_DIGITS and "e" not in text and number:
+        return text.removesuffix(".0")  # As below, but far quicker.
+    return _number(f"{number:.{_SURE_DIGITS}g}" if "e+" in text else text)
+
+
 def _number(text: str) -> str:
-    if text.isascii() and text.isdigit() and text[-1] != "0":
-        return text
-    number = _EXACT.normalize(Decimal(text.replace(",", "")))
-    if len(text) > _SURE_DIGITS:
-        number = _without_noise(number)
-    return str(number) if number else "0"
+    number = _without_noise(_EXACT.normalize(Decimal(text.replace(",", ""))))
+    return format(number, "f") if number else "0"
 
 
 def _are_neighbours(ours: float, theirs: float) -> bool:

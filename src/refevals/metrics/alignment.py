@@ -8,10 +8,9 @@ from typing import Any
 
 from refevals.metrics.faults import Fault, Position
 from refevals.metrics.item_pairs import ItemPairs
-from refevals.metrics.likeness import Likeness, has_leaves
+from refevals.metrics.likeness import SCALARS, Likeness, has_leaves
 from refevals.metrics.pairing_limit import PairingLimit
 
-_SCALARS = frozenset({str, int, float, bool})
 _CALL_KEYS = frozenset({"name", "args", "arguments", "id", "type"})
 _STEPS_TO_BEGIN = 5
 _STEPS_PER_FAULT = 2
@@ -109,7 +108,7 @@ class Aligner:
             our, their, inner = ours.get(key), theirs.get(key), prefix + key
             if calls_differ and key in ("args", "arguments"):
                 self._add_apart(found, our, their, inner, [*at, key], [*to, key])
-            elif type(our) is type(their) in _SCALARS and our == their and inner not in graders:
+            elif type(our) is type(their) in SCALARS and our == their and inner not in graders:
                 found.right.append(inner)  # Most leaves end here, at little cost.
             else:
                 self._add(found, our, their, inner, [*at, key], [*to, key])
@@ -168,10 +167,8 @@ class Aligner:
             pairs.pair_alike(has_leaves if path in likeness.graders else _has_parts)
             return pairs
         pairs.pair_identical()
-        if pairs.ours and pairs.theirs:
-            has_no_rival = len(pairs.ours) == len(pairs.theirs) == 1
-            if not (has_no_rival and _has_parts(ours[pairs.ours[0]])):
-                pairs.pair_equal()
+        if pairs.ours and pairs.theirs and not pairs.pair_if_clear():
+            pairs.pair_equal()
             pairs.pair_alike(_has_parts)
         return pairs
 

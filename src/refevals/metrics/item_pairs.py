@@ -53,6 +53,31 @@ class ItemPairs(Generic[_Compared]):
         found = ((i, waiting.get(repr(self._sides[0][i]))) for i in self.ours)
         self.take([(i, equals.pop()) for i, equals in found if equals])
 
+    def pair_if_clear(self) -> bool:
+        """Pair a few records, if each is most like one of its own. That is usual, and quick."""
+        ours, theirs = self._sides
+        if len(self.ours) * len(self.theirs) > _SMALL_MATRIX:
+            return False
+        if not all(type(ours[i]) is dict and ours[i] for i in self.ours):
+            return False
+        if len(self.ours) == len(self.theirs) == 1 and type(theirs[self.theirs[0]]) is dict:
+            self.take([(self.ours[0], self.theirs[0])])
+            return True
+        rivals = [self._features(theirs[j]) for j in self.theirs]
+        favourites: dict[int, int] = {}
+        for i in self.ours:
+            features = self._features(ours[i])
+            shared = [len(features & each) for each in rivals]
+            most = max(shared)
+            j = self.theirs[shared.index(most)]
+            if not most or shared.count(most) > 1 or j in favourites:
+                return False
+            if self.comparison(i, j).credit < most:
+                return False
+            favourites[j] = i
+        self.take((i, j) for j, i in favourites.items())
+        return True
+
     def pair_equal(self) -> None:
         """As many as possible of the items that match in full."""
         pairs = []
@@ -137,7 +162,7 @@ class ItemPairs(Generic[_Compared]):
 
     def _features(self, item: Any) -> set[Hashable]:
         """A feature that comes again is numbered, so that it counts again."""
-        features = list(self._likeness.features(item, self._path))
+        features = self._likeness.features(item, self._path)
         self._limit.spend(len(features))
         distinct: set[Hashable] = set(features)
         if len(distinct) < len(features):

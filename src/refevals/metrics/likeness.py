@@ -1,11 +1,13 @@
 """The rules by which two structures are compared, and quick signs that two values may match."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from refevals.data.structured.json_values import join_path, leaves
 from refevals.kinds.leaf import LeafReader
+
+SCALARS = frozenset({str, int, float, bool})
 
 
 class Grader(NamedTuple):
@@ -57,19 +59,21 @@ class Likeness:
         leaf = self.leaf(value)
         return repr(leaf.key) + (leaf.code + leaf.currency if strictly else "")
 
-    def features(self, value: Any, path: str) -> Iterator[tuple[str, str]]:
+    def features(self, value: Any, path: str) -> list[tuple[str, str]]:
         """One for each leaf. Two values match in no more leaves than they share features."""
         if self.graders and self.is_graded(path, value):
-            if has_leaves(value):
-                yield path, ""  # A grader may give full credit to any value.
-        elif type(value) is dict:
-            for key, each in value.items():
-                yield from self.features(each, join_path(path, key))
-        elif type(value) is list:
-            for each in value:
-                yield from self.features(each, path)
-        elif value is not None:
-            yield path, self.leaf(value).key
+            return [(path, "")] if has_leaves(value) else []  # A grader may pass any value.
+        if type(value) is list:
+            return [feature for each in value for feature in self.features(each, path)]
+        if type(value) is not dict:
+            return [] if value is None else [(path, self.leaf(value).key)]
+        found, prefix = [], f"{path}." if path else ""
+        for key, each in value.items():
+            if type(each) in SCALARS and not self.graders:
+                found.append((prefix + key, self.leaf(each).key))
+            else:
+                found += self.features(each, prefix + key)
+        return found
 
 
 def has_leaves(value: Any) -> bool:
