@@ -7,7 +7,7 @@ from typing import Any, get_args
 
 from refevals._version import __version__
 from refevals.cli import commands
-from refevals.cli.output import CALIBRATION_FORMATS, FORMATS
+from refevals.cli.output import CALIBRATION_FORMATS, FORMATS, GATED_FORMATS
 from refevals.cli.suites import DEFAULT_METRICS, METRICS
 from refevals.data.files.file_options import TsvStyle
 from refevals.data.reading import Read
@@ -65,7 +65,7 @@ def _define_score(command: ArgumentParser) -> None:
     add("file", nargs="?", type=Path, metavar="FILE", help=_FILE)
     add("--outputs", help="instead of FILE: a file of outputs, for --references", **_PATH)
     _add_shared(command, DEFAULT_METRICS)
-    _add_results(command, has_slices=True)
+    _add_results(command, has_gates=True)
     add = command.add_argument_group("gates").add_argument
     add("--fail-under", help="fail if a score is lower", **_LIMITS)
     add("--fail-over", help="fail if an error rate is higher", **_LIMITS)
@@ -77,10 +77,11 @@ def _define_compare(command: ArgumentParser) -> None:
     add("candidate", type=Path, metavar="CANDIDATE", help="likewise")
     add("--names", action=_Once, metavar="NAME,NAME", help="default: the files' names")
     _add_shared(command, DEFAULT_METRICS)
-    _add_results(command, has_slices=True)
+    _add_results(command, has_gates=True)
     add = command.add_argument_group("gates").add_argument
     add("--max-drop", help="fail if a score worsens by more", **_LIMITS)
     add("--fail-on-regression", action="store_true", help="fail if any score worsens at p < 0.05")
+    add("--allow-missing", action="store_true", help="let the candidate lack examples or metrics")
 
 
 def _define_rank(command: ArgumentParser) -> None:
@@ -88,7 +89,7 @@ def _define_rank(command: ArgumentParser) -> None:
     add("files", nargs="+", type=Path, metavar="FILE", help=f"one for each system: {_FILE}")
     add("--names", action=_Once, metavar="NAME,...", help="default: the files' names")
     _add_shared(command, DEFAULT_METRICS)
-    _add_results(command, has_slices=False)
+    _add_results(command, has_gates=False)
 
 
 def _define_calibrate(command: ArgumentParser) -> None:
@@ -97,6 +98,7 @@ def _define_calibrate(command: ArgumentParser) -> None:
     add("--label-key", required=True, help="the column of right/wrong labels", **_NAME)
     add("--group-key", help="rows to keep in one fold (default: by question)", **_NAME)
     _add_shared(command, _CALIBRATION_METRICS)
+    command.set_defaults(formats=CALIBRATION_FORMATS)
     add = command.add_argument_group("results").add_argument
     add("--format", choices=CALIBRATION_FORMATS, help="default: by --out's suffix")
     add("--out", help="save the calibration here, or its page if this ends in .html", **_PATH)
@@ -142,9 +144,11 @@ def _add_shared(command: ArgumentParser, default_metrics: str) -> None:
     add("--plain-cells", action="store_true", help="score a cell that holds JSON as its text")
 
 
-def _add_results(command: ArgumentParser, *, has_slices: bool) -> None:
+def _add_results(command: ArgumentParser, *, has_gates: bool) -> None:
+    formats = GATED_FORMATS if has_gates else FORMATS
+    command.set_defaults(formats=formats)
     add = command.add_argument_group("results").add_argument
-    if has_slices:
+    if has_gates:
         add("--by", help="give the scores for each value of this column", **_NAME)
-    add("--format", choices=FORMATS, help="default: by --out's suffix, or table")
+    add("--format", choices=formats, help="default: by --out's suffix, or table")
     add("--out", help="write here, not to the terminal", **_PATH)

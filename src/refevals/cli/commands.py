@@ -1,18 +1,22 @@
 """What each command does. Each checks all that it can before it scores, and gives its exit code."""
 
 from argparse import Namespace
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from enum import IntEnum
 from pathlib import Path
 
 from refevals._errors import InputError, require, warn
 from refevals.calibration.calibrate import calibrate
-from refevals.cli import gates
-from refevals.cli.output import Destination, show
+from refevals.cli.limits import FLAGS, parse_limits
+from refevals.cli.output import Destination, show, show_failure
 from refevals.cli.systems import Systems
-from refevals.report.compare import compare
+from refevals.report.compare import compare, gates_of
+from refevals.report.gates.checks import Check, Failure, failures_of
+from refevals.report.gates.junit import to_junit
+from refevals.report.gates.scores import ScoreGates
 from refevals.report.labels import read_labels
 from refevals.report.ranking import rank
+from refevals.report.repeats import weighing_notes
 from refevals.report.report import Report, contents
 from refevals.scoring.column import failed_rows
 
@@ -37,23 +41,25 @@ def run_score(arguments: Namespace) -> Exit:
         "Give either FILE, or both --outputs and --references.",
     )
     systems, destination = _prepare([arguments.file or arguments.outputs], arguments)
-    under = gates.parse_limits(arguments.fail_under, "--fail-under", systems.metric_names)
-    over = gates.parse_limits(arguments.fail_over, "--fail-over", systems.metric_names)
+    under = parse_limits(arguments.fail_under, FLAGS.at_least, systems.metric_names)
+    over = parse_limits(arguments.fail_over, FLAGS.at_most, systems.metric_names)
     [(name, report)] = systems.reports().items()
     if destination.form != "json":  # A saved report is named after its own file when it is opened.
         report.name = name
-    destination.write(report, arguments.by)
-    return _finish([*gates.beyond(report, under, 1), *gates.beyond(report, over, -1)], [report])
+    destination.write(report, arguments.by, weighing_notes(*contents(report)))
+    checks = ScoreGates(*contents(report), words=FLAGS).checks(under, over)
+    return _finish({name: report}, destination, checks)
 
 
 def run_compare(arguments: Namespace) -> Exit:
     systems, destination = _prepare([arguments.baseline, arguments.candidate], arguments)
-    limits = gates.parse_limits(arguments.max_drop, "--max-drop", systems.metric_names)
+    limits = parse_limits(arguments.max_drop, FLAGS.max_drop, systems.metric_names)
     reports = systems.reports()
     comparison = compare(*reports.values(), names=list(reports))
     destination.write(comparison, arguments.by, comparison.notes)
-    failures = list(gates.drops(comparison, limits, arguments.fail_on_regression))
-    return _finish(failures, reports.values())
+    gates = gates_of(comparison, FLAGS, allow_missing=arguments.allow_missing)
+    checks = gates.checks(limits, no_regression=arguments.fail_on_regression)
+    return _finish(reports, destination, checks)
 
 
 def run_rank(arguments: Namespace) -> Exit:
@@ -62,26 +68,23 @@ def run_rank(arguments: Namespace) -> Exit:
     reports = systems.reports()
     ranking = rank(reports)
     destination.write(ranking, notes=ranking.notes)
-    return _finish([], reports.values())
+    return _finish(reports, destination)
 
 
 def run_calibrate(arguments: Namespace) -> Exit:
-    systems, destination = _prepare([arguments.file], arguments, is_calibration=True)
+    systems, destination = _prepare([arguments.file], arguments)
     read_labels(arguments.label_key, systems.tables[0])  # A bad label stops it before it scores.
-    [report] = systems.reports().values()
+    reports = systems.reports()
+    [report] = reports.values()
     calibration = calibrate(report, arguments.label_key, arguments.group_key)
     destination.write(calibration)
     if arguments.out:
         show(f"{calibration}\n")
-    return _finish([], [report])
+    return _finish(reports, destination)
 
 
-def _prepare(
-    paths: list[Path], arguments: Namespace, *, is_calibration: bool = False
-) -> tuple[Systems, Destination]:
-    destination = Destination.checked(
-        arguments.out, arguments.format, is_calibration=is_calibration
-    )
+def _prepare(paths: list[Path], arguments: Namespace) -> tuple[Systems, Destination]:
+    destination = Destination.checked(arguments.out, arguments.format, arguments.formats)
     inputs = [*paths, *arguments.references]
     _protect("--checkpoint", arguments.checkpoint, inputs)
     _protect("--out", arguments.out, [*inputs, arguments.checkpoint])
@@ -100,10 +103,20 @@ def _is_same(target: Path, other: Path) -> bool:
     return target.resolve() == other.resolve()
 
 
-def _finish(failures: list[str], reports: Iterable[Report]) -> Exit:
-    errors = sum(len(failed_rows(contents(report)[1])) for report in reports)
-    if errors:
-        warn(f"Rows with errors, which are left out of the scores: {errors:,}.")
+def _finish(
+    reports: Mapping[str, Report], destination: Destination, checks: Sequence[Check] = ()
+) -> Exit:
+    if destination.form == "junit":
+        errors: list[Failure] = []
+        for name, report in reports.items():
+            errors += ScoreGates(*contents(report)).errors(name)
+        destination.put(
+            to_junit(f"refevals.{' against '.join(reversed([*reports]))}", checks, errors)
+        )
+    failed = sum(len(failed_rows(contents(report)[1])) for report in reports.values())
+    if failed:
+        warn(f"Rows with errors, which are left out of the scores: {failed:,}.")
+    failures = failures_of(checks)
     for failure in failures:
-        warn(failure)
-    return Exit.GATE_FAILED if failures else Exit.ROW_ERRORS if errors else Exit.OK
+        show_failure(failure)
+    return Exit.GATE_FAILED if failures else Exit.ROW_ERRORS if failed else Exit.OK

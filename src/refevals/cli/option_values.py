@@ -2,6 +2,7 @@
 
 import json
 import pkgutil
+import re
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
@@ -9,6 +10,9 @@ from types import UnionType
 from typing import Any, Literal, Union, get_args, get_origin
 
 from refevals._errors import InputError, describe, require
+
+# MODULE:NAME, as in my.judges:correctness. One letter before the colon is a drive, as in C:data.
+_FUNCTION = re.compile(r"[\w.]{2,}:\w+")
 
 
 def parse_value(text: str, annotation: Any) -> Any:
@@ -20,6 +24,8 @@ def parse_value(text: str, annotation: Any) -> Any:
         and type(None) in kinds
     ):
         return None
+    if Callable in kinds and _FUNCTION.fullmatch(text) and not Path(text).exists():
+        return imported(text)
     if str in kinds and kinds.isdisjoint({int, float, bool, Sequence, Mapping}):
         return text
     try:

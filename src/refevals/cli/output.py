@@ -3,22 +3,26 @@
 import io
 import logging
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from refevals._errors import require, warn
 from refevals.report import files
+from refevals.report.gates.checks import Failure
 from refevals.report.report import Report, document_of
 from refevals.report.views import workbook
 from refevals.report.views.exports import flat_columns_of
 from refevals.report.views.view import printable
 
-CALIBRATION_FORMATS = "table", "json", "html", "markdown"
-FORMATS = *CALIBRATION_FORMATS, "csv", "xlsx"
+# The first of each is for a file whose suffix says nothing.
+CALIBRATION_FORMATS = "json", "table", "html", "markdown"
+FORMATS = "table", "json", "html", "markdown", "csv", "xlsx"
+GATED_FORMATS = *FORMATS, "junit"
 
-_BY_SUFFIX = {f".{name}": name for name in FORMATS} | {".htm": "html", ".md": "markdown"}
+_BY_SUFFIX = {f".{name}": name for name in FORMATS[1:]}
+_BY_SUFFIX |= {".htm": "html", ".md": "markdown", ".xml": "junit"}
 # A table of text under one of these names would only mislead.
 _NOT_WRITTEN = ".tsv", ".jsonl", ".ndjson", ".xls", ".ods", ".parquet", ".arrow", ".gz", ".pdf"
 
@@ -51,23 +55,26 @@ def show(text: str, *, for_machines: bool = False) -> None:
     sys.stdout.flush()
 
 
+def show_failure(failure: Failure) -> None:
+    print(f"refevals: {failure}", file=sys.stderr)
+
+
 class Destination(NamedTuple):
     path: Path | None
     form: str
 
     @classmethod
-    def checked(cls, path: Path | None, form: str | None, *, is_calibration: bool) -> "Destination":
+    def checked(cls, path: Path | None, form: str | None, known: Sequence[str]) -> "Destination":
         """A long run must not find out at its end that it cannot write its result."""
         if path is None:
             require(form != "xlsx", "A workbook needs a file. Add --out results.xlsx.")
             return cls(None, form or "table")
-        known, otherwise = (CALIBRATION_FORMATS, "json") if is_calibration else (FORMATS, "table")
         suffix = path.suffix.lower()
-        chosen = form or _BY_SUFFIX.get(suffix, otherwise)
+        chosen = form or _BY_SUFFIX.get(suffix, known[0])
         require(
             form or (chosen in known and suffix not in _NOT_WRITTEN),
             f"--out cannot write {suffix}. End the name in one of "
-            f"{', '.join(end for end, name in _BY_SUFFIX.items() if name in known[1:])}.",
+            f"{', '.join(end for end, name in _BY_SUFFIX.items() if name in known)}.",
         )
         require(
             suffix != ".xlsx" or chosen == "xlsx",
@@ -78,17 +85,21 @@ class Destination(NamedTuple):
 
     def write(self, result: Any, by: str | None = None, notes: Iterable[str] = ()) -> None:
         """With `by`, it writes the slices. The forms that are read as text show the whole first."""
-        is_prose = self.form in ("table", "markdown")
-        results = [result]
-        if by is not None:
-            results = [result, result.by(by)] if is_prose else [result.by(by)]
-        if self.form in ("json", "csv", "xlsx"):  # The other forms have the notes in them.
+        if self.form in ("json", "csv", "xlsx", "junit"):  # The other forms have the notes in them.
             for note in notes:
                 warn(note)
+        if self.form == "junit":  # It holds the gates alone, which are judged next.
+            return
+        results = [result]
+        if by is not None:
+            is_prose = self.form in ("table", "markdown")
+            results = [result, result.by(by)] if is_prose else [result.by(by)]
         if self.path and self.form == "xlsx":
             files.write_bytes(self.path, [workbook.to_xlsx(flat_columns_of(results[0]))])
-            return
-        text = "\n".join(_text(each, self.form) for each in results)
+        else:
+            self.put("\n".join(_text(each, self.form) for each in results))
+
+    def put(self, text: str) -> None:
         if self.path:
             files.write(self.path, [text], files.CSV_ENCODING if self.form == "csv" else "utf-8")
         else:
@@ -98,7 +109,6 @@ class Destination(NamedTuple):
 def _text(result: Any, form: str) -> str:
     if form == "json":
         # A report's rows are made one at a time, which takes far less memory than to_dict().
-        # This makes a report's rows one at a time, which takes far less memory than to_dict.
         document = document_of(result) if isinstance(result, Report) else result.to_dict()
         return "".join(files.json_pieces(document))
     return f"{result}\n" if form == "table" else str(getattr(result, f"to_{form}")())

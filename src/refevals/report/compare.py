@@ -5,6 +5,14 @@ from typing import Any
 
 from refevals._errors import require
 from refevals.report.difference import Contrast, Difference, Regression
+from refevals.report.gates.changes import ChangeGates
+from refevals.report.gates.checks import (
+    Words,
+    as_limits,
+    failed_assertion,
+    failures_of,
+    unless_allowed,
+)
 from refevals.report.pairing import Pairing, pair_up
 from refevals.report.report import Report, names_of
 from refevals.report.slices import Slices
@@ -13,7 +21,7 @@ from refevals.report.views import comparison as view
 from refevals.report.views.exports import Tabular, columns_of_records
 from refevals.report.views.view import View
 
-__all__ = ["Comparison", "Difference", "Regression", "compare", "pairing_of"]
+__all__ = ["Comparison", "Difference", "Regression", "compare", "gates_of", "pairing_of"]
 
 _RECORD_KEYS = (
     *("metric", "baseline", "candidate", "delta", "low", "high", "p_value"),
@@ -75,10 +83,37 @@ class Comparison(Tabular, Mapping[str, Difference]):
     def __repr__(self) -> str:
         return f"<Comparison: { {name: each.delta for name, each in self.items()} }>"
 
+    def require(
+        self,
+        max_drop: Mapping[str, float] | None = None,
+        no_regression: bool | None = None,
+        allow_missing: bool = False,
+        allow_errors: bool = False,
+    ) -> None:
+        """Raise AssertionError, with the examples that fell most, if the candidate is worse.
+
+        `max_drop` says how far a metric, or a field such as "field_f1.total", may worsen.
+        `no_regression` refuses any significant drop, and is the default where `max_drop` is not
+        given. It is a failure too if the candidate lacks examples or a gated metric, unless
+        `allow_missing`, or if rows have errors, unless `allow_errors`.
+        """
+        __tracebackhide__ = True  # pytest then points at the caller's line.
+        gates = gates_of(self, Words(), allow_missing=allow_missing)
+        limits = as_limits(max_drop, "max_drop")
+        no_regression = not limits if no_regression is None else no_regression
+        checks = gates.checks(limits, no_regression=no_regression)
+        failures = failures_of(checks) or gates.missing_examples()
+        if failures := failures + unless_allowed(gates.errors(), allow_errors):
+            raise failed_assertion(failures)
+
     def by(self, attribute: str) -> Slices["Comparison"]:
         """A comparison for each value of an attribute of the candidate, or else of the baseline."""
         parts = {value: Comparison(part) for value, part in self._pairing.by(attribute).items()}
-        return Slices(attribute, parts, _summary_of_slice, self._pairing.sides[1].columns, self)
+        columns, gates = (
+            self._pairing.sides[1].columns,
+            gates_of(self, Words(), allow_missing=False),
+        )
+        return Slices(attribute, parts, _summary_of_slice, columns, self, gates.missing_examples())
 
     def to_dict(self) -> dict[str, Any]:
         """Each metric's difference as plain values."""
@@ -104,6 +139,11 @@ class Comparison(Tabular, Mapping[str, Difference]):
 def pairing_of(comparison: Comparison) -> Pairing:
     """For the package's own use. As a method, it would be public."""
     return comparison._pairing  # noqa: SLF001
+
+
+def gates_of(comparison: Comparison, words: Words, *, allow_missing: bool) -> ChangeGates:
+    """For the package's own use. As a method, it would be public."""
+    return ChangeGates(pairing_of(comparison), comparison._contrasts, allow_missing, words)  # noqa: SLF001
 
 
 def _summary(comparison: Comparison) -> list[dict[str, Any]]:

@@ -15,6 +15,8 @@ from refevals.report.confusion import Confusion, has_labels
 from refevals.report.doubt import doubtful_rows
 from refevals.report.edit_counts import Edits, has_edit_counts
 from refevals.report.fields import FieldAccuracy, has_fields
+from refevals.report.gates.checks import as_limits, failed_assertion, failures_of, unless_allowed
+from refevals.report.gates.scores import ScoreGates
 from refevals.report.row import LazyRows, Row
 from refevals.report.slices import Slices, rows_by_value
 from refevals.report.statistics.estimate import estimate_of, members_of_score, number_examples
@@ -46,6 +48,7 @@ class Report(Tabular):
         self._intervals: dict[str, tuple[float, float]] = {}
         self._name: str | None = None
         self._path: Path | None = None
+        self._whole_columns: Columns | None = None
 
     @property
     def name(self) -> str | None:
@@ -102,10 +105,29 @@ class Report(Tabular):
             self._intervals[name] = estimate.interval()
         return self._intervals[name]
 
+    def require(
+        self,
+        at_least: Mapping[str, float] | None = None,
+        at_most: Mapping[str, float] | None = None,
+        allow_errors: bool = False,
+    ) -> None:
+        """Raise AssertionError, with the worst rows, if a corpus score is beyond its limit.
+
+        A limit's name is a metric, "weighted_average", or a field such as "field_f1.total".
+        Rows with errors fail too, unless `allow_errors`.
+        """
+        __tracebackhide__ = True  # pytest then points at the caller's line.
+        gates = ScoreGates(self._table, self._columns, self._whole_columns)
+        checks = gates.checks(as_limits(at_least, "at_least"), as_limits(at_most, "at_most"))
+        if failures := failures_of(checks) + unless_allowed(gates.errors(), allow_errors):
+            raise failed_assertion(failures)
+
     def by(self, attribute: str) -> Slices["Report"]:
         """A report for each value of an attribute. A row with a list of values is in each."""
         groups = rows_by_value(self._table.attributes, attribute)
         parts = {value: take(self, rows) for value, rows in groups.items()}
+        for part in parts.values():
+            part._whole_columns = self._whole_columns or self._columns  # noqa: SLF001
         return Slices(attribute, parts, _summary, self._columns, self)
 
     def pass_at(self, name: str, k: int = 1) -> float:

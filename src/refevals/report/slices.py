@@ -2,16 +2,23 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping
-from typing import Any, Generic, TypeVar
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any, Generic, Protocol, TypeVar
 
 from refevals._errors import require
+from refevals.report.gates.checks import Failure
 from refevals.report.views import slices as view
 from refevals.report.views.exports import Tabular, Viewable, columns_of_records, page_of
-from refevals.report.views.view import View
+from refevals.report.views.view import View, printable
 from refevals.scoring.column import Columns
 
-Part = TypeVar("Part")
+
+class _Gated(Protocol):
+    @property
+    def require(self) -> Callable[..., None]: ...
+
+
+Part = TypeVar("Part", bound=_Gated)
 Record = dict[str, Any]
 
 
@@ -25,9 +32,10 @@ class Slices(Tabular, Mapping[Any, Part], Generic[Part]):
         _summarise: Callable[[Part], list[Record]],
         _columns: Columns,
         _whole: Viewable,
+        _missing: Sequence[Failure] = (),
     ) -> None:
         self._attribute, self._parts, self._whole = _attribute, _parts, _whole
-        self._summarise, self._columns = _summarise, _columns
+        self._summarise, self._columns, self._missing = _summarise, _columns, _missing
 
     def __getitem__(self, value: Any) -> Part:
         if value in self._parts:
@@ -45,6 +53,20 @@ class Slices(Tabular, Mapping[Any, Part], Generic[Part]):
 
     def __repr__(self) -> str:
         return f"<Slices by {self._attribute}: {list(self)!r:.200}>"
+
+    def require(self, **gates: Any) -> None:
+        """Call each slice's `require`, and raise one AssertionError for all that fail."""
+        __tracebackhide__ = True  # pytest then points at the caller's line.
+        failures = []
+        for value, part in self._parts.items():
+            try:
+                part.require(**gates)
+            except AssertionError as failure:
+                failures.append(f"{printable(f'{self._attribute} {value!r:.80}')}: {failure}")
+        if not (failures or gates.get("allow_missing")):  # The candidate may lack a whole slice.
+            failures = list(map(str, self._missing))
+        if failures:
+            raise AssertionError("\n\n".join(failures))
 
     def to_dict(self) -> dict[str, Any]:
         """The attribute, and a record for each slice and metric."""
