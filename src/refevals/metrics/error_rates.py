@@ -1,6 +1,6 @@
 """Word and character error rates."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -13,7 +13,7 @@ from refevals.scoring.best_reference import best_of_each_row
 from refevals.scoring.formulas import Rate
 from refevals.scoring.metric import BatchMeasurement, Measurement, Metric
 from refevals.text.align import edit_distance
-from refevals.text.edits import EditCounts, as_symbols, confused_units, count_edits
+from refevals.text.edits import KINDS, as_symbols, confused_units, count_edits
 from refevals.text.normalize import Normalization, Normalizer, normalizer
 from refevals.text.tokenize import (
     CHARACTERS_AND_SPACES,
@@ -31,7 +31,7 @@ from refevals.text.tokenize import (
 class ErrorRate(Metric):
     best = 0.0
     worst = 1.0
-    parts = EditCounts._fields
+    parts = KINDS
     scores_unfinished = True  # A reply that was cut off is scored as far as it goes.
     normalize: Normalization = "nfc"
 
@@ -39,7 +39,8 @@ class ErrorRate(Metric):
     def formula(self) -> Rate:
         return Rate(parts=self.parts)
 
-    def _units(self, text: str) -> Sequence[str]:
+    @property
+    def _units(self) -> Callable[[str], Sequence[str]]:
         raise NotImplementedError
 
     @cached_property
@@ -54,27 +55,27 @@ class ErrorRate(Metric):
     def _closest(self, pair: Pair[str]) -> tuple[Sequence[str], Sequence[str], int]:
         """The output's units, the best reference's, and that reference's place."""
         ours = self._units(self._normalize(pair.output))
-        if len(pair.references) == 1:
-            return ours, self._units(self._normalize(pair.references[0])), 0
         candidates = [self._units(self._normalize(text)) for text in pair.references]
         rates = [edit_distance(*as_symbols(ours, each)) / max(len(each), 1) for each in candidates]
         best = rates.index(min(rates))
         return ours, candidates[best], best
 
     def measure_pair(self, pair: Pair[str]) -> Measurement:
-        ours, theirs, best = self._closest(pair)
+        if len(pair.references) == 1:  # The usual case, in which a call is felt.
+            units, normalize, best = self._units, self._normalize, None
+            ours, theirs = units(normalize(pair.output)), units(normalize(pair.references[0]))
+        else:
+            ours, theirs, best = self._closest(pair)
         counts = count_edits(ours, theirs)
-        edits = sum(counts)
-        details = (
-            {"edits": list(map(list, confused_units(ours, theirs)))}
-            if self._stores_edits and edits
-            else None
-        )
-        return Measurement((edits, len(theirs), *counts), details=details, reference=best)
+        statistics = sum(counts), len(theirs), *counts
+        if self._stores_edits and statistics[0]:
+            details = {"edits": list(map(list, confused_units(ours, theirs)))}
+            return Measurement(statistics, details=details, reference=best)
+        return Measurement(statistics) if best is None else Measurement(statistics, reference=best)
 
     def measure_unanswered(self, pair: Pair[str]) -> Measurement:
         length = len(self._closest(pair)[1])
-        return Measurement((max(length, 1), length, *EditCounts(0, length, 0)))
+        return Measurement((max(length, 1), length, 0, length, 0))
 
     def _measure_tokens(self, batch: Batch, tokenize: Split) -> BatchMeasurement | None:
         if callable(self.normalize) or not batch.repays("count_edits"):
@@ -112,14 +113,11 @@ class WordErrorRate(ErrorRate):
         require_installed(self.tokenizer)
 
     @cached_property
-    def _tokenize(self) -> Split:
+    def _units(self) -> Split:
         return resolve(self.tokenizer, WORDS)
 
-    def _units(self, text: str) -> list[str]:
-        return self._tokenize(text)
-
     def measure_batch(self, batch: Batch) -> BatchMeasurement | None:
-        return None if can_fail(self.tokenizer) else self._measure_tokens(batch, self._tokenize)
+        return None if can_fail(self.tokenizer) else self._measure_tokens(batch, self._units)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -135,8 +133,9 @@ class CharacterErrorRate(ErrorRate):
 
     name = "character_error_rate"
 
-    def _units(self, text: str) -> str:
-        return text.strip()
+    @cached_property
+    def _units(self) -> Callable[[str], str]:
+        return str.strip
 
     def measure_batch(self, batch: Batch) -> BatchMeasurement | None:
         return self._measure_tokens(batch, CHARACTERS_AND_SPACES)

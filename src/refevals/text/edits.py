@@ -1,7 +1,7 @@
 """The substitutions, deletions and insertions that lead from a reference to an output."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple, cast
+from typing import cast
 
 from rapidfuzz.distance import Levenshtein
 
@@ -15,17 +15,23 @@ Edit = tuple[str, int, int]
 """rapidfuzz's "replace", "delete" or "insert", the place in the reference, and in the output."""
 
 
-class EditCounts(NamedTuple):
-    substitutions: int
-    deletions: int
-    """Tokens of the reference that the output lacks."""
-    insertions: int
+KINDS = "substitutions", "deletions", "insertions"
+"""A deletion is a token of the reference that the output lacks."""
 
 
-def count_edits(output: Sequence[str], reference: Sequence[str]) -> EditCounts:
-    """Between two lists of tokens, or between the characters of two strings."""
-    kinds = [edit[0] for edit in list_edits(*as_symbols(output, reference))]
-    return EditCounts(kinds.count("replace"), kinds.count("delete"), kinds.count("insert"))
+def count_edits(output: Sequence[str], reference: Sequence[str]) -> tuple[int, int, int]:
+    """Of each kind, between two lists of tokens or the characters of two strings."""
+    ours, theirs = len(output), len(reference)
+    first, second = as_symbols(reference, output)
+    if ours > _WINDOW and theirs > _WINDOW:
+        kinds = [edit[0] for edit in list_edits(second, first)]
+        return kinds.count("replace"), kinds.count("delete"), kinds.count("insert")
+    edits = Levenshtein.editops(first, second)
+    # Applying them to two dummy texts counts the tokens that they write, without listing them.
+    written = edits.apply("-" * theirs, "+" * ours).count("+")
+    deletions = len(edits) - written
+    insertions = deletions + ours - theirs
+    return written - insertions, deletions, insertions
 
 
 def confused_units(output: Sequence[str], reference: Sequence[str]) -> list[tuple[str, str]]:

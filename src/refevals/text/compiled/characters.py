@@ -20,7 +20,8 @@ DEPENDS_ON_NEIGHBOURS = r"[\P{NFC_QC=Yes}\P{ccc=0}İΣ]"
 
 
 def code_points(text: str) -> Characters:
-    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
+    """numpy holds a string as its code points, and makes them faster than `str.encode`."""
+    return np.ndarray(len(text), np.uint32, np.array(text))
 
 
 @cache

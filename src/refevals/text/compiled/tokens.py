@@ -34,7 +34,7 @@ class Tokens:
 
     @cached_property
     def lengths(self) -> BySide:
-        return self._by_side([np.diff(block.starts) for block in self.blocks])
+        return self._by_side([block.starts[1:] - block.starts[:-1] for block in self.blocks])
 
     def run(self, name: str, *arguments: Any) -> BySide:
         """A kernel's lines of results. Metrics that ask for the same ones share them."""
@@ -45,15 +45,18 @@ class Tokens:
 
     def _by_side(self, parts: list[Integers]) -> BySide:
         lines = np.concatenate(parts)
-        return BySide(*(lines.take(places, axis=0) for places in self._places))
+        outputs, references = self._places
+        return BySide(lines[outputs], lines[references])
 
     @cached_property
-    def _places(self) -> BySide:
+    def _places(self) -> tuple[Integers, Integers] | tuple[slice, slice]:
         """Where the outputs and the references are among all blocks' texts."""
+        if all(len(block.starts) == 2 * len(block.bounds) - 1 for block in self.blocks):
+            return slice(0, None, 2), slice(1, None, 2)  # Each row has one reference.
         sizes = np.concatenate([np.diff(block.bounds) for block in self.blocks])
         is_output = np.zeros(sizes.sum(), bool)
         is_output[sizes.cumsum() - sizes] = True
-        return BySide(np.flatnonzero(is_output), np.flatnonzero(~is_output))
+        return np.flatnonzero(is_output), np.flatnonzero(~is_output)
 
 
 def normalized_block(
