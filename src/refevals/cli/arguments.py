@@ -8,7 +8,7 @@ from typing import Any, get_args
 from refevals._version import __version__
 from refevals.cli import commands
 from refevals.cli.output import CALIBRATION_FORMATS, FORMATS, GATED_FORMATS
-from refevals.cli.suites import DEFAULT_METRICS, METRICS
+from refevals.cli.suites import DEFAULT_METRICS, LABELLING_METRIC, METRICS
 from refevals.data.files.file_options import TsvStyle
 from refevals.data.reading import Read
 from refevals.running.job import JUDGE_TIMEOUT, MAX_WAIT
@@ -16,6 +16,7 @@ from refevals.running.job import JUDGE_TIMEOUT, MAX_WAIT
 _CALIBRATION_METRICS = "exact_match,contains_match,token_f1,rouge_l,chrf,levenshtein_distance"
 _EXIT_CODES = "Exit codes: 0 passed, 1 a gate failed, 2 bad input, 3 some rows have errors."
 _FILE = "CSV, TSV, JSON, JSON Lines, .xlsx, Parquet, a Hugging Face dataset or a saved report"
+_SHEET = "a sheet from `refevals label`, filled in"
 _CURES = {
     "outputs": " For several systems, use: refevals rank A B --references PATH",
     "output_key": " To compare two columns, score each with --out, and compare the two reports.",
@@ -45,7 +46,9 @@ def parser() -> ArgumentParser:
 
     def command(name: str, purpose: str, run: Callable[[Namespace], int]) -> ArgumentParser:
         added = subparsers.add_parser(name, help=purpose, description=purpose, epilog=_EXIT_CODES)
-        added.set_defaults(run=run, by=None, names=None, label_key=None, group_key=None)
+        added.set_defaults(
+            run=run, by=None, names=None, labels=None, label_key=None, group_key=None
+        )
         return added
 
     command("demo", "Run a small LangSmith experiment offline.", commands.run_demo)
@@ -54,6 +57,7 @@ def parser() -> ArgumentParser:
         command("compare", "Compare a candidate with a baseline.", commands.run_compare)
     )
     _define_rank(command("rank", "Rank two or more systems.", commands.run_rank))
+    _define_label(command("label", "Draw rows for people to label.", commands.run_label))
     _define_calibrate(
         command("calibrate", "Fit metrics to right/wrong labels.", commands.run_calibrate)
     )
@@ -61,9 +65,8 @@ def parser() -> ArgumentParser:
 
 
 def _define_score(command: ArgumentParser) -> None:
-    add = command.add_argument
-    add("file", nargs="?", type=Path, metavar="FILE", help=_FILE)
-    add("--outputs", help="instead of FILE: a file of outputs, for --references", **_PATH)
+    _add_file(command)
+    command.add_argument("--labels", help=f"{_SHEET}: also give people's accuracy", **_PATH)
     _add_shared(command, DEFAULT_METRICS)
     _add_results(command, has_gates=True)
     add = command.add_argument_group("gates").add_argument
@@ -92,16 +95,34 @@ def _define_rank(command: ArgumentParser) -> None:
     _add_results(command, has_gates=False)
 
 
+def _define_label(command: ArgumentParser) -> None:
+    _add_file(command)
+    add = command.add_argument
+    add("--rows", type=int, default=100, metavar="COUNT", help="how many to draw (%(default)s)")
+    add("--out", required=True, help="the sheet to write: .xlsx or .csv", **_PATH)
+    add("--labels", help=f"{_SHEET}: keep its labels, and draw other rows", **_PATH)
+    add("--seed", type=int, default=0, metavar="NUMBER", help="for another sample (%(default)s)")
+    _add_shared(command, LABELLING_METRIC)
+
+
 def _define_calibrate(command: ArgumentParser) -> None:
     add = command.add_argument
     add("file", type=Path, metavar="FILE", help=_FILE)
-    add("--label-key", required=True, help="the column of right/wrong labels", **_NAME)
+    labels = command.add_mutually_exclusive_group().add_argument
+    labels("--label-key", help="the column of right/wrong labels (default: correct)", **_NAME)
+    labels("--labels", help=f"instead of a column: {_SHEET}", **_PATH)
     add("--group-key", help="rows to keep in one fold (default: by question)", **_NAME)
     _add_shared(command, _CALIBRATION_METRICS)
     command.set_defaults(formats=CALIBRATION_FORMATS)
     add = command.add_argument_group("results").add_argument
     add("--format", choices=CALIBRATION_FORMATS, help="default: by --out's suffix")
     add("--out", help="save the calibration here, or its page if this ends in .html", **_PATH)
+
+
+def _add_file(command: ArgumentParser) -> None:
+    add = command.add_argument
+    add("file", nargs="?", type=Path, metavar="FILE", help=_FILE)
+    add("--outputs", help="instead of FILE: a file of outputs, for --references", **_PATH)
 
 
 def _add_shared(command: ArgumentParser, default_metrics: str) -> None:

@@ -7,17 +7,21 @@ from pathlib import Path
 
 from refevals._errors import InputError, require, warn
 from refevals.calibration.calibrate import calibrate
+from refevals.cli.labelling import LabelledReport, require_free, write_sheet
 from refevals.cli.limits import FLAGS, parse_limits
 from refevals.cli.output import Destination, show, show_failure
+from refevals.cli.suites import LABELLING_METRIC
 from refevals.cli.systems import Systems
 from refevals.report.compare import compare, gates_of
 from refevals.report.gates.checks import Check, Failure, failures_of
 from refevals.report.gates.junit import to_junit
 from refevals.report.gates.scores import ScoreGates
+from refevals.report.label_file import LabelFile, read_label_file, sheet_to_label
 from refevals.report.labels import read_labels
 from refevals.report.ranking import rank
 from refevals.report.repeats import weighing_notes
 from refevals.report.report import Report, contents
+from refevals.report.views.view import count
 from refevals.scoring.column import failed_rows
 
 
@@ -36,17 +40,20 @@ def run_demo(arguments: Namespace) -> Exit:
 
 
 def run_score(arguments: Namespace) -> Exit:
-    require(
-        not arguments.outputs if arguments.file else arguments.outputs and arguments.references,
-        "Give either FILE, or both --outputs and --references.",
-    )
-    systems, destination = _prepare([arguments.file or arguments.outputs], arguments)
+    if arguments.labels:  # Its weight is 0, so that labels change no other figure.
+        arguments.default_metrics += f",{LABELLING_METRIC}:0"
+    systems, destination = _prepare([_one_file(arguments)], arguments)
+    sheet = _labels(arguments)
     under = parse_limits(arguments.fail_under, FLAGS.at_least, systems.metric_names)
     over = parse_limits(arguments.fail_over, FLAGS.at_most, systems.metric_names)
     [(name, report)] = systems.reports().items()
+    notes = weighing_notes(*contents(report))
+    if sheet:
+        report = LabelledReport(report, sheet)
+        notes.append(report.finding)
     if destination.form != "json":  # A saved report is named after its own file when it is opened.
         report.name = name
-    destination.write(report, arguments.by, weighing_notes(*contents(report)))
+    destination.write(report, arguments.by, notes)
     checks = ScoreGates(*contents(report), words=FLAGS).checks(under, over)
     return _finish({name: report}, destination, checks)
 
@@ -71,24 +78,67 @@ def run_rank(arguments: Namespace) -> Exit:
     return _finish(reports, destination)
 
 
+def run_label(arguments: Namespace) -> Exit:
+    path, out = _one_file(arguments), arguments.out
+    require(arguments.rows >= 1, "--rows must be at least 1.")
+    _protect_inputs([path], arguments)
+    require_free(out)
+    sheet = _labels(arguments)
+    reports = Systems([path], arguments).reports()
+    [(table, columns)] = map(contents, reports.values())
+    name, labels = (sheet.metric_in(columns), sheet.labels_for(table)) if sheet else (None, None)
+    drawn = sheet_to_label(table, columns, arguments.rows, name, labels, arguments.seed)
+    write_sheet(out, drawn)
+    warn(
+        f"{out} has {count(drawn['correct'].count(None))} to label. Write yes or no in the column "
+        f"correct. Then run `refevals score` as you ran this, with --labels {out}."
+    )
+    return Exit.OK
+
+
 def run_calibrate(arguments: Namespace) -> Exit:
+    sheet = _labels(arguments)
+    if not sheet and arguments.label_key is None:
+        arguments.label_key = "correct"
     systems, destination = _prepare([arguments.file], arguments)
-    read_labels(arguments.label_key, systems.tables[0])  # A bad label stops it before it scores.
+    if not sheet:
+        read_labels(
+            arguments.label_key, systems.tables[0]
+        )  # A bad label stops it before it scores.
     reports = systems.reports()
     [report] = reports.values()
-    calibration = calibrate(report, arguments.label_key, arguments.group_key)
+    labels = sheet.labels_for(contents(report)[0]) if sheet else arguments.label_key
+    calibration = calibrate(report, labels, arguments.group_key)
     destination.write(calibration)
     if arguments.out:
         show(f"{calibration}\n")
     return _finish(reports, destination)
 
 
+def _one_file(arguments: Namespace) -> Path:
+    require(
+        not arguments.outputs if arguments.file else arguments.outputs and arguments.references,
+        "Give either FILE, or both --outputs and --references.",
+    )
+    path: Path = arguments.file or arguments.outputs
+    return path
+
+
+def _labels(arguments: Namespace) -> LabelFile | None:
+    """--encoding is the data's, and the sheet has been through other hands."""
+    return read_label_file(arguments.labels) if arguments.labels else None
+
+
 def _prepare(paths: list[Path], arguments: Namespace) -> tuple[Systems, Destination]:
     destination = Destination.checked(arguments.out, arguments.format, arguments.formats)
-    inputs = [*paths, *arguments.references]
+    _protect_inputs(paths, arguments)
+    return Systems(paths, arguments), destination
+
+
+def _protect_inputs(paths: list[Path], arguments: Namespace) -> None:
+    inputs = [*paths, *arguments.references, arguments.labels]
     _protect("--checkpoint", arguments.checkpoint, inputs)
     _protect("--out", arguments.out, [*inputs, arguments.checkpoint])
-    return Systems(paths, arguments), destination
 
 
 def _protect(flag: str, target: Path | None, others: Iterable[Path | None]) -> None:

@@ -15,6 +15,8 @@ from refevals.suite.suite import MetricSuite
 
 METRICS = factories_by_key()
 DEFAULT_METRICS = "exact_match,contains_match,rouge_l"
+LABELLING_METRIC = "answer_match"
+"""It says how sure it is, so it picks the most telling rows to label."""
 
 
 def add_named(

@@ -238,6 +238,8 @@ def _require_same_references(tables: Mapping[str, Table], rows: Sequence[Sequenc
             if before == after:
                 how = f"both read as {before!r:.80}, but other parts of them differ"
             cure = "against the same references" if ids else "on the same rows, in the same order"
+            if ids and (ours.run_addresses or theirs.run_addresses):
+                cure += ', as Report.from_experiment(..., references="latest") does'
             raise InputError(f"The references differ, first in {place}: {how}. Score both {cure}.")
 
 

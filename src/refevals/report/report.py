@@ -9,18 +9,22 @@ import numpy as np
 
 from refevals._errors import require
 from refevals.data.table import Table
-from refevals.evaluators.experiment_source import aread_experiment, read_experiment
+from refevals.evaluators.experiment_source import References, aread_experiment, read_experiment
+from refevals.evaluators.upload import upload
 from refevals.report import files, storage
+from refevals.report.accuracy import Accuracy, accuracy_of
 from refevals.report.confusion import Confusion, has_labels
 from refevals.report.doubt import doubtful_rows
 from refevals.report.edit_counts import Edits, has_edit_counts
 from refevals.report.fields import FieldAccuracy, has_fields
 from refevals.report.gates.checks import as_limits, failed_assertion, failures_of, unless_allowed
 from refevals.report.gates.scores import ScoreGates
+from refevals.report.label_sample import sample
 from refevals.report.row import LazyRows, Row
 from refevals.report.slices import Slices, rows_by_value
 from refevals.report.statistics.estimate import estimate_of, members_of_score, number_examples
 from refevals.report.statistics.pass_at import chance_of_all, chance_of_any, enough_tries
+from refevals.report.tools import ToolAccuracy, has_tools
 from refevals.report.views import describe
 from refevals.report.views.exports import Tabular
 from refevals.report.views.view import View
@@ -157,10 +161,36 @@ class Report(Tabular):
         """How often each field is right, by a metric such as field_f1."""
         return FieldAccuracy(*self._chosen(name, has_fields, "field_f1"))
 
+    def tools(self, name: str | None = None) -> ToolAccuracy:
+        """How often each tool is called rightly, by a metric such as tool_call_match."""
+        return ToolAccuracy(*self._chosen(name, has_tools, "tool_call_match"))
+
     def doubtful(self, name: str | None = None) -> list[Row]:
         """The rows that answer_match's rules were unsure of. By default, in any member."""
         columns = self._columns.values() if name is None else [self._column(name)]
         return [self.rows[row] for row in sorted(set().union(*map(doubtful_rows, columns)))]
+
+    def sample_to_label(
+        self, count: int = 100, name: str | None = None, labels: Any = None, seed: int = 0
+    ) -> "Report":
+        """A report of the rows whose labels would say most, apart from those in `labels`."""
+        drawn = Report(
+            *sample(self._table, self._columns, count, name, labels, seed), self._members
+        )
+        drawn.name = self.name
+        return drawn
+
+    def accuracy(self, labels: Any, name: str | None = None) -> Accuracy:
+        """The share of all rows that people would pass, from their labels of some.
+
+        `labels` is a list with None for no label, an attribute's name, or a mapping from id to
+        label. With repeats, the key is (id, n) for an id's nth row. `name` is the metric's.
+        """
+        return accuracy_of(self._table, self._columns, labels, name)
+
+    def to_langsmith(self, client: Any = None, queue: str | None = None) -> None:
+        """Write the scores to their experiment as feedback, and add the rows to a `queue`."""
+        upload(self._table, self._columns, client, queue)
 
     def _chosen(
         self, name: str | None, fits: Callable[[Column], bool], example: str
@@ -201,15 +231,20 @@ class Report(Tabular):
 
     @classmethod
     def from_experiment(
-        cls, results: str | UUID | Iterable[Any], suite: _Suite, client: Any = None
+        cls,
+        results: str | UUID | Iterable[Any],
+        suite: _Suite,
+        client: Any = None,
+        references: References = "original",
     ) -> "Report":
         """Score a LangSmith experiment's outputs, without calling the target.
 
         Pass its name or id, or what `langsmith.evaluate` returned. People's feedback on the runs
         becomes attributes; with a results object, only if a `client` is given.
+        references="latest" scores against the dataset as it is now.
         """
         _require_suite(suite)
-        table, name = read_experiment(results, client)
+        table, name = read_experiment(results, client, references)
         report = suite.evaluate(table, None)
         report.name = name
         return report
@@ -220,13 +255,17 @@ class Report(Tabular):
         results: str | UUID | Iterable[Any] | AsyncIterable[Any],
         suite: _Suite,
         client: Any = None,
+        references: References = "original",
     ) -> "Report":
         """As `from_experiment`, also for the results of `aevaluate` and for async members."""
         _require_suite(suite)
-        table, name = await aread_experiment(results, client)
+        table, name = await aread_experiment(results, client, references)
         report = await suite.aevaluate(table, None)
         report.name = name
         return report
+
+    def _document(self) -> dict[str, Any]:
+        return storage.dump(self._table, self._columns, self._name)
 
     def _view(self) -> View:
         return describe.view_of(self._table, self._columns, self.interval)
@@ -260,7 +299,7 @@ def members_behind(report: Report) -> Mapping[str, Member] | None:
 
 def document_of(report: Report) -> dict[str, Any]:
     """As `to_dict`, but the rows are made one at a time, which takes far less memory."""
-    return storage.dump(*contents(report), report._name)  # noqa: SLF001
+    return report._document()  # noqa: SLF001
 
 
 def take(report: Report, rows: Sequence[int]) -> Report:

@@ -9,7 +9,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from refevals.data.case import State
 from refevals.report.side import Mask, Side
 from refevals.report.statistics.estimate import Ints
 from refevals.report.statistics.significance import TIE
@@ -20,8 +19,7 @@ from refevals.scoring.formulas import Floats
 
 def unanswered_rows(column: Column) -> list[int]:
     """Crashes, and outputs in which no answer was found."""
-    scored = State.READ_AS_JSON, State.CUT_OFF_SCORED
-    return [row for row, state in column.states.items() if state not in scored]
+    return [row for row, state in column.states.items() if not state.is_answered]
 
 
 def charge_unanswered(sides: Sequence[Side], name: str) -> tuple[list[Side], int]:
