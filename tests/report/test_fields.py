@@ -1,6 +1,7 @@
 import pytest
 
 from refevals import InputError, MetricSuite, Report, exact_match, field_f1
+from refevals.report.views.exports import sections_of
 
 OUTPUTS = [
     {"id": 1, "city": "Rome", "tags": ["a", "b", "c"], "<i>": 1},
@@ -43,3 +44,10 @@ def test_made_up_keys_do_not_crowd_out_the_field_to_fix():
 def test_other_metrics_have_no_fields():
     with pytest.raises(InputError, match="not a field_f1"):
         MetricSuite([exact_match]).evaluate(["a"], ["a"]).fields("exact_match")
+
+
+def test_a_line_leads_to_the_rows_in_which_its_field_is_at_fault():
+    fields = MetricSuite([field_f1]).evaluate(OUTPUTS, REFERENCES).fields()
+    [section] = sections_of(fields)
+    assert [each.rows for each in section.grid.line_rows] == [{0}, {0, 2}, {0, 1}, {2}]
+    assert section.grid.cell_rows[1, 4] == ("field_f1: city is missing", {2})

@@ -10,7 +10,7 @@ from datetime import datetime, timedelta
 from decimal import Decimal
 from functools import lru_cache
 
-from refevals.kinds.leaf_text import as_item, as_written, without_wrapping
+from refevals.kinds.leaf_text import as_item, as_written, differ_in_words, without_wrapping
 from refevals.text.normalize import FORGIVING, Normalization, normalizer
 
 Scalar = str | float
@@ -74,17 +74,26 @@ class LeafReader:
         return leaf
 
     def same(self, ours: Scalar, theirs: Scalar) -> bool:
-        if isinstance(ours, float) and isinstance(theirs, float) and _are_neighbours(ours, theirs):
+        if isinstance(ours, str) and isinstance(theirs, str):
+            if self._normalize is as_written and differ_in_words(ours, theirs):
+                # Only a value has other spellings, so neither text needs normalising.
+                our = self._as_value(ours)
+                return bool(our and (their := self._as_value(theirs)) and our.equals(their))
+        elif type(ours) is type(theirs) is float and _are_neighbours(ours, theirs):
             return True
         return self(ours).equals(self(theirs))
 
+    def _as_value(self, text: str) -> Leaf | None:
+        if not _DIGIT.search(text):
+            return None
+        bare = without_wrapping(text).removesuffix(".") if self._forgives else text.strip()
+        if _NUMBER.fullmatch(bare):
+            return Leaf(_number(bare), code=bare.lower() if _CODE.fullmatch(bare) else "")
+        return _by_kind(bare) if self._forgives and len(bare) <= _LONGEST_VALUE else None
+
     def _read(self, text: str) -> Leaf:
-        if _DIGIT.search(text):
-            bare = without_wrapping(text) if self._forgives else text.strip()
-            if _NUMBER.fullmatch(bare):
-                return Leaf(_number(bare), code=bare.lower() if _CODE.fullmatch(bare) else "")
-            if self._forgives and len(bare) <= _LONGEST_VALUE and (leaf := _by_kind(bare)):
-                return leaf
+        if leaf := self._as_value(text):
+            return leaf
         normalized = self._normalize(text)
         # "'35'" is a number, but the seat "A 12" has only lost what looked like an article.
         if _NUMBER.fullmatch(normalized) and not any(map(str.isalpha, text)):

@@ -23,6 +23,7 @@ _KEEPS_ITS_CASE = re.compile(
     )""",
     re.VERBOSE,
 )
+_NOT_IN_WORDS = bytes(code for code in range(128) if not chr(code).isalnum())
 _HOST = re.compile(r"(?<=://)[^\s/]+")
 _CURLY_QUOTES = str.maketrans("‘’“”", "''\"\"")
 # The point after a word, as in "Dr. Lee" and "It is 5.", but not those in "git add ." and "a.b".
@@ -54,6 +55,14 @@ def as_written(text: str) -> str:
     pieces = _KEEPS_ITS_CASE.split(" ".join(text.split()))
     pieces[::2] = map(str.casefold, pieces[::2])
     return _IDLE_SPACE.sub("", _FULL_STOP.sub("", "".join(pieces)))
+
+
+def differ_in_words(ours: str, theirs: str) -> bool:
+    """A quick sign that `as_written` cannot make two texts equal."""
+    if not (ours.isascii() and theirs.isascii()):
+        return False
+    our, their = ours.lower().encode(), theirs.lower().encode()
+    return our.translate(None, _NOT_IN_WORDS) != their.translate(None, _NOT_IN_WORDS)
 
 
 def as_item(normalize: Callable[[str], str]) -> Callable[[str], str]:

@@ -136,6 +136,9 @@ class Aligner:
             for n, (our, their) in enumerate(zip_longest(ours, theirs)):
                 self._add(found, our, their, path, [*at, n], [*to, n])
             return
+        if ours == theirs and {*map(type, ours)} == {str} and not self._likeness.graders:
+            found.right += [path] * len(ours)
+            return
         pairs = self._pair(
             ours,
             theirs,

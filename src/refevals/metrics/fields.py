@@ -1,6 +1,5 @@
 """Precision and recall of the leaves of two structures."""
 
-import math
 import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -20,9 +19,6 @@ from refevals.metrics.paths import about_a_slip, as_names, plain_path, without
 from refevals.metrics.pooled import PooledMetric, counts
 from refevals.scoring.metric import Measurement
 from refevals.scoring.options import SIGNED_IF_SET
-
-Counts = dict[str, list[float]]
-"""For each path: the matches, the output's leaves and the reference's."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -57,20 +53,22 @@ class FieldF1(GradedFields, PooledMetric):
     def measure_pair(self, pair: Pair[Any]) -> Measurement:
         """The explanation is made here too, so that a field's judge is asked only once."""
         found, ignored = self._align(pair.output, pair)
-        by_path = _by_path(found)
-        matches, ours, theirs = _totals(by_path)
-        notes = self._about_slips(by_path, found, ignored) if self.fields or self.ignore else []
+        details = _details(found)
+        matches, ours, theirs = found.credit, len(found.right), len(found.right)
+        for fault in found.faults:
+            ours += fault.output is not None
+            theirs += fault.reference is not None
+        notes = self._about_slips(details, found, ignored) if self.fields or self.ignore else []
         if ours and theirs and not matches:
-            notes.append(_about_unlike_shapes(by_path))
+            notes.append(_about_unlike_shapes(found))
         if self.explain:
             notes.append(_explain(found))
         comment = " ".join(filter(None, notes)) or None
-        return Measurement(counts(matches, ours, theirs), comment, details=_details(by_path, found))
+        return Measurement(counts(matches, ours, theirs), comment, details=details)
 
     def measure_unanswered(self, pair: Pair[Any]) -> Measurement:
         found, _ = self._align(None, pair)
-        details = _details(_by_path(found), found)
-        return Measurement((False, 0, 0, len(found.faults)), details=details)
+        return Measurement((False, 0, 0, len(found.faults)), details=_details(found))
 
     @cached_property
     def _ignored(self) -> set[str]:
@@ -89,41 +87,30 @@ class FieldF1(GradedFields, PooledMetric):
         return Aligner(likeness, PairingLimit(*sides)).align(*sides), ignored
 
     def _about_slips(
-        self, by_path: Counts, found: Alignment, ignored: set[str]
+        self, details: Mapping[str, Any], found: Alignment, ignored: set[str]
     ) -> list[str | None]:
-        graded = set(map(plain_path, self.fields or ()))
+        graded, present = set(self.fields or ()), details["fields"].keys()
         at_fault = {fault.path for fault in found.faults}
         return [
-            about_a_slip("fields", sorted(graded - by_path.keys()), by_path.keys() - graded),
+            about_a_slip("fields", sorted(graded - present), present - graded),
             about_a_slip("ignore", sorted(self._ignored - ignored), at_fault),
         ]
 
 
-def _by_path(found: Alignment) -> Counts:
-    by_path: Counts = {}
-    for path in found.right:
-        count = by_path[path][0] + 1 if path in by_path else 1
-        by_path[path] = [count, count, count]
-    for fault in found.faults:
-        total = by_path.setdefault(fault.path, [0, 0, 0])
-        total[0] += fault.credit
-        total[1] += fault.output is not None
-        total[2] += fault.reference is not None
-    return by_path
-
-
-def _totals(by_path: Counts) -> tuple[float, int, int]:
-    matches, ours, theirs = zip((0, 0, 0), *by_path.values(), strict=True)
-    return math.fsum(matches), sum(ours), sum(theirs)
-
-
-def _details(by_path: Counts, found: Alignment) -> dict[str, Any]:
-    """A path has only its credit if each side has it once. All rows share one copy of a path."""
-    fields = {
-        sys.intern(path): each[0] if each[1] == each[2] == 1 else each
-        for path, each in by_path.items()
-    }
+def _details(found: Alignment) -> dict[str, Any]:
+    """Each path has three counts, or only its credit if each side has it once."""
+    fields: dict[str, Any] = {}
+    for path in map(sys.intern, found.right):  # All rows then share one copy of a path.
+        fields[path] = [_spelt_out(fields[path])[0] + 1] * 3 if path in fields else 1
+    for path, _, _, output, reference, credit in found.faults:
+        matches, ours, theirs = _spelt_out(fields[path]) if path in fields else (0, 0, 0)
+        total = [matches + credit, ours + (output is not None), theirs + (reference is not None)]
+        fields[sys.intern(path)] = total[0] if total[1] == total[2] == 1 else total
     return {"fields": fields, "faults": stored(found.faults)}
+
+
+def _spelt_out(count: float | list[float]) -> Sequence[float]:
+    return count if isinstance(count, list) else (count, 1, 1)
 
 
 def _has_faults(details: Mapping[str, Any]) -> bool:
@@ -138,14 +125,13 @@ def stored_faults(details: Mapping[str, Any]) -> list[Fault] | None:
 def counts_by_path(details: Mapping[str, Any]) -> dict[str, Sequence[float]]:
     """From a row's details: the matches, the output's leaves and the reference's."""
     fields = details["fields"] if _has_faults(details) else details
-    return {path: each if isinstance(each, list) else (each, 1, 1) for path, each in fields.items()}
+    return {path: _spelt_out(each) for path, each in fields.items()}
 
 
-def _about_unlike_shapes(by_path: Counts) -> str | None:
-    ours, theirs = (
-        [path or "(items)" for path, each in by_path.items() if each[side]] for side in (1, 2)
-    )
-    if set(ours) & set(theirs):
+def _about_unlike_shapes(found: Alignment) -> str | None:
+    ours = dict.fromkeys(each.path or "(items)" for each in found.faults if each.kind != "missing")
+    theirs = dict.fromkeys(each.path or "(items)" for each in found.faults if each.kind != "extra")
+    if ours.keys() & theirs:
         return None
     return (
         f"No field is on both sides: the output has {names(ours)}, and the reference "
