@@ -1,9 +1,17 @@
-"""field_f1 on 10,000 and 100,000 rows of ten fields, and on long lists. Memory needs Linux."""
+"""field_f1 and tool_call_match on many rows and on long lists. Memory needs Linux.
 
+Give the folder of another checkout to time its field_f1 beside this one:
+python -m benchmarks.structure ../earlier-release
+"""
+
+import os
 import random
+import sys
+from contextlib import suppress
+from pathlib import Path
 
 import refevals
-from benchmarks.common import row, table, timed, verdict
+from benchmarks.common import in_new_process, row, table, timed, verdict
 from benchmarks.scale import alone, megabytes
 
 CITIES = "Oslo", "Rome", "Lima", "杭州", "Accra"
@@ -34,13 +42,75 @@ def extractions(rows):
     return outputs, references
 
 
-def many_rows(rows):
-    """Seconds for the report and its fields' accuracy, and the peak memory beyond the inputs."""
-    suite = refevals.MetricSuite([refevals.field_f1])
-    suite.evaluate(*extractions(100)).fields()
-    sides, before = extractions(rows), megabytes("VmRSS")
-    seconds, _ = timed(lambda: suite.evaluate(*sides).fields())
+def invoices(rows):
+    """Three shuffled items each, with slips, and with totals and dates in other spellings."""
+    rng = random.Random(0)
+
+    def item():
+        name = f"{rng.choice(['Blue', 'Red', 'Steel'])} widget {rng.randrange(10**4)}"
+        amounts = {"quantity": rng.randint(1, 9), "price": round(rng.uniform(1, 99), 2)}
+        return {"sku": f"P{rng.randrange(10**6)}", "name": name} | amounts
+
+    def slipped(right):
+        return {key: (item() if rng.random() < 0.15 else right)[key] for key in right}
+
+    outputs, references = [], []
+    for number in range(rows):
+        year, day = rng.randint(1990, 2030), rng.randint(10, 28)
+        total, items = round(rng.uniform(1, 9_999), 2), [item() for _ in range(3)]
+        right = {"id": f"INV-{number}", "date": f"{year}-03-{day}", "total": total, "items": items}
+        respelt = {"date": f"March {day}, {year}", "total": f"${total:,.2f}"}
+        references.append(right)
+        outputs.append(
+            right
+            | {key: text for key, text in respelt.items() if rng.random() < 0.2}
+            | {"items": list(map(slipped, rng.sample(items, 3)))}
+        )
+    return outputs, references
+
+
+def agent_runs(rows):
+    """Each invoice's items are the arguments of three calls."""
+    return [
+        [{"tool_calls": [{"name": "add", "args": item} for item in each["items"]]} for each in side]
+        for side in invoices(rows)
+    ]
+
+
+def many_rows(make, rows):
+    """Seconds for the report and its table, and the peak memory beyond the inputs."""
+    has_calls = make is agent_runs
+    suite = refevals.MetricSuite([refevals.tool_call_match if has_calls else refevals.field_f1])
+    breakdown = refevals.Report.tools if has_calls else refevals.Report.fields
+    breakdown(suite.evaluate(*make(100)))
+    sides, before = make(rows), megabytes("VmRSS")
+    seconds, _ = timed(lambda: breakdown(suite.evaluate(*sides)))
     return seconds, megabytes("VmHWM") - before
+
+
+def in_checkout(folder, make, rows):
+    """The same seconds, with the package of that folder."""
+    program = f"from benchmarks.structure import *; print(many_rows({make.__name__}, {rows})[0])"
+    return in_new_process(program, env=os.environ | {"PYTHONPATH": str(Path(folder) / "src")})[0]
+
+
+def past_the_limit(items):
+    """Seconds to refuse lists in which every item has the same leaves in another arrangement."""
+    rng = random.Random(0)
+
+    def arranged():
+        numbers = rng.sample(range(8), 8)
+        return {"pairs": [{"a": a, "b": b} for a, b in enumerate(numbers)]}
+
+    sides = {side: [arranged() for _ in range(items)] for side in ("outputs", "reference_outputs")}
+
+    def refuse():
+        with suppress(refevals.InputError):
+            return refevals.field_f1(**sides)
+
+    seconds, result = timed(refuse)
+    assert result is None
+    return seconds
 
 
 def long_lists(items):
@@ -52,13 +122,28 @@ def long_lists(items):
 
 
 if __name__ == "__main__":
-    table("rows of ten fields", "s", "MB beyond the inputs", "target")
-    small, large = alone(many_rows, 10_000), alone(many_rows, 100_000)
-    ratios = {"time": large[0] / small[0], "memory": large[1] / small[1]}
-    targets = (f"{name} × {ratio:.1f}, {verdict(ratio, most=12)}" for name, ratio in ratios.items())
-    row("10,000", f"{small[0]:.1f}", f"{small[1]:.0f}", "")
-    row("100,000", f"{large[0]:.1f}", f"{large[1]:.0f}", "; ".join(targets))
+    table("rows", "s", "MB beyond the inputs", "target")
+    for make in extractions, invoices, agent_runs:
+        small, large = alone(many_rows, make, 10_000), alone(many_rows, make, 100_000)
+        ratios = {"time": large[0] / small[0], "memory": large[1] / small[1]}
+        targets = (
+            f"{name} × {ratio:.1f}, {verdict(ratio, most=12)}" for name, ratio in ratios.items()
+        )
+        row(f"10,000 {make.__name__}", f"{small[0]:.1f}", f"{small[1]:.0f}", "")
+        row(f"100,000 {make.__name__}", f"{large[0]:.1f}", f"{large[1]:.0f}", "; ".join(targets))
+
+    if sys.argv[1:]:
+        table("field_f1", "s here", "s there", "times as fast", "target")
+        for make in extractions, invoices:
+            here, there = (in_checkout(folder, make, 100_000) for folder in (".", sys.argv[1]))
+            figures = f"{here:.1f}", f"{there:.1f}", f"{there / here:.1f}"
+            row(f"100,000 {make.__name__}", *figures, verdict(there / here, least=2))
 
     table("two shuffled lists of such records", "s")
     for items in 100, 1_000, 2_000:
         row(f"{items:,} items", f"{long_lists(items):.2f}")
+
+    table("two lists past the limit on pairing", "s", "target")
+    for items in 300, 1_000:
+        seconds = past_the_limit(items)
+        row(f"{items:,} items", f"{seconds:.2f}", verdict(seconds, most=1))

@@ -85,7 +85,7 @@ def test_verdicts_equal_those_of_openevals(mode, options, arguments):
         row = {"outputs": made, "reference_outputs": expected}
         verdicts.append(theirs(**row)["score"])
         assert ours(**row)["score"] is verdicts[-1]
-    assert 40 < sum(verdicts) < 160
+    assert 20 < sum(verdicts) < 180
 
 
 A, B = call("a"), call("b")

@@ -1,4 +1,5 @@
 from refevals import MetricSuite, Report, exact_match, field_f1, set_f1, tool_call_match
+from refevals.report.fields import has_fields
 from refevals.report.row_faults import faults_of
 from tests.metrics.test_calls import call
 from tests.support.data import ROOT
@@ -40,4 +41,6 @@ def test_a_sets_faults_are_its_items(tmp_path):
 def test_other_metrics_and_older_reports_have_none(tmp_path):
     assert faults(exact_match, "a", "b", tmp_path) is None
     old = Report.load(ROOT / "tests/fixtures/stored/report-2.json")
-    assert faults_of(old._columns["field_f1"], 0) is None
+    [column] = filter(has_fields, old._columns.values())
+    assert column.details[0]
+    assert faults_of(column, 0) is None
