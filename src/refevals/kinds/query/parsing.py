@@ -1,0 +1,202 @@
+"""From a text to one read-only query."""
+
+import logging
+import re
+import threading
+from dataclasses import dataclass, field
+from functools import cache, cached_property, lru_cache
+from itertools import accumulate, pairwise
+from typing import Any
+
+from sqlglot import Dialect, exp
+from sqlglot.errors import ParseError, SqlglotError
+from sqlglot.tokens import Token, TokenType
+
+from refevals.kinds.query.engines.limits import LEAST_SECONDS, LONGEST_QUERY, workers
+from refevals.kinds.query.faults import QueryError
+from refevals.running.workers import StoppedError
+
+Node = Any
+"""A part of sqlglot's tree, whose parts are too loosely typed to be worth naming."""
+
+_WRITING = exp.DML, exp.DDL, exp.Into, exp.Lock, exp.Command, exp.Drop, exp.NextValueFor
+# Functions that change something, wait, run other SQL, or reach files or the network.
+_UNSAFE_FUNCTION = re.compile(
+    r"""load_(extension|file) | (read|write)file | edit | fts3_tokenizer | read_\w+ | sniff_csv
+    | parquet_\w+ | \w+_(scan|attach|query|execute) | query(_table)? | getenv | (force_)?checkpoint
+    | (en|dis)able_(logging|profiling) | (next|set)val | set_config | dblink\w* | lo_\w+
+    | pg_(?!typeof)\w+ | query_to_xml\w* | sleep | benchmark | (get|release)_lock
+    | open(rowset|query|datasource) | (xp|sp|utl|dbms)_\w+ | system\$\w+ | sys_(exec|eval)
+    | (java_method|reflect) | http(_\w+)?""",
+    re.VERBOSE,
+)
+_UNSAFE_TABLE = re.compile(r"glob|file|url|s3|hdfs|remote\w*|executable|mysql|postgresql|sqlite")
+_ALLOW_A_LAST_COMMA = "bigquery", "clickhouse", "duckdb", "snowflake"
+_AFTER_A_LIST = {
+    TokenType[name] for name in ("COMMA", "FROM", "WHERE", "HAVING", "ORDER_BY", "LIMIT", "R_PAREN")
+}
+_DEPTHS = {"(": 1, "[": 1, "{": 1, ")": -1, "]": -1, "}": -1}
+_MOST_LEVELS, _SAFE_LEVELS, _SAFE_JOINS = 100, 7, 9
+_TOP = re.compile(r"\bselect\s+(distinct\s+)?top\s*[\d(]", re.IGNORECASE)
+
+_parsing = threading.local()
+# sqlglot logs the statements that it does not know, which here are merely wrong outputs.
+logging.getLogger("sqlglot").addFilter(lambda _: not getattr(_parsing, "is_quiet", False))
+
+
+@dataclass(frozen=True)
+class Query:
+    text: str
+    """As it was written, without its comments and its semicolon."""
+    dialect: str | None
+    tree: Node = field(compare=False)
+    """Shared by all who parse this text. Copy it before changing it."""
+
+    @cached_property
+    def nodes(self) -> list[Node]:
+        return list(self.tree.walk())
+
+    def having(self, *kinds: type) -> list[Node]:
+        return [node for node in self.nodes if isinstance(node, kinds)]
+
+    def rewritten(self, tree: Node) -> "Query":
+        return Query(tree.sql(grammar(self.dialect), comments=False), self.dialect, tree)
+
+
+@cache
+def grammar(dialect: str | None) -> Dialect:
+    return Dialect.get_or_raise(dialect or "sqlite")
+
+
+def parse(text: str, dialect: str | None) -> Query:
+    found = _parse_once(text, dialect)
+    if isinstance(found, str):
+        raise QueryError(found)
+    return found
+
+
+def is_sql(text: str, dialect: str | None) -> bool:
+    """Whether it parses, as a query or as anything else."""
+    found = _parse_once(text, dialect)
+    return not (isinstance(found, str) and found.startswith("is not valid"))
+
+
+def statements(text: str, dialect: str | None, tokens: list[Token] | None = None) -> list[Node]:
+    _parsing.is_quiet = True
+    try:
+        trees = grammar(dialect).parser().parse(tokens or grammar(dialect).tokenize(text), text)
+    finally:
+        _parsing.is_quiet = False
+    return [tree for tree in trees if tree and not isinstance(tree, exp.Semicolon)]
+
+
+def function_name(node: Node) -> str:
+    return str(node.name if isinstance(node, exp.Anonymous) else node.sql_name()).lower()
+
+
+@lru_cache(maxsize=512)
+def _parse_once(text: str, dialect: str | None) -> Query | str:
+    try:
+        return _parse(text, "tsql" if dialect is None and _TOP.search(text) else dialect)
+    except QueryError as error:
+        return str(error)
+    except ParseError as error:
+        place = error.errors[0].get("highlight") if error.errors else None
+        return f"is not valid SQL near {place!r:.60}" if place else "is not valid SQL"
+    except RecursionError:
+        return "is nested too deeply"
+    except (SqlglotError, AttributeError, LookupError, TypeError, ValueError):
+        return "is not valid SQL"  # Such as a quote that never closes.
+
+
+def _parse(text: str, dialect: str | None) -> Query:
+    if len(text) > LONGEST_QUERY:
+        raise QueryError(f"is longer than the limit of {LONGEST_QUERY:,} characters")
+    text.encode()  # Half of a surrogate pair is no character, and no database takes it.
+    tokens = grammar(dialect).tokenize(text)
+    _require_quick_parse(text, dialect, tokens)
+    trees = statements(text, dialect, tokens)
+    if len(trees) != 1:
+        raise QueryError(f"holds {len(trees)} statements, and only a single query is run")
+    tree = trees[0]
+    while isinstance(tree, exp.Subquery) and not any(map(tree.args.get, ("order", "limit"))):
+        tree = tree.this
+    tokens = [token for token in tokens if token.token_type is not TokenType.SEMICOLON]
+    if not isinstance(tree, exp.Query | exp.Values):
+        if isinstance(tree, exp.Condition | exp.Alias) and not tokens[0].text.isupper():
+            raise QueryError("is not valid SQL")
+        verb = tree.key if isinstance(tree, exp.DML) else tokens[0].text
+        raise QueryError(f"is no read-only query but {verb.upper():.20}, so it is not run")
+    query = Query(_without_comments(text, tokens), dialect, tree)
+    _require_read_only(query)
+    _require_whole_lists(query, tokens)
+    return query
+
+
+def _require_quick_parse(text: str, dialect: str | None, tokens: list[Token]) -> None:
+    """sqlglot's time can double with each bracket or JOIN, so a worker tries such texts first."""
+    if sum(map(text.count, "([{")) <= _SAFE_LEVELS and text.lower().count("join") <= _SAFE_JOINS:
+        return
+    marks = (token.text for token in tokens if token.token_type is not TokenType.STRING)
+    levels = max(accumulate(_DEPTHS.get(mark, 0) for mark in marks), default=0)
+    if levels > _MOST_LEVELS:
+        raise RecursionError
+    joins = sum(token.token_type is TokenType.JOIN for token in tokens)
+    if levels > _SAFE_LEVELS or joins > _SAFE_JOINS:
+        try:
+            workers.call(_try_to_parse, text, dialect, seconds=LEAST_SECONDS)
+        except StoppedError:
+            raise QueryError(f"takes more than {LEAST_SECONDS} s to parse") from None
+
+
+def _try_to_parse(text: str, dialect: str | None) -> None:
+    try:
+        statements(text, dialect)
+    except Exception:  # The caller parses it again, and meets the error itself.
+        return
+
+
+def _without_comments(text: str, tokens: list[Token]) -> str:
+    """A database may read comments in another way than we did. MySQL even runs some."""
+    if "--" not in text and "/*" not in text and "#" not in text and "//" not in text:
+        return text[tokens[0].start : tokens[-1].end + 1]
+    pieces, position = [], tokens[0].start
+    for token in tokens:
+        if token.token_type is not TokenType.HINT and token.end >= position:
+            gap = text[position : token.start]
+            pieces += " " if gap.strip() else gap, text[max(token.start, position) : token.end + 1]
+            position = token.end + 1
+    return "".join(pieces)
+
+
+def _require_read_only(query: Query) -> None:
+    for node in query.nodes:
+        if isinstance(node, _WRITING):
+            what = "FOR UPDATE" if isinstance(node, exp.Lock) else node.key.upper()
+            raise QueryError(f"is not read-only, since it has {what}, so it is not run")
+        if isinstance(node, exp.Anonymous | exp.Table) or node.key.startswith("read"):
+            _require_harmless(node)
+
+
+def _require_harmless(node: Node) -> None:
+    if not isinstance(node, exp.Table):
+        name = function_name(node)
+        is_table = isinstance(node.parent, exp.Table)
+        if _UNSAFE_FUNCTION.fullmatch(name) or (is_table and _UNSAFE_TABLE.fullmatch(name)):
+            raise QueryError(
+                f"calls {name:.60}(), which reaches beyond the tables, so it is not run"
+            )
+    elif re.search(r"[/\\]|\.(csv|tsv|jsonl?|parquet|gz|txt|xlsx|db|duckdb)$", node.name):
+        raise QueryError(f"reads the file {node.name!r:.80}, so it is not run")
+
+
+def _require_whole_lists(query: Query, tokens: list[Token]) -> None:
+    """sqlglot forgives "SELECT a, FROM t" and "SELECT FROM t", which translating would mend."""
+    if query.dialect not in _ALLOW_A_LAST_COMMA:
+        for token, following in pairwise([*tokens, None]):
+            is_comma = token is not None and token.token_type is TokenType.COMMA
+            if is_comma and (following is None or following.token_type in _AFTER_A_LIST):
+                raise QueryError("is not valid SQL, since it has a comma too many")
+    for node in query.having(exp.Select, exp.Group):
+        if not (node.expressions or (isinstance(node, exp.Group) and any(node.args.values()))):
+            raise QueryError(f"is not valid SQL, since its {node.key.upper()} names nothing")
