@@ -4,17 +4,18 @@ import logging
 import os
 import re
 
+from refevals._secrets import KEY_WITH_A_PREFIX, SHORTEST_SECRET, secrets_near
+
 # An environment variable that holds a secret, such as OPENAI_API_KEY.
 _SECRET_NAME = re.compile(r"(KEY|TOKEN|SECRET|PASSWORD)$")
 _KEY_SHAPED = re.compile(
-    r"""
-    \b(?:sk-|lsv2_|hf_)[\w*-]{8,}                               # sk-abc***xyz
+    KEY_WITH_A_PREFIX
+    + r"""
     | (?<=://)[^/\s@]+(?=@)                                     # https://user:password@host
     | (?<=[?&])[\w-]*(?i:key|token|secret|sig|code)=[^&\s'"]+   # ?api-key=abc
     """,
     re.VERBOSE,
 )
-_SHORTEST_SECRET = 8  # Replacing a shorter value would garble ordinary words.
 
 
 class RefevalsError(Exception):
@@ -42,9 +43,10 @@ def warn(message: str) -> None:
 def redact(message: str, *secrets: str | None) -> str:
     """Remove keys, which servers echo in their error messages."""
     found = [value for name, value in os.environ.items() if _SECRET_NAME.search(name)]
-    for secret in (*secrets, *(value for value in found if len(value) >= _SHORTEST_SECRET)):
-        if secret:
-            edge = "" if len(secret) >= _SHORTEST_SECRET else r"\b"
+    known = [*filter(None, secrets), *(value for value in found if len(value) >= SHORTEST_SECRET)]
+    for secret in sorted(known, key=len, reverse=True):  # One key may hold another.
+        if secret in message:
+            edge = "" if len(secret) >= SHORTEST_SECRET else r"\b"
             message = re.sub(edge + re.escape(secret) + edge, "[redacted]", message)
     return _KEY_SHAPED.sub("[redacted]", message)
 
@@ -52,4 +54,4 @@ def redact(message: str, *secrets: str | None) -> str:
 def describe(error: BaseException) -> str:
     if isinstance(error, RefevalsError):
         return str(error)
-    return redact(f"{type(error).__name__}: {error}")
+    return redact(f"{type(error).__name__}: {error}", *secrets_near(error))

@@ -59,7 +59,6 @@ def test_one_request_with_text_as_text(embedding_server, make):
     assert request.body == {
         "input": ["仓库", "warehouse"],
         "model": "small",
-        "encoding_format": "float",
     }
 
 

@@ -44,7 +44,7 @@ class EmbeddingSimilarity(ModelMetric):
             locally, any other LangChain provider's prefix, or an Embeddings object.
         algorithm: "cosine", or "dot_product" of the vectors as the model gives them.
         base_url: The address of an OpenAI-compatible server, or an Azure endpoint.
-        api_key: Used instead of the key in the environment.
+        api_key: Used instead of the key in the environment, which no other server is sent.
         dimensions: Ask for shorter vectors, from a model that was trained for that.
         timeout: Seconds to wait for each attempt at a request.
         max_retries: Further attempts after a server error or a timeout.

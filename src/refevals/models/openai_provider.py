@@ -2,16 +2,16 @@
 
 import asyncio
 import json
-import os
 import threading
 import weakref
 from collections.abc import AsyncIterator, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any
 
 from refevals._errors import ModelError
 from refevals.models import encodable
+from refevals.models.credentials import NO_KEY, missing_credentials, why_no_key_was_sent
 from refevals.models.provider import Connection, Provider, damaged
 from refevals.running.trouble import (
     Kind,
@@ -23,7 +23,6 @@ from refevals.running.trouble import (
 )
 
 _OPENAI_URL = "https://api.openai.com/v1"
-_AZURE_VERSION = "2024-10-21"
 _NOT_FOR_THE_SDK_TO_RETRY = Kind.REFUSED, Kind.TOO_LARGE, Kind.RATE_LIMIT
 _CURES = {
     401: "Check the API key.",
@@ -31,23 +30,6 @@ _CURES = {
     404: "Check base_url and the model's name, which on Azure is the deployment's.",
     429: "Lower the concurrency, or raise max_wait.",
 }
-
-
-def from_environment(given: Connection) -> Connection:
-    """Fill in what the options leave open. This is read on every call, so changes count."""
-    get = os.environ.get
-    if given.model.startswith("azure_openai:"):
-        base_url = given.base_url or get("AZURE_OPENAI_ENDPOINT")
-        api_key = given.api_key or get("AZURE_OPENAI_API_KEY")
-        ad_token = None if api_key else get("AZURE_OPENAI_AD_TOKEN")
-        version = get("OPENAI_API_VERSION") or _AZURE_VERSION
-        return replace(
-            given, base_url=base_url, api_key=api_key, ad_token=ad_token, api_version=version
-        )
-    base_url = given.base_url or get("OPENAI_BASE_URL") or get("OPENAI_API_BASE")
-    # The SDK insists on a key, which a server of one's own may not need.
-    api_key = given.api_key or get("OPENAI_API_KEY") or (given.base_url and "no-key-was-given")
-    return replace(given, base_url=base_url, api_key=api_key)
 
 
 @dataclass
@@ -91,11 +73,14 @@ class OpenAIProvider(Provider):
 
     def _request(self, client: Any, texts: list[str]) -> Any:
         dimensions = self.connection.dimensions
-        # Some servers refuse base64. The raw reply spares us the SDK's slow parsing of floats.
+        from openai import omit
+
+        # Some servers refuse the SDK's "base64" and Voyage refuses "float", but all give floats if
+        # no format is named. The raw reply spares us the SDK's slow parsing of them.
         return client.embeddings.with_raw_response.create(
             model=self.connection.model.partition(":")[2],
             input=self.connection.prompted(texts),
-            encoding_format="float",
+            extra_body={"encoding_format": omit},
             **({"dimensions": dimensions} if dimensions else {}),
         )
 
@@ -120,6 +105,8 @@ class OpenAIProvider(Provider):
         cure = _CURES.get(status, "Check the options, or try again later.")
         if is_about_billing(body):
             cure = "The account is out of quota: check its plan and billing."
+        elif status in (401, 403) and self.connection.api_key == NO_KEY:
+            cure = why_no_key_was_sent(self.connection)
         elif self.connection.dimensions and status in (400, 422) and "dimension" in body.lower():
             # "dimensions must be less than 1536" only sounds like a request that is too large.
             cure, trouble = "Change dimensions, or leave it out.", Trouble(Kind.REFUSED)
@@ -138,7 +125,7 @@ async def _closed_with_the_loop(client: Any) -> AsyncIterator[Any]:
 
 
 def _make_client(connection: Connection, *, is_async: bool) -> Any:
-    if problem := _missing_credentials(connection):
+    if problem := missing_credentials(connection):
         raise ServiceError(problem, Trouble(Kind.REFUSED))
     import openai
 
@@ -161,23 +148,6 @@ def _make_client(connection: Connection, *, is_async: bool) -> Any:
         client = plain(base_url=url, api_key=secret, **options)
     _ = client.embeddings  # The SDK imports its resources on first use, which would stall a loop.
     return client
-
-
-def _missing_credentials(connection: Connection) -> str | None:
-    secret = connection.api_key or connection.ad_token
-    if connection.api_version and not (secret and connection.base_url):
-        return (
-            "Azure OpenAI needs an endpoint and a key. Set AZURE_OPENAI_ENDPOINT and "
-            "AZURE_OPENAI_API_KEY (or AZURE_OPENAI_AD_TOKEN), or pass base_url and api_key."
-        )
-    if not secret:
-        return (
-            "No OpenAI key was found. Set OPENAI_API_KEY or pass api_key. Or run a model locally, "
-            'as with model="huggingface:sentence-transformers/all-MiniLM-L6-v2".'
-        )
-    if not secret.strip().isascii() or not secret.strip().isprintable():
-        return "The API key holds a character that no key has. Copy it again."
-    return None
 
 
 def _forbid_futile_retry(response: Any) -> None:

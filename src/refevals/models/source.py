@@ -3,9 +3,10 @@
 import os
 from collections.abc import Callable
 
+from refevals.models.credentials import from_environment
 from refevals.models.embedder import Embedder
 from refevals.models.langchain_provider import LangChainProvider
-from refevals.models.openai_provider import OpenAIProvider, from_environment
+from refevals.models.openai_provider import OpenAIProvider
 from refevals.models.provider import Connection, Provider
 from refevals.models.sentence_provider import SentenceProvider
 

@@ -1,11 +1,11 @@
 """What a service's error means for the rest of a run, whichever client library raised it."""
 
 import re
-from collections.abc import Iterator
 from enum import Enum, auto
 from typing import Any, NamedTuple
 
 from refevals._errors import InputError, ModelError
+from refevals._secrets import causes
 
 
 class Kind(Enum):
@@ -70,7 +70,8 @@ _TOO_LARGE = re.compile(
 # OpenAI's "insufficient_quota", Anthropic's "credit balance is too low" and its spend cap, and
 # Zhipu's "余额不足".
 _BILLING = re.compile(
-    "insufficient_quota|billing_not_active|credit balance is too low|enforced_spend_limit_reached|余额不足"
+    "insufficient_quota|billing_not_active|credit balance is too low|余额不足"
+    "|enforced_spend_limit_reached"
 )
 # DashScope gives this throttle the type that OpenAI gives an unpaid bill.
 _DASHSCOPE_THROTTLE = "Allocated quota exceeded"
@@ -99,7 +100,6 @@ _BY_CLASS_NAME = {
     "Timeout": Kind.HUNG,
     "Connect": Kind.DOWN,
 }
-_DEEPEST_CAUSE = 5
 _ERROR_KINDS = {
     Kind.RATE_LIMIT: ErrorKind.RATE_LIMIT,
     Kind.REFUSED: ErrorKind.REFUSED,
@@ -121,13 +121,13 @@ def error_kind(error: BaseException) -> ErrorKind:
 def diagnose(error: BaseException) -> Trouble:
     if isinstance(error, ServiceError):
         return error.trouble
-    causes = list(_causes(error))
-    for cause in causes:
+    chain = list(causes(error))
+    for cause in chain:
         if status := _status(cause):
             body = f"{cause} {getattr(cause, 'body', '')}"
             return Trouble(kind_of(status, body), status, _retry_after(cause))
-    classes = " ".join(base.__name__ for cause in causes for base in type(cause).__mro__)
-    if "RateLimit" in classes and any(is_about_billing(str(cause)) for cause in causes):
+    classes = " ".join(base.__name__ for cause in chain for base in type(cause).__mro__)
+    if "RateLimit" in classes and any(is_about_billing(str(cause)) for cause in chain):
         return Trouble(Kind.REFUSED)
     kinds = (kind for name, kind in _BY_CLASS_NAME.items() if name in classes)
     return Trouble(next(kinds, Kind.OTHER))
@@ -145,14 +145,6 @@ def kind_of(status: int, body: str) -> Kind:
 
 def is_about_billing(body: str) -> bool:
     return bool(_BILLING.search(body)) and _DASHSCOPE_THROTTLE not in body
-
-
-def _causes(error: BaseException | None) -> Iterator[BaseException]:
-    """The error and those behind it, since frameworks wrap their clients' errors."""
-    for _ in range(_DEEPEST_CAUSE):
-        if error is not None:
-            yield error
-            error = error.__cause__
 
 
 def _status(error: BaseException) -> int | None:

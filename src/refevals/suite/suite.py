@@ -97,9 +97,10 @@ class MetricSuite:
                 name, evaluator, is_weighted=weight > 0, lower_is_better=is_lower
             )
         elif higher_is_better is not None:
+            better = "lower" if member.spec.lower_is_better else "higher"
             require(
                 higher_is_better is not member.spec.lower_is_better,
-                f"{name!r} is a refevals metric, for which {'lower' if higher_is_better else 'higher'} is better. "
+                f"{name!r} is a refevals metric, for which {better} is better. "
                 "To count it the other way, register a function that calls it.",
             )
         self._members[name] = member.with_defaults(self._defaults)
