@@ -10,7 +10,7 @@ from typing import Any
 KEY_WITH_A_PREFIX = r"\b(?:sk-|lsv2_|hf_)[\w*-]{8,}"  # sk-abc***xyz
 SHORTEST_SECRET = 8  # Replacing a shorter value would garble ordinary words.
 
-_PREFIXED = re.compile(KEY_WITH_A_PREFIX)
+_PREFIXED = re.compile(rf"{KEY_WITH_A_PREFIX}|Bearer \S+")
 # "OPENAI_KEY", "x-api-key" and "db_password", but neither "ANSWER_KEY" nor "stop_token".
 _SECRET_NAME = re.compile(
     r"""
@@ -19,7 +19,8 @@ _SECRET_NAME = re.compile(
             | cohere | groq | together | deepseek | openrouter | dashscope | voyage | litellm
             | langsmith | aws | hf | ad ) )
         [_-]? (?: key | token ) s?
-      | (?: api | client | app ) [_-]? secret | password | authorization | auth_header | credentials?
+      | (?: api | client | app ) [_-]? secret
+      | password | authorization | auth_header | credentials?
     ) (?: [_-]? \d+ )? $
     """,
     re.IGNORECASE | re.VERBOSE,
@@ -45,10 +46,7 @@ def is_secret(name: str, value: Any) -> bool:
 
 def looks_secret(text: str) -> bool:
     """Whatever its name."""
-    return bool(
-        _PREFIXED.fullmatch(text)
-        or (text.startswith("Bearer ") and text.count(" ") == 1 and text[7:])
-    )
+    return bool(_PREFIXED.fullmatch(text))
 
 
 def causes(error: BaseException | None, *, implicit: bool = False) -> Iterator[BaseException]:
@@ -64,6 +62,11 @@ def secrets_near(error: BaseException) -> set[str]:
 
     No list of a judge's keys could be made beforehand: it may fetch them as it runs.
     """
+
+    def is_suspect(name: str) -> bool:
+        """A KeyError is about a dict's key, which the user needs to see."""
+        return bool(_MAY_NAME_A_SECRET.search(name)) and not isinstance(error, LookupError)
+
     found: set[str] = set()
     level = [pair for cause in causes(error, implicit=True) for pair in _at_hand(cause)]
     seen: dict[int, Any] = {}
@@ -71,7 +74,7 @@ def secrets_near(error: BaseException) -> set[str]:
         below: list[tuple[str, Any]] = []
         for name, value in level:
             if isinstance(value, str):
-                if is_secret(name, value) or (_MAY_NAME_A_SECRET.search(name) and _is_odd(value)):
+                if is_secret(name, value) or (is_suspect(name) and _is_odd(value)):
                     found.add(_SCHEME.sub("", value).strip())
             elif id(value) not in seen and len(below) < _MOST_VALUES:
                 seen[id(value)] = value

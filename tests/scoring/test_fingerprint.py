@@ -53,7 +53,7 @@ judge = make(Grader(), scale=222)
 def of(source):
     names = {"__name__": "a_users_script"}
     exec(source, names)
-    return fingerprint(names["judge"])
+    return fingerprint(names["judge"]).digest
 
 
 @pytest.mark.parametrize(

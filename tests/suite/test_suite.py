@@ -188,10 +188,10 @@ def test_chunks_join_into_the_same_report(monkeypatch):
 
 @pytest.mark.parametrize("is_terminal", [False, True])
 def test_progress_shows_in_terminals_and_not_in_logs(monkeypatch, capsys, is_terminal):
-    monkeypatch.setattr(run, "_QUIET_SECONDS", 0)
+    monkeypatch.setattr("refevals.running.progress._QUIET_SECONDS", 0)
     monkeypatch.setattr("sys.stderr.isatty", lambda: is_terminal)
     MetricSuite([exact_match]).evaluate(["a"], ["a"])
-    assert ("scores/s" in capsys.readouterr().err) is is_terminal
+    assert ("1/1 scores" in capsys.readouterr().err) is is_terminal
 
 
 async def test_long_texts_leave_the_loop_and_short_ones_stay():

@@ -43,6 +43,7 @@ class BertScore(ModelMetric):
     """
 
     name = "bertscore"
+    scores_unfinished = True  # A reply that was cut off is scored as far as it goes.
     parts = ("precision", "recall")
 
     model: str | None = None

@@ -35,6 +35,10 @@ class Embeddings(Protocol):
     def embed_query(self, text: str) -> list[float]: ...
 
 
+def _digest_of(model: Any) -> str:
+    return fingerprint(model).digest
+
+
 @dataclass(frozen=True, kw_only=True)
 class EmbeddingSimilarity(ModelMetric):
     """The similarity of the two texts' embeddings, unrounded.
@@ -59,6 +63,7 @@ class EmbeddingSimilarity(ModelMetric):
 
     name = "embedding_similarity"
     chunk_rows = 4_096
+    scores_unfinished = True  # A reply that was cut off is scored as far as it goes.
 
     model: str | Embeddings = "openai:text-embedding-3-small"
     algorithm: Literal["cosine", "dot_product"] = "cosine"
@@ -120,7 +125,7 @@ class EmbeddingSimilarity(ModelMetric):
             device=self.device,
             dtype=self.dtype,
             prompt=self.prompt,
-            identify=cache(partial(fingerprint, self.model)),
+            identify=cache(partial(_digest_of, self.model)),
         )
         make_embedder = partial(
             Embedder,

@@ -68,6 +68,10 @@ class Checkpoint:
         with self._going_on(), self._connection() as database:
             database.executemany(statement, results.items())
 
+    def forget(self, digests: Iterable[bytes]) -> None:
+        with self._going_on(), self._connection() as database:
+            database.executemany("DELETE FROM results WHERE digest = ?", zip(digests))
+
     def take_reused(self) -> set[int]:
         """The numbers of the results that were reused since the last call."""
         with self._lock:

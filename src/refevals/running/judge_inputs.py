@@ -71,7 +71,10 @@ class JudgeInputs:
 
     def handed_over(self, arguments: dict[str, Any]) -> dict[str, Any]:
         """Copies, since OpenEvals rewrites the messages that it is given."""
-        given = {name: _copied(value, {}) for name, value in arguments.items()}
+        given = arguments.copy()
+        for name, value in arguments.items():
+            if type(value) is not str:
+                given[name] = _copied(value, {})
         if self._fills_a_template:
             given |= {name: _unescaped(given[name]) for name in _ROW_VALUES if name in given}
         return given

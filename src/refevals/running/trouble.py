@@ -40,6 +40,16 @@ class ErrorKind(Enum):
     OTHER = "other"
 
 
+CUT_SHORT = (
+    ErrorKind.GIVEN_UP,
+    ErrorKind.SKIPPED,
+    ErrorKind.REFUSED,
+    ErrorKind.RATE_LIMIT,
+    ErrorKind.DOWN,
+)
+"""The errors that leave a run unfinished. The others may be a row's own, and come every time."""
+
+
 class Trouble(NamedTuple):
     kind: Kind
     status: int | None = None

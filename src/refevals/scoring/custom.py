@@ -45,6 +45,10 @@ class CustomMetric(BestReferenceMetric):
         for name in "name", "best", "worst":
             object.__setattr__(self, name, getattr(self.theirs, name))
 
+    @property
+    def is_checkpointed(self) -> bool:
+        return True
+
     def settings(self) -> dict[str, Any]:
         return signed_options(self.theirs) | signed_options(self)
 

@@ -58,7 +58,12 @@ class Member:
         return False
 
     @property
-    def essence(self) -> object:
+    def is_checkpointed(self) -> bool:
+        """Whether a checkpoint keeps its results."""
+        return not self.is_quick
+
+    @property
+    def definition(self) -> object:
         """What decides its results. A checkpoint knows the member by this."""
         return self
 

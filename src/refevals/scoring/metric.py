@@ -67,6 +67,10 @@ class Metric(Options):
         """Whether it can only be awaited, as with an async judge."""
         return False
 
+    @property
+    def is_checkpointed(self) -> bool:
+        return not self.is_quick
+
     @cached_property
     def formula(self) -> Formula:
         return Mean(parts=self.parts)

@@ -56,6 +56,10 @@ class MetricMember(Member):
         return self.metric.is_quick
 
     @property
+    def is_checkpointed(self) -> bool:
+        return self.metric.is_checkpointed
+
+    @property
     def options(self) -> Mapping[str, str]:
         metric = getattr(self.metric, "theirs", self.metric)
         return {option.name: metric.name for option in fields(metric)}

@@ -1,20 +1,19 @@
 """Signatures: one line that is equal wherever scores are comparable.
 
-A signature is `chrf|beta:2|refevals:0.2.0`. If a user's function took part, `|code:1a2b3c4d`
+A signature is `chrf|beta:2|refevals:0.2.0`. If a user's function took part, `|code:1a2b3c4d5e`
 follows. A difference before the version refuses a comparison; one after it is only noted.
 """
 
-import dis
 import hashlib
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from functools import partial
-from types import CellType, CodeType, FunctionType, MethodType
 from typing import Any
 
 from refevals._version import __version__
 from refevals.models.address import read_address
+from refevals.running.dependencies.walk import Purpose, walk
 from refevals.scoring.registry import member_of
 
 _VERSION_MARK = "|refevals:"
@@ -23,7 +22,7 @@ _CODE_MARK = "|code:"
 _ADDRESS = re.compile(r"(?<=\|base_url:)https?://[^|]+")
 # answer_match's weights, as in "|weights:1a2b3c4d", come with a release. No option changes them.
 _SHIPPED_WEIGHTS = re.compile(r"\A(answer_match\b.*?)(\|weights:[\da-f]{8})\b")
-_DEEPEST_FUNCTION = 5
+_CODE_DIGITS = 10  # Release 0.2 made its digests in another way, and gave them 8.
 
 
 def sign(name: str, options: Mapping[str, Any]) -> str:
@@ -35,8 +34,8 @@ def sign(name: str, options: Mapping[str, Any]) -> str:
 
 def with_code(signature: str, *functions: Any) -> str:
     """The signature, with a digest of what these functions do."""
-    facts = [fact for function in functions for fact in _facts(function, _DEEPEST_FUNCTION)]
-    return signature.partition(_CODE_MARK)[0] + _CODE_MARK + _digest(facts)[:8]
+    digest = walk(functions, Purpose.SIGNATURE, _options_of).digest
+    return signature.partition(_CODE_MARK)[0] + _CODE_MARK + digest[:_CODE_DIGITS]
 
 
 def without_version(signature: str) -> str:
@@ -55,6 +54,12 @@ def version_of(signature: str) -> str:
 def code_of(signature: str) -> str:
     """Empty if no function took part, or if the first release made the signature."""
     return signature.partition(_CODE_MARK)[2]
+
+
+def code_differs(signatures: Iterable[str]) -> bool:
+    """Only digests that were made in the same way, and so are equally long, can tell."""
+    codes = {*map(code_of, signatures)}
+    return len(codes) > len({*map(len, codes)})
 
 
 def _spell_option(name: str, value: Any) -> str:
@@ -80,63 +85,7 @@ def _digest(value: Any) -> str:
     return hashlib.sha256(json.dumps(value, default=_spell).encode()).hexdigest()
 
 
-def _facts(value: Any, depth: int) -> Iterator[Any]:
-    """What decides how a function behaves: its code, and settings such as a judge's prompt.
-
-    Lists, dicts and counters are left out, since they are often a log that grows with each call.
-    A checkpoint's fingerprint takes them in, because there a missed change would be a wrong score.
-    """
-    if value is None or isinstance(value, str | int | float):
-        yield value
-    elif depth == 0:
-        return
-    elif member := member_of(value):
-        yield without_version(member.spec.signature)
-    elif isinstance(value, FunctionType | MethodType | partial | tuple):
-        if isinstance(value, FunctionType):
-            yield from _instructions(value.__code__)
-        for part in _parts(value):
-            yield from _facts(part, depth - 1)
-    elif not isinstance(value, list | dict | set | type):
-        # An object, such as a judge of the user's own class or the chat model inside a judge.
-        settings = getattr(value, "__dict__", {}).values()
-        yield from (each for each in settings if isinstance(each, str | float))
-        if callable(value):
-            yield from _facts(type(value).__call__, depth - 1)
-
-
-def _parts(value: Any) -> Iterator[Any]:
-    if isinstance(value, tuple):
-        yield from value
-    elif isinstance(value, partial):
-        yield from (value.func, *value.args, *value.keywords.values())
-    elif isinstance(value, MethodType):
-        yield from (value.__func__, value.__self__)
-    else:
-        yield from (*(value.__defaults__ or ()), *(value.__kwdefaults__ or {}).values())
-        yield from _outer_values(value)
-
-
-def _outer_values(function: Any) -> Iterator[Any]:
-    """The variables around a function that it reads and does not change."""
-    code = function.__code__
-    steps = dis.get_instructions(code)
-    changed = {step.argval for step in steps if step.opname in ("STORE_DEREF", "STORE_GLOBAL")}
-    for name, cell in zip(code.co_freevars, function.__closure__ or (), strict=True):
-        if name not in changed and cell != CellType():  # An empty cell has no contents to read.
-            yield cell.cell_contents
-    for name in code.co_names:
-        value = function.__globals__.get(name)
-        is_nearby = isinstance(value, FunctionType) and value.__module__ == function.__module__
-        if name not in changed and (is_nearby or isinstance(value, str | float)):
-            yield value
-
-
-def _instructions(code: CodeType) -> Iterator[Any]:
-    """Without file names and line numbers, so that moving a function does not change it."""
-    yield from (code.co_code.hex(), code.co_names)
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from _instructions(constant)
-        else:
-            yield constant
+def _options_of(value: Any) -> str | None:
+    """One of our evaluators counts as its signature."""
+    member = member_of(value)
+    return without_version(member.spec.signature) if member else None

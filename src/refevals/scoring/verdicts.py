@@ -1,14 +1,11 @@
 """Earlier results for a row: in memory for an experiment's runs, and in a run's checkpoint."""
 
 import json
-import pickle
 import threading
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from hashlib import sha256
 from typing import Any
-from uuid import uuid4
 
 from cachetools import LRUCache
 
@@ -17,6 +14,7 @@ from refevals.data.case import Case, Pair
 from refevals.data.serialise import serialise
 from refevals.running.checkpoint import Checkpoint
 from refevals.running.job import Job, current_job, digest
+from refevals.running.resume import content
 from refevals.scoring.member import Result
 from refevals.scoring.metric import Measurement
 
@@ -118,14 +116,3 @@ def stored_measurement(measurement: Measurement) -> bytes:
 
 def measurement_in(stored: bytes) -> Measurement:
     return Measurement(*json.loads(stored))
-
-
-def content(value: Any) -> str:
-    """Equal for equal values in any process, and never for values that differ."""
-    try:
-        return serialise(value)
-    except InputError:  # Such as an image, or a very long text.
-        try:
-            return sha256(pickle.dumps(value)).hexdigest()
-        except Exception:  # Pickling runs the value's own code.
-            return uuid4().hex

@@ -1,4 +1,4 @@
-"""Scoring a whole table with one member: in chunks, and with a second chance if it fails."""
+"""Scoring a whole table with one member: in chunks, and again for the rows that were skipped."""
 
 import math
 from collections.abc import Callable
@@ -8,24 +8,22 @@ from refevals._errors import warn
 from refevals.data.case import State
 from refevals.data.table import Table
 from refevals.running.job import Job
+from refevals.running.progress import Advance, unwatched
 from refevals.running.trouble import ErrorKind
 from refevals.scoring.column import Column
 from refevals.scoring.member import Member
 
-Advance = Callable[[int], object]
+_Fit = Callable[[Column, Table], Column]
+"""What is done to the column of some rows before it joins the others."""
 
 TOLERANCE = 10
 """How many unexplained failures in a row make us give up on a judge."""
 
 
-def unwatched(rows: int) -> None:
-    """The Advance for work without a progress bar."""
-
-
 def score_whole(name: str, member: Member, table: Table, limits: Job) -> Column:
     job = replace(limits, tolerance=TOLERANCE)
-    column = second_chance(member, table, job, score_in_chunks(member, table, job))
-    return finished(name, column)
+    column = score_in_chunks(member, table, job)
+    return finished(name, retry_skipped(member, table, job, column, lambda again, _: again))
 
 
 def score_in_chunks(member: Member, table: Table, job: Job, advance: Advance = unwatched) -> Column:
@@ -48,19 +46,23 @@ async def ascore_in_chunks(
     return Column.join(columns)
 
 
-def second_chance(member: Member, table: Table, job: Job, column: Column) -> Column:
+def retry_skipped(member: Member, table: Table, job: Job, column: Column, fit: _Fit) -> Column:
     """Bad rows often come together, so a few from all over decide whether a judge is broken."""
     for rows in _sample_and_rest(column):
-        again = score_in_chunks(member, table.take(rows), replace(job, tolerance=math.inf))
+        part = table.take(rows)
+        again = fit(score_in_chunks(member, part, replace(job, tolerance=math.inf)), part)
         column = _patched(column, rows, again)
         if not again.scored.any():
             break
     return column
 
 
-async def asecond_chance(member: Member, table: Table, job: Job, column: Column) -> Column:
+async def aretry_skipped(
+    member: Member, table: Table, job: Job, column: Column, fit: _Fit
+) -> Column:
     for rows in _sample_and_rest(column):
-        again = await ascore_in_chunks(member, table.take(rows), replace(job, tolerance=math.inf))
+        part = table.take(rows)
+        again = fit(await ascore_in_chunks(member, part, replace(job, tolerance=math.inf)), part)
         column = _patched(column, rows, again)
         if not again.scored.any():
             break

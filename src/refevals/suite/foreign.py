@@ -47,7 +47,7 @@ class _ForeignMember(Member):
         return self.judge.is_async
 
     @property
-    def essence(self) -> object:
+    def definition(self) -> object:
         return self.judge.function
 
     def describe(self) -> Spec:

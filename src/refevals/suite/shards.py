@@ -12,9 +12,10 @@ from cachetools import LRUCache
 from refevals._errors import InputError, describe
 from refevals.data.table import Table
 from refevals.running.job import Job
+from refevals.running.progress import Advance, unwatched
 from refevals.scoring.column import Column
 from refevals.scoring.member import Member
-from refevals.scoring.whole_table import Advance, score_in_chunks, unwatched
+from refevals.scoring.whole_table import score_in_chunks
 
 Columns = dict[str, Column]
 
@@ -56,7 +57,7 @@ class Shard:
 
     def score(self) -> tuple[Columns, set[int]]:
         """The columns, and the numbers of the checkpoint's results that were reused."""
-        checkpoint = next(iter(self._team.jobs.values())).checkpoint
+        checkpoint = next(filter(None, (job.checkpoint for job in self._team.jobs.values())), None)
         if checkpoint is None:
             return self._team.score(self._table), set()
         with closing(checkpoint):

@@ -127,7 +127,7 @@ class MetricSuite:
         self._check(is_sync=True)
         table = table_of(predictions, references, inputs, ids, attributes)
         with self._run(table, checkpoint) as run:
-            return self._report(*(run.score() if executor is None else run.score_on(executor)))
+            return self._report(*run.score(executor))
 
     async def aevaluate(
         self,
@@ -146,7 +146,7 @@ class MetricSuite:
         with await asyncio.to_thread(self._run, table, checkpoint) as run:
             if executor is None:
                 return self._report(*await run.ascore())
-            return self._report(*await asyncio.to_thread(run.score_on, executor))
+            return self._report(*await asyncio.to_thread(run.score, executor))
 
     def as_evaluator(self) -> Callable[..., list[EvaluatorResult]]:
         """One LangSmith evaluator that gives each member's feedback and `weighted_average`."""

@@ -1,0 +1,1 @@
+"""What decides a function's results: its code, and the values and files that the code uses."""
