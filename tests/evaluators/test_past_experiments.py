@@ -40,6 +40,7 @@ def server(past):
     past[0].annotations.clear()
     past[0].missing_routes.clear()
     past[0].requests.clear()
+    past[0].interfere = lambda request: None
 
 
 @pytest.fixture
@@ -76,8 +77,10 @@ def test_older_servers_and_sdks_give_the_same_report(server, results, monkeypatc
     assert Report.from_experiment(results.experiment_name, SUITE, server.client()) == expected
 
 
-def test_an_interrupted_experiment_uses_the_examples_at_its_start(server, results, monkeypatch):
+def test_an_interrupted_experiment_uses_the_examples_that_it_ran_on(server, results, monkeypatch):
+    """It ran on an older version of the dataset than the one of its day."""
     monkeypatch.setitem(server.sessions[str(results.experiment_id)], "extra", {})
+    monkeypatch.setitem(server.sessions[str(results.experiment_id)], "start_time", "2999-01-01")
     report = Report.from_experiment(results.experiment_name, SUITE, server.client())
     assert [row.reference for row in report.rows[:4]] == ["0", "0", "1", "1"]
 
@@ -128,6 +131,65 @@ def test_several_peoples_feedback_becomes_one_value(server, results, caplog):
     assert first.attributes["feedback.dataset_split"] == "太长"
     assert second.attributes["majority"] is None
     assert "feedback.dataset_split" in caplog.text
+
+
+def test_votes_categories_and_final_answers(server, results):
+    run = next(iter(results))["run"].id
+    server.annotate(run, "preferred", score=1, comparative_experiment_id=str(uuid4()))
+    server.annotate(run, "correct", "a", score=0)
+    server.annotate(run, "correct", "b", score=1, comparative_experiment_id=str(uuid4()))
+    for key, people in {"tied": "ab", "agreed": "abc", "settled": "ab", "overruled": "abc"}.items():
+        for person in people:
+            category = (1, "wrong fact") if person == "a" else (3, "refusal")
+            server.annotate(run, key, person, score=category[0], value=category[1])
+    server.annotate(run, "settled.final", "lead", score=3, value="refusal")
+    server.annotate(run, "overruled.final", None, source="api", score=1, value="wrong fact")
+    attributes = Report.from_experiment(results, SUITE, server.client()).rows[0].attributes
+    keys = "correct", "tied", "agreed", "settled", "overruled"
+    assert [attributes[key] for key in keys] == [0, None, 3, 3, 1]
+    assert "preferred" not in attributes
+
+
+def test_a_key_that_may_not_read_feedback_still_gets_its_report(server, results, caplog):
+    server.interfere = lambda request: request.path == "/feedback" and (403, {"detail": "No"})
+    report = Report.from_experiment(results.experiment_name, SUITE, server.client())
+    assert report.sample_count == 2 * ROWS
+    assert "feedback could not be read" in caplog.text
+
+
+@pytest.mark.parametrize("by_name", [True, False])
+def test_the_latest_references(server, results, caplog, by_name):
+    source = results.experiment_name if by_name else results
+    report = Report.from_experiment(source, SUITE, server.client(), references="latest")
+    of_output = {row.prediction: row for row in report.rows}
+    assert (of_output["1"].reference, of_output["1"].scores["exact_match"]) == ("edited", False)
+    assert of_output["3"].scores["exact_match"]
+    assert report.error_counts == {"exact_match": 4}
+    assert "no longer has: 2" in caplog.text
+    with pytest.raises(InputError, match='"original" or "latest"'):
+        Report.from_experiment(source, SUITE, server.client(), references="newest")
+
+
+def test_experiments_on_both_sides_of_a_correction_compare(langsmith_server, caplog):
+    client = langsmith_server.client()
+    wrong, other = langsmith_server.add_examples([{"answer": "Olso"}, {"answer": "Lima"}])
+    before = client.evaluate(lambda inputs: "Oslo", data=[wrong, other])
+    right = wrong.model_copy(update={"outputs": {"answer": "Oslo"}, "inputs": {"row": "new"}})
+    langsmith_server.change_examples([right, other])
+    after = client.evaluate(lambda inputs: "Oslo", data=langsmith_server.examples)
+    reports = [Report.from_experiment(each, SUITE, references="latest") for each in (before, after)]
+    assert compare(*reports)["exact_match"].ties == 2
+    assert [report.scores["exact_match"] for report in reports] == [0.5, 0.5]
+    assert caplog.text.count("inputs have changed: 1") == 1
+
+
+def test_ignored_failures_are_told_of(langsmith_server, caplog):
+    client, examples = langsmith_server.client(), langsmith_server.add_examples([{"answer": 1}] * 8)
+    results = client.evaluate(target, data=examples, error_handling="ignore")
+    assert Report.from_experiment(results, SUITE).sample_count == 8
+    assert "a report by its name lacks them" in caplog.text
+    assert Report.from_experiment(results.experiment_name, SUITE, client).sample_count == 7
+    assert "belong to no example" in caplog.text
 
 
 def test_results_without_a_client_ask_the_server_nothing(server, results):

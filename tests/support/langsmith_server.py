@@ -22,9 +22,13 @@ class LangSmithServer(Server):
         self.history = []
         """The examples before each change, and the time of the change."""
         self.missing_routes = set()
+        self.written, self.queues, self.configs = {}, {}, []
+        """Feedback that was posted, and annotation queues with their "items", both by id."""
+        self.interfere = lambda request: None
+        """It may give a reply in place of the usual one."""
 
-    def client(self):
-        return Client(api_url=self.url, api_key="test", auto_batch_tracing=False)
+    def client(self, **options):
+        return Client(api_url=self.url, api_key="test", **{"auto_batch_tracing": False} | options)
 
     def add_examples(self, references, metadata=lambda row: None):
         """Example n has the input {"row": n}."""
@@ -75,6 +79,8 @@ class LangSmithServer(Server):
         body, query = request.body, request.query
         if request.path.endswith(tuple(self.missing_routes)):
             return 404, {"detail": "Not Found"}
+        if reply := self.interfere(request) or self._about_feedback(request):
+            return reply
         match request.method, request.path.strip("/").split("/"):
             case "POST", ["sessions"]:
                 session = {"id": str(uuid4()), "tenant_id": str(uuid4()), "start_time": _THEN}
@@ -106,10 +112,6 @@ class LangSmithServer(Server):
             case "GET", ["examples"]:
                 examples = _page(query, self._examples_as_of(query.get("as_of", [None])[0]))
                 return 200, [e.model_dump(mode="json", exclude={"attachments"}) for e in examples]
-            case "GET", ["feedback"]:
-                return 200, _page(
-                    query, [a for a in self.annotations if a["run_id"] in query["run"]]
-                )
             case "GET", ["datasets"]:
                 times = {"created_at": _THEN, "modified_at": _THEN}
                 return 200, [{"id": self.dataset, "name": query["name"][0], **times}]
@@ -120,6 +122,46 @@ class LangSmithServer(Server):
                 times = {"created_at": _THEN, "modified_at": _THEN}
                 return 200, body | times | {"tenant_id": str(uuid4())}
         return 200, {}
+
+    def _about_feedback(self, request):
+        body, query = request.body, request.query
+        match request.method, request.path.removeprefix("/api/v1/platform").strip("/").split("/"):
+            case "POST", ["feedback"] if body["id"] in self.written:
+                return 409, {"detail": "Conflict"}
+            case "POST", ["feedback"]:
+                self.written[body["id"]] = {"run_id": None, "trace_id": None} | body
+                return 200, body
+            case "PATCH", ["feedback", id]:
+                self.written[id] |= body
+                return 200, self.written[id]
+            case "GET", ["feedback"]:
+                listed = [*self.annotations, *self.written.values()]
+                return 200, _page(query, [each for each in listed if _is_asked_for(each, query)])
+            case "GET", ["feedback-configs"]:
+                return 200, self.configs
+            case "POST", ["feedback-configs"]:
+                self.configs.append(body | {"tenant_id": str(uuid4()), "modified_at": _THEN})
+                return 200, self.configs[-1]
+            case "GET", ["annotation-queues"]:
+                return 200, [q for q in self.queues.values() if [q["name"]] == query["name"]]
+            case "POST", ["annotation-queues"]:
+                self.queues[body["id"]] = body | {"tenant_id": str(uuid4()), "items": []}
+                return 200, self.queues[body["id"]]
+            case "POST", ["annotation-queues", _, "items"] if len(body["items"]) > 100:
+                return 422, {"detail": "At most 100 items"}
+            case "POST", ["annotation-queues", id, "items"]:
+                self.queues[id]["items"] += [item | {"status": "open"} for item in body["items"]]
+                return 200, {}
+            case "GET", ["annotation-queues", id, "items"]:
+                items = [item for item in self.queues[id]["items"] if item["status"] in query["status"]]
+                page, cursor = _after(query.get("cursor", [0])[0], items, 100)
+                return 200, {"items": page, "next_cursor": cursor}
+            case "POST", ["annotation-queues", id, "runs"]:
+                self.queues[id]["items"] += [{"run_id": run, "status": "open"} for run in body]
+                return 200, {}
+            case "GET", ["annotation-queues", id, "runs"]:
+                return 200, _page(query, [self.runs[i["run_id"]] for i in self.queues[id]["items"]])
+        return None
 
     def _ingest(self, request):
         """A background batch. Its parts are named as in "post.ID" and "patch.ID.outputs"."""
@@ -154,6 +196,12 @@ class LangSmithServer(Server):
             if datetime.fromisoformat(time) < until:
                 return examples
         return self.examples
+
+
+def _is_asked_for(feedback, query):
+    source = feedback["feedback_source"]["type"]
+    values = {"run": feedback["run_id"], "key": feedback["key"], "source": source}
+    return all(value in query.get(name, [value]) for name, value in values.items())
 
 
 def _page(query, items):
