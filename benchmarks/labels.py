@@ -111,7 +111,9 @@ def print_coverage(trials, draws):
 
 
 def print_worth(trials, draws):
-    print("\nAt 100 labels. Their worth is how many random labels would have the same squared error")
+    print(
+        "\nAt 100 labels. Their worth is how many random labels would have the same squared error"
+    )
     widths = "width", "with repeats", "Wilson's", "target"
     table("set", "people", "metric", *widths, "worth", "target", "ppi_py: covers, width, worth")
     wilson = np.ptp([binomtest(k, 100).proportion_ci(method="wilson") for k in range(101)], axis=1)
@@ -142,7 +144,10 @@ def ppi(trial, draws):
     from ppi_py import ppi_mean_ci
 
     has_probability = trial.column.spec.formula.parts == ("probability",)
-    guesses, labels = np.nan_to_num(trial.column.values[:, int(has_probability)]), trial.labels * 1.0
+    guesses, labels = (
+        np.nan_to_num(trial.column.values[:, int(has_probability)]),
+        trial.labels * 1.0,
+    )
     drawn = at_random(np.ones(len(labels), bool), 100, draws)
     ends = [ppi_mean_ci(labels[rows], guesses[rows], guesses[~rows], alpha=0.05) for rows in drawn]
     low, high = np.reshape(ends, (draws, 2)).T

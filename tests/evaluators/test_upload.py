@@ -1,4 +1,4 @@
-"""From an experiment to feedback and a queue, and back to people's accuracy, through the real SDK."""
+"""From an experiment to feedback and a queue, and on to people's accuracy, with the real SDK."""
 
 from collections import Counter
 from itertools import count
@@ -75,7 +75,9 @@ def test_the_whole_loop(langsmith_server, tmp_path):
 
     for item in queue["items"]:
         is_right = server.runs[item["run_id"]]["inputs"]["row"] % 5 > 0
-        server.annotate(item["run_id"], "correct", score=int(is_right), value="yes" if is_right else "no")
+        server.annotate(
+            item["run_id"], "correct", score=int(is_right), value="yes" if is_right else "no"
+        )
         item["status"] = "archived"
     server.interfere = lambda request: None
     server.requests.clear()

@@ -82,7 +82,9 @@ def test_unsure_and_doubtful_rows_are_drawn_more_often():
 
 def test_a_saved_report_has_the_same_strata(tmp_path):
     outputs = ["Oslo", "It is Oslo.", "Bergen", "the capital", "Oslo or Bergen"] * 12
-    report = MetricSuite([refevals.token_f1, refevals.answer_match]).evaluate(outputs, ["Oslo"] * 60)
+    report = MetricSuite([refevals.token_f1, refevals.answer_match]).evaluate(
+        outputs, ["Oslo"] * 60
+    )
     report.save(tmp_path / "report.json")
     loaded, labels = Report.load(tmp_path / "report.json"), labels_of(report.sample_to_label(20))
     assert labels_of(loaded.sample_to_label(20)) == labels
@@ -90,7 +92,9 @@ def test_a_saved_report_has_the_same_strata(tmp_path):
 
 
 def test_repeats_are_labelled_by_id_and_number():
-    report = scored([1, 1, 0] * 20, ids=[row % 20 for row in range(60)], attributes={"at": range(60)})
+    report = scored(
+        [1, 1, 0] * 20, ids=[row % 20 for row in range(60)], attributes={"at": range(60)}
+    )
     todo = report.sample_to_label(30).rows
     keyed = {(row.example_id, row.attributes["n"]): row.attributes["at"] % 2 for row in todo}
     drawn = {row.attributes["at"] for row in todo}
@@ -143,7 +147,9 @@ def test_bad_input_is_refused(report, call, message):
 
 def test_the_metric_must_be_clear_and_from_0_to_1():
     suite = MetricSuite([refevals.exact_match, refevals.chrf])
-    report = suite.register("stars", lambda prediction, reference: 4, weight=0).evaluate(["a"], ["a"])
+    report = suite.register("stars", lambda prediction, reference: 4, weight=0).evaluate(
+        ["a"], ["a"]
+    )
     with pytest.raises(InputError, match=r"Name one of these metrics: exact_match, chrf\."):
         report.accuracy([True])
     with pytest.raises(InputError, match="stars has no scores from 0 to 1"):

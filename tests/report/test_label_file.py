@@ -8,7 +8,18 @@ from refevals.report.report import contents
 from refevals.report.views.tabular import to_csv
 from refevals.report.views.workbook import to_xlsx
 
-OUTPUTS = ["Oslo", "=1+1", "北京\r\n是首都", "3/4", "007", None, "a\x1b[0m", "word " * 9_000, "nan", ""]
+OUTPUTS = [
+    "Oslo",
+    "=1+1",
+    "北京\r\n是首都",
+    "3/4",
+    "007",
+    None,
+    "a\x1b[0m",
+    "word " * 9_000,
+    "nan",
+    "",
+]
 IDS = ["001", "002", "003", "-x", "005"] * 2
 
 

@@ -153,7 +153,9 @@ class LangSmithServer(Server):
                 self.queues[id]["items"] += [item | {"status": "open"} for item in body["items"]]
                 return 200, {}
             case "GET", ["annotation-queues", id, "items"]:
-                items = [item for item in self.queues[id]["items"] if item["status"] in query["status"]]
+                items = [
+                    item for item in self.queues[id]["items"] if item["status"] in query["status"]
+                ]
                 page, cursor = _after(query.get("cursor", [0])[0], items, 100)
                 return 200, {"items": page, "next_cursor": cursor}
             case "POST", ["annotation-queues", id, "runs"]:
