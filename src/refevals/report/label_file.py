@@ -158,7 +158,7 @@ def _row_of(line: _Line, rows: dict[tuple[str, str], int]) -> int:
 
 
 def _plain_id(example: str) -> str:
-    return example.strip().lstrip("0").removesuffix(".0")
+    return example.strip().lstrip("'0").removesuffix(".0")
 
 
 def _is_output(cell: str, output: str) -> bool:
