@@ -1,23 +1,26 @@
 """Which labels a classifier mistakes for which, from the rows of label_match."""
 
-from functools import cached_property
+from collections import defaultdict
+from functools import cache, cached_property
 from typing import Any, TypeVar
 
 from refevals._errors import require
 from refevals.kinds.choice.labels import canonical_label
 from refevals.metrics.label import ClassScores, LabelMatch, class_scores, confusions, macro_f1
 from refevals.report.views.exports import Sectioned
-from refevals.report.views.view import Grid, Section, number, shorten
+from refevals.report.views.view import Grid, Section, Selection, number, shorten_apart
 from refevals.scoring.column import Column
 
 _Value = TypeVar("_Value")
+_Cell = tuple[str, str | None]
+"""A reference's label and an output's."""
 
 _MOST_CLASSES = 2_000
 """Of `matrix`, whose cells grow with the square."""
 _SHOWN_CLASSES = 30
 _SHOWN_COLUMNS = 10
-_LONGEST_NAME = 40
-_LONGEST_HEADER = 12
+_LONGEST_NAME = 100
+_OTHERS = "(others)"
 _NO_LABEL = "(no label)"
 
 
@@ -43,7 +46,7 @@ class Confusion(Sectioned):
             has_labels(_column),
             f"{_name!r} is not a label_match, so it has no confusion matrix. Add one to the suite.",
         )
-        self._name, self._counted = _name, confusions(_column)
+        self._name, self._column, self._counted = _name, _column, confusions(_column)
         require(self._counted, f"No row has a score for {_name!r}. See the rows' errors.")
 
     @cached_property
@@ -81,46 +84,85 @@ class Confusion(Sectioned):
             self._class_section(),
         ]
 
+    @cached_property
+    def _names(self) -> dict[str | None, str]:
+        labels = list(self.classes)
+        names = zip(labels, shorten_apart(labels, _LONGEST_NAME), strict=True)
+        return {None: _NO_LABEL, **dict(names)}
+
+    @cached_property
+    def _rows(self) -> dict[_Cell, list[int]]:
+        """The rows that each cell of the matrix counts."""
+        classes = {canonical_label(label): label for label in self.classes}
+        class_of = cache(lambda label: label and classes.get(canonical_label(label)))
+        rows = defaultdict(list)
+        for row, (reference, output) in self._column.details.items():
+            if row not in self._column.errors:
+                rows[classes[canonical_label(reference)], class_of(output)].append(row)
+        return rows
+
+    def _of_cell(self, cell: _Cell) -> Selection:
+        reference, output = (self._names[label] for label in cell)
+        return Selection(f"{self._name}: {reference} taken for {output}", self._rows.get(cell, ()))
+
+    def _of_class(self, label: str) -> Selection:
+        rows = [row for cell, each in self._rows.items() if cell[0] == label for row in each]
+        return Selection(f"{self._name}: the reference is {self._names[label]}", rows)
+
     def _matrix_section(self) -> Section:
         outputs = next(iter(self.matrix.values()))
-        headers = [
-            _NO_LABEL if each is None else shorten(each, _LONGEST_HEADER) for each in outputs
-        ]
         cells = [
-            [_name(reference), *(f"{count:,}" for count in counts.values())]
+            [self._names[reference], *(f"{count:,}" for count in counts.values())]
             for reference, counts in self.matrix.items()
         ]
-        title = f"{self._name}: references down, outputs across"
-        return Section(title, Grid(["reference", *headers], cells, shades=self._shades()))
-
-    def _shades(self) -> dict[tuple[int, int], float]:
-        """Each cell's share of its reference's rows, which is negative off the diagonal."""
-        return {
-            (line, column): (count if output == reference else -count) / sum(counts.values())
+        filled = {
+            (line, column): (reference, output)
             for line, (reference, counts) in enumerate(self.matrix.items())
             for column, (output, count) in enumerate(counts.items(), 1)
             if count
         }
+        grid = Grid(
+            ["reference", *(self._names[output] for output in outputs)],
+            cells,
+            shades={place: self._shade(cell) for place, cell in filled.items()},
+            is_matrix=True,
+            line_rows=list(map(self._of_class, self.matrix)),
+            cell_rows={place: self._of_cell(cell) for place, cell in filled.items()},
+        )
+        return Section(f"{self._name}: references down, outputs across", grid)
+
+    def _shade(self, cell: _Cell) -> float:
+        """Its share of its reference's rows, which is negative off the diagonal."""
+        reference, output = cell
+        share = self._counted[cell] / self.classes[reference].support
+        return share if output == reference else -share
 
     def _mistakes_section(self) -> Section:
         """A matrix of many classes is too wide to read."""
-        mistakes = [
-            (pair, count) for pair, count in self._counted.most_common() if pair[0] != pair[1]
-        ]
-        cells = [[*map(_name, pair), f"{count:,}"] for pair, count in mistakes[:_SHOWN_CLASSES]]
-        grid = Grid(["reference", "output", "rows"], cells, texts=range(2))
-        return Section(f"{self._name}: the most frequent confusions", grid)
+        mistakes = [cell for cell, _ in self._counted.most_common() if cell[0] != cell[1]]
+        shown, others = mistakes[:_SHOWN_CLASSES], mistakes[_SHOWN_CLASSES:]
+        cells = [[*map(self._names.__getitem__, c), f"{self._counted[c]:,}"] for c in shown]
+        line_rows, notes = list(map(self._of_cell, shown)), []
+        if others:
+            rows = [row for cell in others for row in self._rows[cell]]
+            cells.append([_OTHERS, _OTHERS, f"{len(rows):,}"])
+            line_rows.append(Selection(f"{self._name}: other confusions", rows))
+            notes.append(f"The commonest {len(shown)} of {len(mistakes):,} confusions are named.")
+        grid = Grid(["reference", "output", "rows"], cells, texts=range(2), line_rows=line_rows)
+        return Section(f"{self._name}: the most frequent confusions", grid, notes)
 
     def _class_section(self) -> Section:
-        worst_first = sorted(self.classes.items(), key=lambda each: each[1].f1)
+        shown = sorted(self.classes, key=lambda label: self.classes[label].f1)[:_SHOWN_CLASSES]
         cells = [
-            [_name(label), *map(number, scores[:3]), f"{scores.support:,}"]
-            for label, scores in worst_first[:_SHOWN_CLASSES]
+            [self._names[label], *map(number, scores[:3]), f"{scores.support:,}"]
+            for label in shown
+            for scores in [self.classes[label]]
         ]
         notes = [f"Macro F1: {number(self.macro_f1)}"]
-        if len(cells) < len(worst_first):
-            notes.append(f"The worst {len(cells)} of {len(worst_first):,} classes are shown.")
-        grid = Grid(["class", "precision", "recall", "F1", "support"], cells)
+        if len(shown) < len(self.classes):
+            notes.append(f"The worst {len(shown)} of {len(self.classes):,} classes are shown.")
+        headers = ["class", "precision", "recall", "F1", "support"]
+        grid = Grid(headers, cells, line_rows=list(map(self._of_class, shown)))
         return Section(f"{self._name}: classes, worst first", grid, notes)
 
     def __eq__(self, other: object) -> bool:
@@ -138,7 +180,3 @@ class _Counts(_ByLabel[int]):
 
 def has_labels(column: Column) -> bool:
     return column.spec.signature.startswith(f"{LabelMatch.name}|")
-
-
-def _name(label: str | None) -> str:
-    return _NO_LABEL if label is None else shorten(label, _LONGEST_NAME)

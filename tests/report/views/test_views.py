@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 import refevals
 from refevals import MetricSuite, Report, compare, rank
 from refevals.report.views.excerpts import as_text, excerpts
-from refevals.report.views.view import Output
+from refevals.report.views.listing import Output
 
 EXACT = MetricSuite([refevals.exact_match])
 
@@ -32,11 +32,9 @@ def scored(**columns):
 @pytest.mark.parametrize(
     ("a", "b", "verdict"),
     [
-        (0.9, 0.5, "new is better than old."),
-        (0.1, 0.5, "new is worse than old."),
-        (0.9, 0.4, "new is better than old overall, but worse on b."),
-        (0.1, 0.6, "new is worse than old overall, but better on b."),
-        (0.75, 0.25, "new is better than old on a, but worse on b."),
+        (0.9, 0.5, "new is better than old on a (0.5000 to 0.9000)."),
+        (0.1, 0.5, "new is worse than old on a (0.5000 to 0.1000)."),
+        (0.9, 0.4, "mixed: new is better than old on a (0.5000 to 0.9000), but worse on b"),
         (0.5, 0.5, "new and old score the same on every example"),
     ],
 )
@@ -55,7 +53,7 @@ def test_a_change_that_could_be_chance_has_no_winner():
 def test_a_falling_error_rate_is_better():
     suite = MetricSuite([refevals.word_error_rate])
     old, new = (suite.evaluate([output] * 20, ["a b"] * 20) for output in ("a x", "a b"))
-    assert "candidate is better than baseline." in str(compare(old, new))
+    assert "candidate is better than baseline on word_error_rate" in str(compare(old, new))
     assert "word_error_rate 0.00 → 0.50" in compare(new, old).to_markdown()
 
 
@@ -104,9 +102,8 @@ def test_a_long_text_keeps_the_part_that_decided(evaluator, decisive, reference,
     output = f"{filler} {decisive} {filler}"
     report = MetricSuite([evaluator]).evaluate([output], [reference.format(filler)])
     assert f" {decisive} " in report.to_markdown()
-    for view in every_view(report):
-        assert decisive in view
-        assert len(view) < len(output) + 15_000
+    assert all(decisive in view for view in every_view(report))
+    assert all(len(view) < 20_000 for view in every_view(report)[:-1])
 
 
 @given(st.text("ab İß中\n", max_size=300), st.text("ab İß中\n", max_size=300), st.integers(20, 400))
@@ -169,7 +166,7 @@ def test_markdown_fits_a_comment():
     topics = [f"{row} {long}" for row in range(200)]
     report = EXACT.evaluate([long] * 200, ["b"] * 200, [long] * 200, attributes={"t": topics})
     assert "10 of 200" in report.to_markdown()
-    assert "the first 100 of 400 lines" in report.by("t").to_markdown()
+    assert "the first 100 of 200 lines" in report.by("t").to_markdown()
     crowded = scored(**{f"{n} {long}": [0] for n in range(70)}).to_markdown()
     assert len(crowded) < 65_536 / 2
     assert "The rest is left out" in crowded

@@ -1,6 +1,7 @@
 """A comparison as a view: the verdict, each metric's change, and the regressions."""
 
 from collections.abc import Mapping, Sequence
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -8,24 +9,21 @@ import numpy as np
 from refevals.report.difference import Contrast
 from refevals.report.pairing import Pairing
 from refevals.report.side import Mask, Side
+from refevals.report.slices import rows_by_value
 from refevals.report.statistics.significance import SIGNIFICANCE
+from refevals.report.verdict import interval_notes, verdict_of
+from refevals.report.views.listing import Figure, Line, Listing, Measure
 from refevals.report.views.outputs import Outputs
-from refevals.report.views.overviews import overviews
+from refevals.report.views.overviews import Overviews
 from refevals.report.views.view import (
-    Figure,
     Grid,
-    Line,
-    Listing,
-    Measure,
     Plot,
     Section,
-    Tone,
+    Selection,
     View,
     count,
     grouped,
-    in_words,
     number,
-    span,
 )
 from refevals.report.views.wording import (
     CHANGE_HEADERS,
@@ -35,7 +33,9 @@ from refevals.report.views.wording import (
     legend,
     signatures,
     tone_of,
+    without_repeat,
 )
+from refevals.report.views.yardstick import Yardstick
 from refevals.scoring.average import WEIGHTED_AVERAGE
 
 Contrasts = Mapping[str, Contrast]
@@ -55,74 +55,49 @@ def view_of(pairing: Pairing, contrasts: Contrasts, records: Sequence[Mapping[st
     baseline, candidate = pairing.sides
     columns = candidate.columns
     title = f"{candidate.name} against {baseline.name} on {count(pairing.example_count, 'example')}"
+    verdict, tone, reasons = verdict_of(pairing, contrasts)
     if not contrasts:  # A slice may have only rows with errors.
-        return View(
-            title=title, verdict="Nothing can be compared.", reasons=pairing.notes, sections=[]
-        )
-    *_, main = contrasts.values()
-    points = {record["metric"]: change_point(record, columns) for record in records}
-    cells = [
-        [label(columns, record["metric"]), *change_cells(record, points[record["metric"]])]
-        for record in records
-    ]
+        return View(title=title, verdict=verdict, reasons=reasons, sections=[])
+    cells = [[label(columns, record["metric"]), *change_cells(record)] for record in records]
     headers = ["metric", baseline.name, candidate.name, *CHANGE_HEADERS]
-    summary = Grid(headers, cells, spare=range(6, 8), plot=Plot(list(points.values()), signed=True))
-    notes = [_MEANING, *legend(columns), *pairing.notes]
+    summary = Grid(
+        headers,
+        cells,
+        spare=range(6, 8),
+        plot=Plot(list(map(change_point, records)), signed=True),
+        together=range(1, 3),
+        line_rows=[
+            Selection(f"{name}: changed", _where(np.abs(each.outcomes) > 0))
+            for name, each in contrasts.items()
+        ],
+    )
+    notes = [_MEANING, *interval_notes(records), *legend(columns), *pairing.notes]
     if WEIGHTED_AVERAGE in contrasts and any(c.mean != c.corpus_score for c in columns.values()):
         notes.append(_OF_MEANS)
-    listing = _listing(contrasts)
-    tones = {name: point.tone for name, point in points.items()}
-    verdict, tone = _verdict(main, tones, listing)
+    listing, overviews = _listing(contrasts), _overviews(pairing, contrasts)
     return View(
         title=title,
         verdict=verdict,
         tone=tone,
-        reasons=_reasons(main, listing),
+        reasons=[*reasons, *_counts(listing)],
         sections=[
             Section("", summary, notes),
             _faults(contrasts),
-            *_by_attribute(contrasts),
+            *overviews.short(),
         ],
+        further=overviews.further,
+        rows_by=overviews.rows_by,
         listing=listing,
         signatures=signatures(columns),
     )
 
 
-def _verdict(main: Contrast, tones: dict[str, Tone], listing: Listing) -> tuple[str, Tone]:
-    old, new = main.baseline.name, main.candidate.name
-    overall = tones.pop(WEIGHTED_AVERAGE, "")
-    better, worse = (
-        in_words([name for name in tones if tones[name] == tone]) for tone in ("good", "bad")
-    )
-    if overall == "good" and worse:
-        return f"{new} is better than {old} overall, but worse on {worse}.", ""
-    if overall == "bad" and better:
-        return f"{new} is worse than {old} overall, but better on {better}.", "bad"
-    if overall:
-        return f"{new} is {'better' if overall == 'good' else 'worse'} than {old}.", overall
-    if better and worse:
-        return f"{new} is better than {old} on {better}, but worse on {worse}.", ""
-    if better:
-        return f"{new} is better than {old} on {better}.", "good"
-    if worse:
-        return f"{new} is worse than {old} on {worse}.", "bad"
-    if listing.kinds["that got worse"] or listing.kinds["that got better"]:
-        return f"There is no significant difference between {new} and {old}.", ""
-    return f"{new} and {old} score the same on every example that both have a score for.", ""
-
-
-def _reasons(main: Contrast, listing: Listing) -> list[str]:
-    change = main.difference
+def _counts(listing: Listing) -> list[str]:
     worse, better = (len(listing.kinds[f"that got {how}"]) for how in ("worse", "better"))
-    reasons = [
-        f"{main.metric} went from {number(change.baseline)} to {number(change.candidate)} "
-        f"({number(change.delta, signed=True)}; 95% interval "
-        f"{span(change.interval, signed=True)}).",
+    return [
         f"{count(worse, 'example')} got worse on at least one metric.",
         f"{'Of the others, ' if worse else ''}{better:,} got better.",
     ]
-    before, after = change.baseline_crashes, change.candidate_crashes
-    return [*reasons, f"Crashes rose from {before:,} to {after:,}."] if after > before else reasons
 
 
 def _faults(contrasts: Contrasts) -> Section:
@@ -139,32 +114,56 @@ def _faults(contrasts: Contrasts) -> Section:
     if left_out := max(each.errors for each in changes.values()):
         notes.append(f"Examples left out of a metric because of errors: {left_out:,}.")
     cells = [[what, f"{before:,}", f"{after:,}"] for what, (before, after) in counts.items()]
-    grid = Grid(["rows with", main.baseline.name, main.candidate.name], cells)
+    sides = _sides(main)
+    faulty = [[side.crashed() for side in sides]]
+    for both in dict.fromkeys(errors.values()):
+        names = [name for name in errors if errors[name] == both]
+        faulty.append([np.isnan([side.scores(n) for n in names]).max(axis=0) for side in sides])
+    cell_rows = {
+        (line, column): Selection(f"{what}: {side.name}", set(side.examples[rows].tolist()))
+        for line, (what, masks) in enumerate(zip(counts, faulty, strict=False))
+        for column, (side, rows) in enumerate(zip(sides, masks, strict=True), 1)
+    }
+    line_rows = [
+        Selection(what, {*cell_rows[line, 1].rows, *cell_rows[line, 2].rows})
+        for line, what in enumerate(list(counts)[: len(faulty)])
+    ]
+    headers = ["rows with", main.baseline.name, main.candidate.name]
+    grid = Grid(headers, cells, line_rows=line_rows, cell_rows=cell_rows)
     return Section("Crashes and errors", grid, notes)
 
 
-def _by_attribute(contrasts: Contrasts) -> list[Section]:
+def _overviews(pairing: Pairing, contrasts: Contrasts) -> Overviews:
+    baseline, candidate = pairing.sides
     *_, main = contrasts.values()
-    side = main.candidate if main.candidate.table.attributes else main.baseline
     attributes = {
-        name: [values[row] for row in side.rows] for name, values in side.table.attributes.items()
+        name: [values[row] for row in side.rows]
+        for side in pairing.sides
+        for name, values in side.table.attributes.items()
     }
 
-    def deltas(positions: list[int]) -> list[str]:
-        chosen = np.isin(np.arange(len(main.changes)), side.examples[positions])
-        return [f"{chosen.sum():,}", *(delta(each, chosen) for each in contrasts.values())]
+    @cache
+    def examples_by(attribute: str) -> dict[Any, set[int]]:
+        side = candidate if attribute in candidate.table.attributes else baseline
+        groups = rows_by_value(attributes, attribute)
+        return {value: set(side.examples[rows].tolist()) for value, rows in groups.items()}
 
-    def delta(contrast: Contrast, chosen: Mask) -> str:
-        scored = chosen & ~np.isnan(contrast.changes)
-        if not scored.any():
-            return number(None)
-        before, after = (
-            each.estimate(contrast.metric, scored).balanced_value for each in _sides(contrast)
-        )
-        return number(after - before, signed=True)
+    def changes(attribute: str, values: Sequence[Any]) -> list[dict[str, float | None]]:
+        parts = pairing.by(attribute)
+        return [{name: delta(name, parts.get(value)) for name in contrasts} for value in values]
 
-    headers = ["examples", *(label(side.columns, name) for name in contrasts)]
-    return list(overviews("Changes", attributes, headers, deltas))
+    def delta(metric: str, part: Pairing | None) -> float | None:
+        both = Contrast(metric, *part.sides).values if part else None
+        return both[1] - both[0] if both else None
+
+    return Overviews(
+        yardstick=Yardstick(candidate.columns, are_changes=True),
+        attributes=attributes,
+        metrics=without_repeat(contrasts),
+        rows_by=examples_by,
+        figures=changes,
+        merits=main.changes * main.direction,
+    )
 
 
 def _listing(contrasts: Contrasts) -> Listing:
@@ -218,11 +217,14 @@ def _listing(contrasts: Contrasts) -> Listing:
         order=np.lexsort([np.where(rose, -gain, gain), group]).tolist(),
         order_name="regressions first",
         notable=int(np.sum(fell | failed)),
-        kinds={name: set(np.flatnonzero(mask).tolist()) for name, mask in kinds.items()}
-        | {"with a crash": crashed},
+        kinds={name: _where(mask) for name, mask in kinds.items()} | {"with a crash": crashed},
         histogram_title="Changes by example",
         signed=True,
     )
+
+
+def _where(mask: Mask) -> set[int]:
+    return set(np.flatnonzero(mask).tolist())
 
 
 def _sides(contrast: Contrast) -> tuple[Side, Side]:

@@ -1,6 +1,7 @@
 """A report as a view, and as flat columns."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -10,25 +11,27 @@ from refevals.data.table import Table
 from refevals.report.doubt import doubt_note, doubtful_rows
 from refevals.report.edit_counts import edit_sections
 from refevals.report.fields import breakdown
+from refevals.report.repeats import Repeats, weighing_notes
 from refevals.report.row import of_row
-from refevals.report.views.outputs import Outputs
-from refevals.report.views.overviews import overviews
+from refevals.report.slices import rows_by_value
+from refevals.report.views.listing import Figure, Line, Listing, Measure
+from refevals.report.views.outputs import Outputs, short_of_best
+from refevals.report.views.overviews import Overviews
+from refevals.report.views.repeats import repeat_sections
 from refevals.report.views.view import (
-    Figure,
     Grid,
-    Line,
-    Listing,
-    Measure,
     Plot,
     Point,
     Section,
+    Selection,
     View,
     count,
     grouped,
     number,
     span,
 )
-from refevals.report.views.wording import label, legend, signatures
+from refevals.report.views.wording import label, legend, signatures, without_repeat
+from refevals.report.views.yardstick import Yardstick
 from refevals.scoring.average import (
     WEIGHTED_AVERAGE,
     average_of_means,
@@ -41,23 +44,41 @@ from refevals.scoring.column import Columns, crashed_rows, failed_rows
 Intervals = Callable[[str], tuple[float, float]]
 
 
-def view_of(table: Table, columns: Columns, interval: Intervals) -> View:
-    def scores_of(rows: list[int]) -> list[str]:
-        taken = {name: column.take(rows) for name, column in columns.items()}
-        scores = [*(column.corpus_score for column in taken.values()), average_of_means(taken)]
-        return [f"{len(rows):,}", *map(number, scores)]
-
-    headers = ["rows", *(label(columns, name) for name in [*columns, WEIGHTED_AVERAGE])]
+def view_of(
+    table: Table, columns: Columns, interval: Intervals, repeats: Sequence[Repeats] = ()
+) -> View:
+    overviews = _overviews(table, columns)
     return View(
         title=f"Scores of {count(len(table))}",
         sections=[
-            Section("", _summary(columns, interval), _notes(columns)),
-            *overviews("Scores", table.attributes, headers, scores_of),
+            Section("", _summary(columns, interval), _notes(table, columns)),
+            *repeat_sections(repeats),
+            *overviews.short(),
             *(each for name, column in columns.items() for each in breakdown(name, column)),
             *(each for name, c in columns.items() for each in edit_sections(name, table, c)),
         ],
+        further=overviews.further,
+        rows_by=overviews.rows_by,
         listing=_listing(table, columns),
         signatures=signatures(columns),
+    )
+
+
+def _overviews(table: Table, columns: Columns) -> Overviews:
+    rows_by = cache(partial(rows_by_value, table.attributes))
+
+    def scores(rows: list[int]) -> dict[str, float | None]:
+        taken = {name: column.take(rows) for name, column in columns.items()}
+        own = {name: column.corpus_score for name, column in taken.items()}
+        return own | {WEIGHTED_AVERAGE: average_of_means(taken)}
+
+    return Overviews(
+        yardstick=Yardstick(columns, are_changes=False),
+        attributes=table.attributes,
+        metrics=without_repeat([*columns, WEIGHTED_AVERAGE]),
+        rows_by=rows_by,
+        figures=lambda attribute, values: [scores(rows_by(attribute)[each]) for each in values],
+        merits=row_scores(columns, WEIGHTED_AVERAGE),
     )
 
 
@@ -82,13 +103,33 @@ def _summary(columns: Columns, interval: Intervals) -> Grid:
     around = span(last.interval if last else None)
     cells.append([WEIGHTED_AVERAGE, "", number(average), "", around, f"{len(failed):,}"])
     headers = ["metric", "weight", "mean", "corpus", "95% interval", "errors"]
-    return Grid(headers, cells, plot=Plot(points))
+    short = {name: short_of_best(column) for name, column in columns.items()}
+    short[WEIGHTED_AVERAGE] = set().union(*(short[name] for name in weighted(columns)))
+    errors = {name: set(column.errors) for name, column in columns.items()}
+    errors[WEIGHTED_AVERAGE] = failed
+    return Grid(
+        headers,
+        cells,
+        plot=Plot(points),
+        line_rows=[
+            Selection(f"{name}: less than full marks", each) for name, each in short.items()
+        ],
+        cell_rows={
+            (line, headers.index("errors")): Selection(f"{name}: errors", rows)
+            for line, (name, rows) in enumerate(errors.items())
+        },
+    )
 
 
-def _notes(columns: Columns) -> list[str]:
-    notes = legend(columns)
+def _notes(table: Table, columns: Columns) -> list[str]:
+    notes = [*legend(columns), *weighing_notes(table, columns)]
     if crashed := crashed_rows(columns):
         notes.append(f"The target crashed on {count(len(crashed))}. A crash gets the worst score.")
+    if cut_off := _cut_off(columns):
+        notes.append(
+            f"The token limit cut off the reply on {count(len(cut_off))}. Such a reply has only an "
+            "answer that it marked. Raise the limit."
+        )
     firsts = {name: c.errors[min(c.errors)] for name, c in columns.items() if c.errors}
     notes += (
         f"Rows with errors are left out. The first error in {names}: {error}"
@@ -108,9 +149,15 @@ def _notes(columns: Columns) -> list[str]:
     return notes
 
 
+def _cut_off(columns: Columns) -> set[int]:
+    states = State.CUT_OFF, State.CUT_OFF_SCORED
+    return {row for column in columns.values() for state in states for row in column.rows_in(state)}
+
+
 def _commented(columns: Columns) -> set[int]:
-    """A crash has a comment too, but is counted by itself."""
-    return {row for column in columns.values() for row in column.comments} - crashed_rows(columns)
+    """A crash and a reply that was cut off have a comment too, but are counted by themselves."""
+    commented = {row for column in columns.values() for row in column.comments}
+    return commented - crashed_rows(columns) - _cut_off(columns)
 
 
 def _listing(table: Table, columns: Columns) -> Listing:
@@ -144,6 +191,7 @@ def _listing(table: Table, columns: Columns) -> Listing:
         kinds={
             "with errors": failed_rows(columns),
             "with a crash": crashed_rows(columns),
+            "cut off": _cut_off(columns),
             "in doubt": {row for column in columns.values() for row in doubtful_rows(column)},
             "with comments": _commented(columns),
         },

@@ -1,22 +1,23 @@
-"""A text as pieces: what differs from the other side, what was read, and what is left out."""
+"""A text as pieces: what counted against it, what was read, and what is folded away."""
 
 import re
 from collections.abc import Iterable, Sequence
+from itertools import groupby
+from operator import attrgetter
 from typing import Literal, NamedTuple
 
-from rapidfuzz.distance import Postfix, Prefix
+from refevals.report.views.listing import Marked, Output, Span
+from refevals.report.views.word_marks import differing, lower
 
-from refevals.reading.markers import marked_answer
-from refevals.report.views.view import Output
-from refevals.text.align import differences
+Kind = Literal["plain", "differs", "answer"]
 
-Kind = Literal["plain", "differs", "answer", "gap"]
-Span = tuple[int, int]
-
-_KINDS: tuple[Kind, ...] = "plain", "differs", "answer", "gap"
-_RUN = re.compile(rb"\x00+|\x01+|\x02+|\x03+")  # Of characters of one kind, by its position above.
-_ALIGNED_CHARACTERS = 4_000
-_CONTEXT = 100
+_KINDS: tuple[Kind, ...] = "plain", "differs", "answer"
+# A byte for each character holds its kind's position above, plus this if it is folded away.
+_FOLDED = len(_KINDS)
+_FOLD = bytes((byte % _FOLDED) + _FOLDED for byte in range(256))
+_RUN = re.compile(rb"\x00+|\x01+|\x02+|\x03+|\x04+|\x05+")
+_BLANK_LINES = re.compile(r"(?:\r?\n[ \t]*){5,}")
+_MOST_LINES = 24
 _LEAST_ROOM = 450
 _SHORTEST_WINDOW = 100
 _LONGEST_WORD = 12
@@ -27,29 +28,30 @@ _MOSTLY = 0.85
 class Piece(NamedTuple):
     kind: Kind
     text: str
+    is_folded: bool = False
 
 
 def excerpts(output: Output, length: int) -> tuple[list[Piece], list[Piece]]:
-    """An output and its best reference, each cut to about `length` around what decided it."""
+    """An output and its best reference, each folded to about `length` around what decided it."""
     text, reference = output.text or "", output.references[0] if output.references else ""
-    read = [found for answer in output.answers.values() if (found := _find(answer, text))]
-    ours, theirs = _differing(text, reference, output) if text and reference else ([], [])
-    if _is_mostly(ours, text):
-        ours = []
     # Against a short reference, little of a long output matters.
     length = min(length, max(_LEAST_ROOM, 3 * len(reference)))
-    telling = [reference, marked_answer(text) or ""] if len(text) > length else []
-    decisive = [
-        *read,
-        *filter(None, (_find(part, text) for part in telling)),
-        *ours[:1],
-        *ours[-1:],
-    ]
-    their_decisive = [*theirs[:1], *theirs[-1:]]
-    if output.passed or output.by_answer:
+    is_unmarked = output.faults is None and (output.passed or output.by_answer)
+    if output.faults is not None:
+        ours, theirs = output.faults
+    elif output.text is None or not reference or (is_unmarked and len(reference) <= length):
+        ours, theirs = [], []
+    else:
+        ours, theirs = differing(text, reference, is_forgiven=output.is_forgiven)
+        ours = [] if _is_mostly(ours, text) else ours
+    # These are only kept in sight. A report of an earlier release has answers without places.
+    telling = [*(() if output.read else output.answers.values()), reference]
+    found = filter(None, (_find(part, text) for part in telling if len(text) > _SHORTEST_WINDOW))
+    decisive, their_decisive = [*output.read, *found, *_ends_first(ours)], _ends_first(theirs)
+    if is_unmarked:
         ours, theirs = [], []
     return (
-        _pieces(text, {"differs": ours, "answer": read}, decisive, length),
+        _pieces(text, {"differs": ours, "answer": output.read}, decisive, length),
         _pieces(reference, {"differs": theirs}, their_decisive, length),
     )
 
@@ -60,8 +62,24 @@ def excerpt(text: str, length: int, around: str | None = None) -> list[Piece]:
     return _pieces(text, {}, [found] if found else [], length)
 
 
+def marked_excerpt(marked: Marked, length: int) -> list[Piece]:
+    return _pieces(marked.text, {"differs": marked.spans}, _ends_first(marked.spans), length)
+
+
+def runs(pieces: Iterable[Piece]) -> list[tuple[bool, list[Piece]]]:
+    """The stretches that are folded and those that are not, in turn."""
+    return [(folded, list(run)) for folded, run in groupby(pieces, attrgetter("is_folded"))]
+
+
 def as_text(pieces: Iterable[Piece]) -> str:
-    return "".join(" … " if kind == "gap" else text for kind, text in pieces).strip()
+    parts = (
+        " … " if folded else "".join(each.text for each in run) for folded, run in runs(pieces)
+    )
+    return "".join(parts).strip()
+
+
+def _ends_first(spans: Sequence[Span]) -> list[Span]:
+    return [*spans[:1], *spans[-1:], *spans[1:3]]
 
 
 def _find(part: str, text: str) -> Span | None:
@@ -69,7 +87,7 @@ def _find(part: str, text: str) -> Span | None:
     if len(part) == 1 and part.isupper():  # The option A is not the article.
         needle, haystack = part, text
     else:
-        needle, haystack = _lower(part.strip()), _lower(text)
+        needle, haystack = lower(part.strip()), lower(text)
     end = len(haystack)
     while needle and (start := haystack.rfind(needle, 0, end)) >= 0:
         stop = start + len(needle)
@@ -84,58 +102,29 @@ def _is_inside_a_word(text: str, position: int) -> bool:
     return len(pair) == 2 and pair.isascii() and pair.isalnum()
 
 
-def _lower(text: str) -> str:
-    """Of the same length. İ is the one letter whose lower case is two characters."""
-    return text.replace("İ", "i").lower()
-
-
-def _differing(text: str, reference: str, output: Output) -> tuple[list[Span], list[Span]]:
-    """Case and spacing count only where nothing else differs, and no metric forgave them."""
-    ours, theirs = _align(_lower(text), _lower(reference), with_spacing=False)
-    if ours or theirs or output.is_forgiven:
-        return ours, theirs
-    return _align(text, reference, with_spacing=True)
-
-
-def _align(text: str, reference: str, *, with_spacing: bool) -> tuple[list[Span], list[Span]]:
-    """Long texts are aligned from their first difference on, as far as is quick."""
-    start = max(Prefix.similarity(text, reference) - _CONTEXT, 0)
-    same_end = max(Postfix.similarity(text[start:], reference[start:]) - _CONTEXT, 0)
-    middles = [each[start : len(each) - same_end] for each in (text, reference)]
-    aligned = differences(*(middle[:_ALIGNED_CHARACTERS] for middle in middles))
-    ours, theirs, left, right = [], [], start, start
-    for mine, yours in aligned:
-        if mine != yours and (with_spacing or mine.split() != yours.split()):
-            ours.append(_span(mine, left))
-            theirs.append(_span(yours, right))
-        left, right = left + len(mine), right + len(yours)
-    if max(map(len, middles)) > _ALIGNED_CHARACTERS and len(ours) > 1:
-        del ours[-1], theirs[-1]  # It may only come from where the texts were cut.
-    return ours, theirs
-
-
-def _span(piece: str, start: int) -> Span:
-    """Without the spaces at its ends, unless it has nothing else."""
-    core = piece.strip() or piece
-    start += piece.find(core)
-    return start, start + len(core)
-
-
 def _is_mostly(spans: Sequence[Span], text: str) -> bool:
     """A long text that is marked from end to end is only harder to read."""
     marked = sum(stop - start for start, stop in spans)
-    return len(text) > _SHORT_TEXT and marked > _MOSTLY * min(len(text), _ALIGNED_CHARACTERS)
+    return len(text) > _SHORT_TEXT and marked > _MOSTLY * len(text)
 
 
 def _pieces(
-    text: str, marks: dict[Kind, list[Span]], decisive: Sequence[Span], length: int
+    text: str, marks: dict[Kind, Sequence[Span]], decisive: Sequence[Span], length: int
 ) -> list[Piece]:
     kinds = bytearray(len(text))
-    for kind, spans in (marks | {"gap": _gaps(text, decisive, length)}).items():
+    for kind, spans in marks.items():
         for start, stop in spans:
-            kinds[start:stop] = bytes([_KINDS.index(kind)]) * (stop - start)
-    runs = (run.span() for run in _RUN.finditer(kinds))
-    return [Piece(_KINDS[kinds[start]], text[start:stop]) for start, stop in runs]
+            kinds[start:stop] = bytes([_KINDS.index(kind)]) * len(kinds[start:stop])
+    blanks = [found.span() for found in _BLANK_LINES.finditer(text)] if "\n" in text else []
+    lines = text.count("\n") - sum(text.count("\n", *blank) - 1 for blank in blanks)
+    if lines > _MOST_LINES:  # Short lines take more room than their characters do.
+        length = min(length, max(len(text) * _MOST_LINES // lines, _SHORTEST_WINDOW))
+    for start, stop in [*blanks, *_gaps(text, decisive, length)]:
+        kinds[start:stop] = kinds[start:stop].translate(_FOLD)
+    return [
+        Piece(_KINDS[kinds[start] % _FOLDED], text[start:stop], kinds[start] >= _FOLDED)
+        for start, stop in (run.span() for run in _RUN.finditer(kinds))
+    ]
 
 
 def _gaps(text: str, decisive: Sequence[Span], length: int) -> list[Span]:

@@ -1,6 +1,7 @@
 """The ways in which every result can be shown and exported."""
 
-from typing import TYPE_CHECKING, Any
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from refevals.report import files
 from refevals.report.views import tabular
@@ -8,6 +9,9 @@ from refevals.report.views.view import Section, View
 
 if TYPE_CHECKING:
     from pandas import DataFrame
+
+
+_Tables = TypeVar("_Tables", bound="Sectioned")
 
 
 class _Written(str):
@@ -68,11 +72,17 @@ class Viewable:
 class Sectioned(Viewable):
     """A few tables that belong to one metric, such as a confusion matrix. Reports include them."""
 
+    _whole: Viewable | None = None
+    """The report whose rows its page shows."""
+
     def _sections(self) -> list[Section]:
         raise NotImplementedError
 
     def _view(self) -> View:
         return View(title="", sections=self._sections())
+
+    def _page(self) -> View:
+        return replace(self._view(), listing=page_of(self._whole).listing if self._whole else None)
 
 
 class Tabular(Viewable):
@@ -97,6 +107,12 @@ class Tabular(Viewable):
 def page_of(result: Viewable) -> View:
     """For the package's own use. As a method, it would be public."""
     return result._page()  # noqa: SLF001
+
+
+def with_rows(tables: _Tables, report: Viewable) -> _Tables:
+    """Their page then has the report's rows, to which their lines lead."""
+    tables._whole = report  # noqa: SLF001
+    return tables
 
 
 def sections_of(result: Sectioned) -> list[Section]:

@@ -1,10 +1,8 @@
 """A view as one self-contained page, or as a fragment without scripts for notebooks."""
 
 import json
-import math
 from base64 import b64encode
 from hashlib import sha256
-from itertools import chain, zip_longest
 from typing import Any
 
 import regex
@@ -13,20 +11,11 @@ from markupsafe import Markup
 from rich.cells import cell_len
 
 from refevals.report.views import plots
-from refevals.report.views.excerpts import excerpt, excerpts
-from refevals.report.views.view import (
-    RIGHT_TO_LEFT,
-    Grid,
-    Listing,
-    View,
-    count,
-    grouped,
-    printable,
-    shorten,
-)
+from refevals.report.views.excerpts import excerpt, excerpts, marked_excerpt, runs
+from refevals.report.views.page_rows import Links, held_rows, script_data
+from refevals.report.views.view import RIGHT_TO_LEFT, Grid, View, count, grouped, printable, shorten
+from refevals.report.views.word_marks import UNSEEN, hint_of
 
-_MOST_ROWS = 5_000
-_MOST_CHARACTERS = 6_000_000
 _LONGEST_TEXT = 1_200
 _FIRST_ROWS = 100
 _NOTEBOOK_ROWS = 10
@@ -38,6 +27,7 @@ _SAMPLED_CHARACTERS = 400
 
 # From one right-to-left letter to the last before a left-to-right one, such as a name in a note.
 _RIGHT_TO_LEFT_RUN = regex.compile(rf"({RIGHT_TO_LEFT}(?:[\s\p{{M}}]*{RIGHT_TO_LEFT})*\p{{M}}*)")
+_UNSEEN = regex.compile(rf"({UNSEEN}|[^\P{{Zs}} ])")  # Also a space other than the plain one.
 _WORD = regex.compile(r"\p{L}[\p{L}\p{M}]*")
 _LANGUAGES = {
     "ja": regex.compile(r"[\p{Hiragana}\p{Katakana}]"),
@@ -47,13 +37,28 @@ _LANGUAGES = {
 
 
 def page(view: View) -> str:
-    script = _loader.get_source(_templates, "page.js")[0]
-    held = dict(_held_rows(view.listing)) if view.listing else {}
+    script = "".join(_loader.get_source(_templates, name)[0] for name in ("search.js", "page.js"))
+    listing, links = view.listing, Links()
+    parts: Any = _templates.get_template("sections.html").module
+    # Drawing the tables gathers the selections, whose first rows the page must hold.
+    tables = parts.sections([*view.sections, *view.further()], "h2", links.to if listing else None)
+    held, histograms, data = {}, "", None
+    if listing:
+        draw = _templates.get_template("rows.html").module.row  # type: ignore[attr-defined]
+        held = held_rows(
+            listing,
+            list(links.rows.values()),
+            lambda line, longest_fold: draw(listing, line, _LONGEST_TEXT, longest_fold),
+        )
+        histograms = parts.histograms(listing, links.to) if listing.histogram_title else ""
+        data = script_data(listing, list(held), links, _FIRST_ROWS)
     return _templates.get_template("page.html").render(
         view=view,
+        tables=tables,
+        histograms=histograms,
         rows=list(held.values()),
         first_rows=_FIRST_ROWS,
-        data=_page_data(view.listing, list(held)) if view.listing else None,
+        data=data,
         script=Markup(script),
         script_digest=Markup(b64encode(sha256(script.encode()).digest()).decode()),
     )
@@ -62,45 +67,10 @@ def page(view: View) -> str:
 def fragment(view: View) -> str:
     caption, lines = view.listing.first(_NOTEBOOK_ROWS) if view.listing else ("", [])
     template = _templates.get_template("notebook.html")
-    return template.render(view=view, caption=caption, lines=lines, length=_NOTEBOOK_TEXT)
-
-
-def _held_rows(listing: Listing) -> list[tuple[int, Markup]]:
-    """The first rows of each order and each kind in turn, so that every filter finds its worst."""
-    place = {row: at for at, row in enumerate(listing.order)}
-    queues = [
-        listing.order,
-        *(sorted(rows, key=place.__getitem__) for rows in listing.kinds.values()),
-        *(measure.worst_first(with_missing=False) for measure in listing.measures.values()),
-    ]
-    turns = chain.from_iterable(zip_longest(*(queue[:_MOST_ROWS] for queue in queues)))
-    draw = _templates.get_template("rows.html").module.row  # type: ignore[attr-defined]
-    held: dict[int, Markup] = {}
-    size = 0
-    for row in dict.fromkeys(row for row in turns if row is not None):
-        if len(held) == _MOST_ROWS or size > _MOST_CHARACTERS:
-            break
-        held[row] = draw(listing, listing.line(row), _LONGEST_TEXT)
-        size += len(held[row])
-    return sorted(held.items(), key=lambda each: place[each[0]])
-
-
-def _page_data(listing: Listing, held: list[int]) -> dict[str, Any]:
-    """What the script sorts and filters by. Rows are known by their position on the page."""
-    return {
-        "noun": listing.noun,
-        "total": len(listing),
-        "step": _FIRST_ROWS,
-        "directions": [measure.direction for measure in listing.measures.values()],
-        "values": [
-            [round(value, 6) if math.isfinite(value) else None for value in each[held].tolist()]
-            for each, _ in listing.measures.values()
-        ],
-        "kinds": {
-            name: {"total": len(rows), "held": [at for at, row in enumerate(held) if row in rows]}
-            for name, rows in listing.kinds.items()
-        },
-    }
+    sections = [each.in_short() for each in view.sections]
+    return template.render(
+        view=view, tables=sections, caption=caption, lines=lines, length=_NOTEBOOK_TEXT
+    )
 
 
 def _clean(text: str) -> str:
@@ -128,6 +98,17 @@ def _sentence(text: str) -> Markup:
     return Markup().join(
         Markup("<bdi>{}</bdi>").format(piece) if at % 2 else piece
         for at, piece in enumerate(pieces)
+    )
+
+
+def _revealed(text: str) -> Markup:
+    """A marked text, with a sign for each character in it that has no shape."""
+    if text.isspace() and "\n" in text:
+        return Markup('<span class="unseen" data-name="↵">{}</span>').format(_clean(text))
+    sign = Markup('<span class="unseen" data-name="U+{:04X}">{}</span>')
+    return Markup().join(
+        sign.format(ord(piece), piece) if at % 2 else piece
+        for at, piece in enumerate(_UNSEEN.split(_clean(text)))
     )
 
 
@@ -167,6 +148,7 @@ _templates.filters.update(
     writing=_writing,
     sentence=_sentence,
     breakable=_breakable,
+    revealed=_revealed,
     value=_value,
     shorten=shorten,
     breadth=_breadth,
@@ -176,6 +158,9 @@ _templates.globals.update(
     histogram=plots.histogram,
     excerpt=excerpt,
     excerpts=excerpts,
+    marked_excerpt=marked_excerpt,
+    runs=runs,
+    hint_of=hint_of,
     grouped=grouped,
     count=count,
     zip=zip,

@@ -50,6 +50,8 @@ def _lines(view: View) -> Iterator[str]:
 def _section(section: Section) -> Iterator[str]:
     if section.title:
         yield from (f"#### {_text(section.title)}", "")
+    if section.finding:
+        yield from (_text(section.finding), "")
     yield from (*_table(section.grid), "")
     if len(section.grid.cells) > _MOST_LINES:
         yield from (f"These are the first {_MOST_LINES} of {len(section.grid.cells):,} lines.", "")

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from refevals.report.views.view import Measure, Plot, Tone, count
+from refevals.report.views.listing import Measure
+from refevals.report.views.view import Plot, Selection, Tone, count
 from refevals.report.views.wording import tone_of
 
 _BINS = 20
@@ -42,20 +43,23 @@ class Bar(NamedTuple):
     height: float
     title: str
     tone: Tone
+    selection: Selection
 
 
-def histogram(measure: Measure, noun: str, *, signed: bool) -> tuple[Axis, list[Bar]]:
-    values = measure.values[np.isfinite(measure.values)]
+def histogram(name: str, measure: Measure, noun: str, *, signed: bool) -> tuple[Axis, list[Bar]]:
+    rows = np.flatnonzero(np.isfinite(measure.values))
+    values = measure.values[rows]
     reach = float(np.abs(values).max(initial=0)) or 1
     axis = Axis(-reach, reach) if signed else Axis(values.min(initial=0), values.max(initial=1))
     # An odd number of bins gives "no change" a bar of its own in the middle.
-    counts, edges = np.histogram(values, _BINS + 1 if signed else _BINS, axis)
-    bars = [
-        Bar(
-            round(max(100 * rows / counts.max(), _LOWEST_BAR), 1) if rows else 0,
-            f"{edges[at]:.3g} to {edges[at + 1]:.3g}: {count(rows, noun)}",
-            tone_of((at - _BINS // 2) * measure.direction) if signed else "",
-        )
-        for at, rows in enumerate(counts.tolist())
-    ]
+    edges = np.linspace(*axis, _BINS + 1 + signed).round(12)
+    bins = np.digitize(values, edges[1:-1])
+    members = [rows[bins == at].tolist() for at in range(len(edges) - 1)]
+    most, bars = max(map(len, members)), []
+    for at, own in enumerate(members):
+        ends = f"{edges[at]:.3g} to {edges[at + 1]:.3g}"
+        height = round(max(100 * len(own) / most, _LOWEST_BAR), 1) if own else 0
+        tone = tone_of((at - _BINS // 2) * measure.direction) if signed else ""
+        title = f"{ends}: {count(len(own), noun)}"
+        bars.append(Bar(height, title, tone, Selection(f"{name}: {ends}", own)))
     return axis, bars

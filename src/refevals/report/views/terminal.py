@@ -32,6 +32,8 @@ def render(view: View) -> str:
         if section.title:
             console.line()
             console.print(_text(section.title))
+        if section.finding:
+            console.print(_text(section.finding))
         console.print(_table(section.grid, columns))
         if left_out := [name for at, name in enumerate(section.grid.headers) if at not in columns]:
             console.print(_text(f"Too wide for this window: {', '.join(left_out)}."))

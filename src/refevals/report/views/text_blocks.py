@@ -1,27 +1,23 @@
 """A view as headings, sentences and grids of plain text, for the terminal and for Markdown."""
 
-from refevals.report.views.excerpts import as_text, excerpt, excerpts
-from refevals.report.views.view import (
-    Grid,
-    Line,
-    Listing,
-    Output,
-    Section,
-    View,
-    grouped,
-    in_words,
-    shorten,
-)
+import re
+
+from refevals.report.views.excerpts import Piece, as_text, excerpt, excerpts
+from refevals.report.views.listing import Line, Listing, Output
+from refevals.report.views.view import Grid, Section, View, grouped, in_words, shorten
+from refevals.report.views.word_marks import hint_of
 
 _LONGEST_NOTE = 500
 _LONGEST_ANSWER = 40
+_MOST_FAULTS = 3
+_LAYOUT = re.compile(r",?\n *")  # Of a structure. Line breaks in its texts are escaped.
 
 
 def sections_of(view: View, most_rows: int, length: int, *, with_questions: bool) -> list[Section]:
     """The view's sections, and its first rows as one more, with texts of at most `length`."""
     sections = [
         each._replace(notes=[shorten(note, _LONGEST_NOTE) for note in each.notes])
-        for each in view.sections
+        for each in map(Section.in_short, view.sections)
     ]
     caption, lines = view.listing.first(most_rows) if view.listing else ("", [])
     if view.listing and lines:
@@ -43,24 +39,43 @@ def _grid(listing: Listing, lines: list[Line], length: int, *, asked: bool) -> G
         cells.append([str(line.number), *question, *_texts(line, length), *scores])
     if listing.signed:
         return Grid([*headers, "worse on"], cells, texts=range(1, len(headers) + 1))
-    spare = range(len(headers), len(headers) + len(listing.measures) - 1)
+    spare = range(len(headers) + listing.leading, len(headers) + len(listing.measures) - 1)
     return Grid([*headers, *listing.measures], cells, texts=range(1, len(headers)), spare=spare)
 
 
 def _texts(line: Line, length: int) -> list[str]:
     pairs = [excerpts(output, length) for output in line.outputs]
     outputs = [
-        "(no output)" if output.text is None else as_text(pieces) + _read_as(output)
+        "(no output)" if output.text is None else _with_reasons(output, pieces, length)
         for output, (pieces, _) in zip(line.outputs, pairs, strict=True)
     ]
-    references = line.outputs[-1].references
-    others = f" (best of {len(references)})" if len(references) > 1 else ""
-    return [*outputs, as_text(pairs[-1][1]) + others if references else "(no reference)"]
+    last = line.outputs[-1]
+    others = f" (best of {len(last.references)})" if len(last.references) > 1 else ""
+    return [*outputs, _text(last, pairs[-1][1]) + others if last.references else "(no reference)"]
 
 
-def _read_as(output: Output) -> str:
+def _text(output: Output, pieces: list[Piece]) -> str:
+    return _LAYOUT.sub(_inline, as_text(pieces)) if output.is_structure else as_text(pieces)
+
+
+def _inline(line_break: re.Match[str]) -> str:
+    return ", " if line_break[0].startswith(",") else ""
+
+
+def _with_reasons(output: Output, pieces: list[Piece], length: int) -> str:
     answers = [shorten(answer, _LONGEST_ANSWER) for _, answer in grouped(output.answers)]
-    return f" (read as {'; '.join(answers)})" if answers else ""
+    faults = [
+        f"{check.verdict}: {shorten(check.subject, length // 2)}"
+        for check in output.checks
+        if check.tone == "bad"
+    ]
+    if len(faults) > _MOST_FAULTS:
+        faults[_MOST_FAULTS:] = [f"and {len(faults) - _MOST_FAULTS:,} more"]
+    # A comment says in words what a page shows as tables.
+    comments = [shorten(each, 2 * length) for _, each in grouped(output.comments) if output.records]
+    reasons = [answers and f"read as {'; '.join(answers)}", "; ".join(faults), hint_of(output)]
+    parts = [_text(output, pieces), *(f"({each})" for each in (*reasons, *comments) if each)]
+    return " ".join(filter(None, parts))
 
 
 def _what_fell(listing: Listing, line: Line) -> str:

@@ -4,16 +4,17 @@ Every result describes itself as a `View`, which terminal.py, markdown.py and ht
 All texts here are raw: whoever draws them makes them safe.
 """
 
+from collections import Counter
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Any, Literal, NamedTuple, TypeVar
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 import regex
 
-from refevals.scoring.formulas import Floats
+from refevals.report.views.listing import Listing
+from refevals.report.views.listing import Tone as Tone
 
-Tone = Literal["", "good", "bad"]
 _Message = TypeVar("_Message")
 
 _UNPRINTABLE = regex.compile(r"[\p{Cc}\p{Cs}\u2028-\u202e\u2066-\u2069]")
@@ -57,6 +58,10 @@ class Grid:
     plot: Plot | None = None
     shades: Mapping[tuple[int, int], float] = field(default_factory=dict)
     """By line and column: up to 1 for a cell that is good, and down to -1 for a bad one."""
+    is_matrix: bool = False
+    """If so, it keeps its shape on a narrow screen."""
+    together: range = range(0)
+    """Two columns that stay side by side on a narrow screen."""
     line_rows: Sequence[Selection | None] = ()
     """What each line leads to."""
     cell_rows: Mapping[tuple[int, int], Selection] = field(default_factory=dict)
@@ -69,91 +74,20 @@ class Section(NamedTuple):
     notes: Sequence[str] = ()
     curve: Sequence[tuple[float, float, int]] = ()
     """For a reliability plot: a probability, the share that was right, and the number of rows."""
+    finding: str = ""
+    """What the table shows, in a sentence that stands above it."""
+    most_lines: int | None = None
+    """For every view but a page, which has them all."""
+    is_folded: bool = False
+    """Whether a page shows only its title and finding until it is opened."""
 
-
-class Output(NamedTuple):
-    """One system's side of a row."""
-
-    text: str | None
-    references: Sequence[str]
-    """The one that scored best comes first."""
-    passed: bool = False
-    """If so, nothing in it is marked as wrong."""
-    is_forgiven: bool = False
-    """Whether any metric gave it full marks. If so, case and spacing are not marked."""
-    by_answer: bool = False
-    """Whether every metric went by the answer that it read, and not by the wording."""
-    whole: str | None = None
-    """With its reasoning, if `text` is only a part."""
-    answers: Mapping[str, str] = {}
-    comments: Mapping[str, str] = {}
-    errors: Mapping[str, str] = {}
-
-
-class Figure(NamedTuple):
-    text: str
-    tone: Tone = ""
-    detail: str = ""
-
-
-class Line(NamedTuple):
-    """One row as it is shown."""
-
-    number: int
-    outputs: Sequence[Output]
-    figures: Sequence[Figure]
-    """One for each of the listing's measures."""
-    question: str | None = None
-    example_id: str | None = None
-    attributes: Mapping[str, Any] = {}
-    fell: Sequence[str] = ()
-    """In a comparison, the metrics on which it got worse."""
-
-
-class Measure(NamedTuple):
-    """A column of numbers by which rows sort."""
-
-    values: Floats
-    """NaN where a row has none."""
-    direction: int = 1
-    """-1 where lower is better."""
-
-    def worst_first(self, *, with_missing: bool) -> list[int]:
-        """Rows without a value come before all others, or are left out."""
-        merit = np.nan_to_num(self.values * self.direction, nan=-np.inf)
-        order: list[int] = np.argsort(merit, kind="stable").tolist()
-        return order if with_missing else order[np.isnan(self.values).sum() :]
-
-
-@dataclass(kw_only=True)
-class Listing:
-    """A result's rows. They are built one at a time, since a view shows few of them."""
-
-    title: str
-    noun: str = "row"
-    sides: list[str]
-    """A heading for each output."""
-    measures: dict[str, Measure]
-    line: Callable[[int], Line]
-    order: Sequence[int]
-    """Every row, those that most need a look first."""
-    order_name: str = "worst first"
-    notable: int | None = None
-    """How many of `order` deserve a place in a short view, if not all."""
-    kinds: dict[str, set[int]] = field(default_factory=dict)
-    """Rows to filter by, such as those "with errors"."""
-    histogram_title: str | None = None
-    signed: bool = False
-
-    def __len__(self) -> int:
-        return len(self.order)
-
-    def first(self, most: int) -> tuple[str, list[Line]]:
-        """A caption and the rows for a view that has room for only a few."""
-        wanted = len(self) if self.notable is None else self.notable
-        lines = [self.line(row) for row in self.order[: min(most, wanted)]]
-        extent = f": {len(lines)} of {wanted:,}" if len(lines) < wanted else ""
-        return f"{self.title}, {self.order_name}{extent}", lines
+    def in_short(self) -> "Section":
+        total, most = len(self.grid.cells), self.most_lines
+        if most is None or total <= most:
+            return self
+        note = f"These are the first {most:,} of {total:,} lines. The HTML page has them all."
+        grid = replace(self.grid, cells=self.grid.cells[:most])
+        return self._replace(grid=grid, notes=[note, *self.notes])
 
 
 @dataclass(kw_only=True)
@@ -166,6 +100,10 @@ class View:
     """A few sentences that back the verdict."""
     sections: Sequence[Section]
     """The first is the summary."""
+    further: Callable[[], Sequence[Section]] = tuple
+    """Sections for which only a page has room."""
+    rows_by: Callable[[str], Mapping[Any, Collection[int]]] = lambda attribute: {}
+    """From an attribute to the listing's rows for each of its values."""
     listing: Listing | None = None
     signatures: Mapping[str, str] = field(default_factory=dict)
 
@@ -206,3 +144,9 @@ def printable(text: str, keep: str = "") -> str:
 
 def shorten(text: str, length: int) -> str:
     return text if len(text) <= length else text[: length - 1] + "…"
+
+
+def shorten_apart(texts: Sequence[str], length: int) -> list[str]:
+    """Those that would then look alike stay whole."""
+    alike = Counter(shorten(text, length) for text in texts)
+    return [text if alike[short := shorten(text, length)] > 1 else short for text in texts]

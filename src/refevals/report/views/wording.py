@@ -1,55 +1,78 @@
 """How the views of reports, comparisons, rankings and slices speak of metrics and changes."""
 
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from refevals.report.statistics.significance import SIGNIFICANCE
-from refevals.report.views.view import Point, Tone, number, shorten, span
-from refevals.scoring.average import direction
+from refevals.report.views.view import Point, Tone, number, shorten_apart, span
+from refevals.scoring.average import WEIGHTED_AVERAGE, direction
 from refevals.scoring.column import Columns
 
 CHANGE_HEADERS = ["delta", "95% interval", "p", "win/tie/loss", "verdict"]
 _LONGEST_VALUE = 60
-_VERDICTS: dict[Tone, str] = {"good": "better", "bad": "worse", "": "unclear"}
+_TONES: dict[str, Tone] = {"better": "good", "worse": "bad"}
 
 
 def label(columns: Columns, name: str) -> str:
     return name if direction(columns, name) > 0 else f"{name} ↓"
 
 
-def legend(columns: Columns) -> list[str]:
-    has_arrow = any(column.spec.lower_is_better for column in columns.values())
+def legend(columns: Columns, names: Iterable[str] | None = None) -> list[str]:
+    """For a table of these metrics, or of all."""
+    has_arrow = any(direction(columns, name) < 0 for name in names or columns)
     return ["↓ Lower is better."] if has_arrow else []
+
+
+def without_repeat(names: Iterable[str]) -> list[str]:
+    """The weighted average of one metric says nothing new."""
+    listed = list(names)
+    metrics = [name for name in listed if name != WEIGHTED_AVERAGE]
+    return metrics if len(metrics) == 1 else listed
+
+
+def main_metric(names: Sequence[str]) -> str:
+    """The one by which slices are put in order."""
+    return WEIGHTED_AVERAGE if WEIGHTED_AVERAGE in names else names[0]
 
 
 def signatures(columns: Columns) -> dict[str, str]:
     return {name: column.spec.signature for name, column in columns.items()}
 
 
-def slice_name(value: Any) -> str:
-    return "(none)" if value is None else shorten(str(value), _LONGEST_VALUE)
+def slice_names(values: Iterable[Any]) -> list[str]:
+    """A text is quoted where it would look like another value, as "(none)" does beside None."""
+    listed = list(values)
+    names = ["(none)" if value is None else str(value) for value in listed]
+    alike = Counter(names)
+    quoted = [
+        f'"{name}"' if isinstance(value, str) and (alike[name] > 1 or not name.strip()) else name
+        for value, name in zip(listed, names, strict=True)
+    ]
+    return shorten_apart(quoted, _LONGEST_VALUE)
 
 
 def tone_of(gain: float) -> Tone:
     return "good" if gain > 0 else "bad" if gain < 0 else ""
 
 
-def change_point(change: Mapping[str, Any], columns: Columns) -> Point:
-    """Of a comparison's record for one metric. Only a significant change has a tone."""
-    gain = change["delta"] * direction(columns, change["metric"])
-    tone = tone_of(gain) if change["p_value"] < SIGNIFICANCE else ""
-    return Point(change["delta"], (change["low"], change["high"]), tone)
+def change_point(change: Mapping[str, Any]) -> Point | None:
+    """Of a comparison's record for one metric. A slice with only errors has none."""
+    if change["delta"] is None:
+        return None
+    return Point(
+        change["delta"], (change["low"], change["high"]), _TONES.get(change["verdict"], "")
+    )
 
 
-def change_cells(change: Mapping[str, Any], point: Point) -> list[str]:
+def change_cells(change: Mapping[str, Any]) -> list[str]:
     """The two scores, and then a cell for each of `CHANGE_HEADERS`."""
-    is_same = not (change["wins"] or change["losses"] or change["delta"])
+    point, p_value = change_point(change), change["p_value"]
     return [
         number(change["baseline"]),
         number(change["candidate"]),
         number(change["delta"], signed=True),
-        span(point.interval, signed=True),
-        "<0.001" if change["p_value"] < 0.001 else number(change["p_value"], digits=3),
+        span(point.interval if point else None, signed=True),
+        "<0.001" if point and p_value < 0.001 else number(p_value, digits=3),
         f"{change['wins']}/{change['ties']}/{change['losses']}",
-        "same" if is_same else _VERDICTS[point.tone],
+        change["verdict"] if point else "only errors",
     ]

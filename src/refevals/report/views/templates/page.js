@@ -1,91 +1,160 @@
-"use strict";
 // The rows arrive drawn. This script only chooses which are in the table, and in what order.
 const byId = (id) => document.getElementById(id);
-const { noun, total, step, directions, values, kinds } = JSON.parse(byId("data").textContent);
-const [table, form, more] = ["rows", "controls", "more"].map(byId);
+const data = JSON.parse(byId("data").textContent);
+const { noun, step, directions, values } = data;
+const [kinds, selections] = [new Map(data.kinds), new Map(data.selections)];
+const [table, form, more, chip] = ["rows", "controls", "more", "selection"].map(byId);
 const buttons = [...table.querySelectorAll("[data-sort]")];
 const rows = [...table.tBodies, ...byId("further").content.children].map((node, at) => ({ node, at }));
-const START = { text: "", kind: "", messages: false, by: null, sign: 1, limit: step };
-// The history keeps the state, so that Back and Reload bring back the controls and rows together.
-let state = { ...START, ...history.state };
+const everything = {
+  held: rows.map((row) => row.at),
+  total: data.total,
+  ofKind: [...kinds.values()].map((kind) => kind.total),
+};
+// The address keeps the state, so that Back, Reload and a copied link all bring it back.
+const START = { rows: "", kind: "", text: "", messages: "", sort: "", descending: "" };
+let state = START;
+let matching = [];
+let remarks = [];
 
-const fold = (text) => text.normalize("NFKC").toLowerCase();
 const figure = (number) => number.toLocaleString("en");
+const counted = (number) => `${figure(number)} ${noun}${number === 1 ? "" : "s"}`;
+const ofKind = (number) => `${counted(number)} ${state.kind}`.trim();
+const searched = () => (state.messages ? ".data, .message" : ".data");
+const sorter = () => buttons.find((button) => button.dataset.name === state.sort);
+const stateIn = (address) => new URLSearchParams(address.slice(1));
 
-function textOf(row, selector) {
-  row[selector] ??= fold([...row.node.querySelectorAll(selector)].map((n) => n.textContent).join("\n"));
-  return row[selector];
-}
-
-function rank(row) {
-  if (state.by === null) return row.at;
-  if (state.by === "row") return row.node.dataset.row * state.sign;
+function sorted(list) {
+  const by = sorter()?.dataset.sort;
+  if (by === undefined) return list;
+  const sign = state.descending ? -1 : 1;
   // A row without a score comes last either way. The filter for errors finds it.
-  const value = values[state.by][row.at];
-  return value === null ? Number.MAX_VALUE : value * state.sign;
+  const rank = (row) => {
+    const value = by === "row" ? row.node.dataset.row : values[by][row.at];
+    return value === null ? Number.MAX_VALUE : value * sign;
+  };
+  return list.sort((a, b) => rank(a) - rank(b) || a.at - b.at);
 }
 
-function describe(shown, matching, held) {
-  const all = kinds[state.kind]?.total ?? total;
-  const what = (number) => `${figure(number)} ${noun}${number === 1 ? "" : "s"} ${state.kind}`.trim();
-  const sorted = buttons.find((button) => button.dataset.sort === state.by);
-  const order = sorted
-    ? `${state.sign > 0 ? "lowest" : "highest"} ${sorted.textContent} first`
-    : byId("count").dataset.order;
-  const sentence = `Showing ${figure(shown)} of ${what(matching)}${state.text ? " matching the text" : ""}, ${order}`;
-  if (held === all) return `${sentence}.`;
-  return `${sentence}, among the ${figure(held)} on this page. In all there are ${what(all)}.`;
+function choose() {
+  const selection = selections.get(state.rows) ?? everything;
+  const kind = new Set(kinds.get(state.kind)?.held ?? everything.held);
+  const held = selection.held.filter((at) => kind.has(at)).map((at) => rows[at]);
+  const wanted = fold(state.text);
+  const found = (row) => !wanted || holds(row, searched(), wanted);
+  matching = sorted(held.filter(found));
+
+  const totals = [selection.total, ...selection.ofKind];
+  const all = totals[[...kinds.keys()].indexOf(state.kind) + 1];
+  const cut = held.filter((row) => !found(row) && row.node.querySelector("span.gap")).length;
+  remarks = [
+    held.length === all ? "." : `, among the ${figure(held.length)} on this page. In all there are ${ofKind(all)}.`,
+    cut ? ` In ${counted(cut)} more, parts of long texts are not in this page and were not searched.` : "",
+    state.rows && selection === everything ? ` This page has no line “${state.rows}”.` : "",
+  ];
+  [...byId("kind").options].forEach((option, at) => {
+    option.text = option.text.replace(/\([\d,]+\)$/, `(${figure(totals[at])})`);
+  });
+}
+
+function showMore() {
+  const from = table.tBodies.length;
+  const wanted = fold(state.text);
+  const next = matching.slice(from, from + step);
+  table.append(...next.map((row) => (wanted ? withHits(row, searched(), wanted) : row.node)));
+  if (wanted) scrollToHits(table);
+  more.hidden = table.tBodies.length === matching.length;
+  const order = sorter() ? `${state.descending ? "highest" : "lowest"} ${state.sort} first` : byId("count").dataset.order;
+  byId("count").textContent = [
+    `Showing ${figure(table.tBodies.length)} of ${ofKind(matching.length)}`,
+    selections.has(state.rows) ? ` for “${state.rows}”` : "",
+    state.text ? ` matching the text “${state.text}”` : "",
+    `, ${order}`,
+    ...remarks,
+  ].join("");
+  return table.tBodies[from];
 }
 
 function show() {
-  const held = kinds[state.kind]?.held.map((at) => rows[at]) ?? rows;
-  const wanted = fold(state.text);
-  const searched = state.messages ? ".data, .message" : ".data";
-  const matching = held
-    .filter((row) => !wanted || textOf(row, searched).includes(wanted))
-    .sort((a, b) => rank(a) - rank(b) || a.at - b.at);
-  const shown = matching.slice(0, state.limit);
+  choose();
   for (const body of [...table.tBodies]) body.remove();
-  table.append(...shown.map((row) => row.node));
-  byId("count").textContent = describe(shown.length, matching.length, held.length);
-  more.hidden = shown.length === matching.length;
+  showMore();
+  if (byId("filter").value !== state.text) byId("filter").value = state.text;
+  byId("kind").value = state.kind;
+  byId("messages").checked = Boolean(state.messages);
+  chip.hidden = !selections.has(state.rows);
+  chip.firstChild.textContent = state.rows;
+  for (const link of document.querySelectorAll(".grid [aria-current]")) link.removeAttribute("aria-current");
+  for (const link of state.rows ? document.querySelectorAll(".grid a") : []) {
+    if (stateIn(link.hash).get("rows") === state.rows) link.setAttribute("aria-current", "true");
+  }
   for (const button of buttons) {
-    const way = state.sign > 0 ? "ascending" : "descending";
-    button.parentNode.setAttribute("aria-sort", button.dataset.sort === state.by ? way : "none");
+    const way = state.descending ? "descending" : "ascending";
+    button.parentNode.setAttribute("aria-sort", button === sorter() ? way : "none");
   }
 }
 
 function restore() {
-  byId("filter").value = state.text;
-  byId("kind").value = state.kind;
-  state.kind = byId("kind").value; // The file may have been written again without that kind.
-  if (!buttons.some((button) => button.dataset.sort === state.by)) state.by = null;
-  byId("messages").checked = state.messages;
+  const given = stateIn(location.hash);
+  state = Object.fromEntries(Object.keys(START).map((key) => [key, given.get(key) ?? ""]));
+  if (!kinds.has(state.kind)) state.kind = ""; // The file may have been written again without it.
   show();
 }
 
-function change(changes) {
-  state = { ...state, limit: step, ...changes };
+function change(changes, keep = "replaceState") {
+  state = { ...state, ...changes };
   show();
-  history.replaceState(state, "");
+  history[keep](null, "", `#${new URLSearchParams(Object.entries(state).filter(([, value]) => value))}`);
 }
 
+function goToRows() {
+  byId("listing").focus({ preventScroll: true });
+  byId("listing").scrollIntoView();
+}
+
+document.addEventListener("click", (event) => {
+  const { target } = event;
+  const link =
+    target.closest("a[href^='#rows=']") ??
+    target.closest(".grid td")?.querySelector("a") ??
+    target.closest(".leads")?.querySelector(".text a");
+  const isSelectingText = !target.closest("a") && !getSelection().isCollapsed;
+  if (!link || isSelectingText || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  change({ rows: stateIn(link.hash).get("rows"), text: "" }, "pushState");
+  goToRows();
+});
 for (const button of buttons) {
   button.addEventListener("click", () => {
-    const by = button.dataset.sort;
-    change({ by, sign: by === state.by ? -state.sign : (directions[by] ?? 1) });
+    const descending = button === sorter() ? !state.descending : directions[button.dataset.sort] < 0;
+    change({ sort: button.dataset.name, descending: descending ? "1" : "" });
     if (table.getBoundingClientRect().top < 0) table.scrollIntoView();
   });
 }
-form.addEventListener("input", () =>
-  change({ text: byId("filter").value, kind: byId("kind").value, messages: byId("messages").checked }),
-);
+for (const type of ["input", "change"]) {
+  form.addEventListener(type, () => {
+    const now = { text: byId("filter").value, kind: byId("kind").value, messages: byId("messages").checked ? "1" : "" };
+    if (Object.keys(now).some((key) => now[key] !== state[key])) change(now);
+  });
+}
 form.addEventListener("reset", () => change(START));
 form.addEventListener("submit", (event) => event.preventDefault());
-more.addEventListener("click", () => change({ limit: state.limit + step }));
-addEventListener("pageshow", restore);
+chip.addEventListener("click", () => {
+  change({ rows: "" }, "pushState");
+  goToRows();
+});
+byId("jump").addEventListener("click", (event) => {
+  event.preventDefault();
+  goToRows();
+});
+more.addEventListener("click", () => {
+  const first = showMore();
+  first.tabIndex = -1;
+  first.focus();
+});
+addEventListener("hashchange", restore);
+addEventListener("pageshow", (event) => event.persisted && restore());
 
-const anyRowHas = (selector) => rows.some((row) => row.node.querySelector(selector));
-byId("cut").hidden = !anyRowHas("span.gap");
-byId("messages").parentNode.hidden = !anyRowHas(".message");
+byId("messages").parentNode.hidden = !(table.querySelector(".message") ?? byId("further").content.querySelector(".message"));
 restore();
+if (state.rows || state.kind || state.text) byId("listing").scrollIntoView();
