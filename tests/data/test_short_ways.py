@@ -9,7 +9,20 @@ from refevals.data.case import Case
 from refevals.data.reading import TextReading
 
 KEYS = "answer", "other", "content", "messages", "message", "name", "function", "tool_calls", "type"
-BARE = ["Oslo", "", "<think>a</think>b", "Oslo [1]", ["a", "b"], ["user", "hi"], [], ["a", 1], None]
+BARE = [
+    "Oslo",
+    "",
+    "[THINK]a[/THINK]Oslo",
+    "a◁/think▷Oslo",
+    "Oslo【1】",
+    "<think>a</think>b",
+    "Oslo [1]",
+    ["a", "b"],
+    ["user", "hi"],
+    [],
+    ["a", 1],
+    None,
+]
 VALUES = [*BARE, *({key: value} for key in (*KEYS, "choices", "generations") for value in BARE)]
 
 

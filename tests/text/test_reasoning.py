@@ -96,3 +96,28 @@ def test_no_reasoning_reaches_the_reply_whatever_it_holds():
         reasoning, reply = "".join(rng.choices(pieces, k=8)), rng.choice(MENTIONS)
         assert without_reasoning(f"<think>\n{reasoning}\n</think>\n{reply}") == reply
         assert without_reasoning(f"<think>\n{reasoning}") is None
+
+
+@pytest.mark.parametrize(
+    ("opening", "closing"),
+    [
+        ("<reasoning>", "</reasoning>"),
+        ("[THINK]", "[/THINK]"),
+        ("◁think▷", "◁/think▷"),
+        ("<seed:think>", "</seed:think>"),
+        ("<mm:think>", "</mm:think>"),
+        ("<|channel>thought\n", "<channel|>"),
+        ("<|START_THINKING|>", "<|END_THINKING|>"),
+    ],
+)
+def test_every_vendors_marks(opening, closing):
+    assert without_reasoning(f"{opening}Rome?{closing}Oslo") == "Oslo"
+    assert without_reasoning(f"Rome?{closing}\nOslo") == "Oslo"
+    assert without_reasoning(f"{opening}Rome?") is None
+    assert without_reasoning(f"<think>Is {closing} next? Rome?") is None
+    mention = f"End it with `{closing}`."
+    assert without_reasoning(mention) == mention
+
+
+def test_the_frame_of_a_reply_comes_off():
+    assert without_reasoning("<|START_RESPONSE|>Oslo<|END_RESPONSE|>") == "Oslo"

@@ -1,5 +1,6 @@
 """From a row's values to what a metric scores. docs/inputs.md has the rules."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cached_property
@@ -8,28 +9,31 @@ from operator import contains
 from typing import Any, Literal
 
 from refevals._errors import InputError
-from refevals.data.case import NO_OUTPUT, Case, Pair, State, is_crash, is_missing, require_reference
-from refevals.data.envelopes import find_calls
-from refevals.data.messages import Message
+from refevals.data.case import NO_OUTPUT, Case, Pair, State, is_crash, require_reference
+from refevals.data.faults import (
+    UNFINISHED,
+    calls_made,
+    marked_before_the_cut,
+    note_ending,
+    require_a_reply,
+    require_readable,
+)
+from refevals.data.faults import NoAnswerError as NoAnswerError
+from refevals.data.opener import Opened, open_value
 from refevals.data.selection import MissingKeyError, Selector, select
-from refevals.data.serialise import MAX_CHARACTERS, TOO_LONG, serialise, simplify
-from refevals.data.unwrap import is_texts, unwrap
+from refevals.data.serialise import MAX_CHARACTERS, TOO_LONG, TooLargeError, serialise, simplify
+from refevals.data.shapes import Ending
+from refevals.data.unwrap import answers_of, is_texts, same_keys
 from refevals.reading.markers import marked_answer
 from refevals.text.markdown import without_citations
 from refevals.text.patterns import compile_pattern, last_match
-from refevals.text.reasoning import without_reasoning
+from refevals.text.reasoning import CLUES, without_reasoning
 
 Read = Literal["reply", "final", "raw"]
 
+NO_CALLS = "The reference has tool calls, and the output has none."
 _ENDLESS_OUTPUT = "The reasoning never ends, so there is no answer and it gets the worst score."
 _ENDLESS_REFERENCE = 'The reference has reasoning that never ends. Correct it, or use read="raw".'
-
-
-class NoAnswerError(Exception):
-    """An output holds nothing to score. This is its own fault, so it gets the worst score."""
-
-    def __init__(self, comment: str, state: State = State.NO_ANSWER) -> None:
-        self.comment, self.state = comment, state
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,9 +45,52 @@ class Reading:
     read: Read = "reply"
     output_pattern: str | None = None
     drops_citations: bool = False
+    scores_unfinished: bool = False
+    """Whether a reply that was cut off is scored as far as it goes, and not for a marked answer."""
 
     def __call__(self, case: Case) -> Pair[Any]:
+        self.require_reference(case.reference_outputs)
+        reference = self.open(select(case.reference_outputs, self.reference_key, "reference_key"))
+        try:
+            output = self.open(self.select_output(case), reference, self._outer_ending(case))
+        except (NoAnswerError, TooLargeError) as fault:
+            output = Opened(fault=fault)
+        pair: Pair[Any] = Pair("", [], case)
+        try:
+            self.fill(pair, output, reference)
+        except NoAnswerError as fault:
+            pair.output, pair.comment, pair.state = "", fault.comment, fault.state
+        except TooLargeError as fault:
+            if not pair.references:
+                raise
+            pair.output, pair.whole_output, pair.state = "", None, State.NO_ANSWER
+            pair.comment = f"The output gets the worst score. {fault}"
+        if output.ending in UNFINISHED:
+            note_ending(pair, output.ending)
+        return pair
+
+    def require_reference(self, given: Any) -> None:
+        require_reference(given)
+
+    def open(
+        self, given: Any, reference: Opened | None = None, ending: Ending | None = None
+    ) -> Opened:
+        """An output is opened with an eye on its reference. For a reference itself, pass none."""
+        return open_value(given, opened=Opened(ending=ending))
+
+    def fill(self, pair: Pair[Any], output: Opened, reference: Opened) -> None:
+        """Set the references first: corpus scores need them even if the output has no answer."""
         raise NotImplementedError
+
+    def wants_no_calls(self, reference: Opened) -> bool:
+        """An empty list under "tool_calls", with nothing beside it, says that none be made."""
+        if isinstance(reference.core, dict):
+            return (
+                reference.core.keys() == {"tool_calls"} and simplify(*reference.core.values()) == []
+            )
+        key = reference.wrappers[-1].key if reference.wrappers else self.reference_key
+        is_empty = isinstance(reference.core, list) and not reference.core
+        return is_empty and str(key).rpartition(".")[2] == "tool_calls"
 
     def rows_to_read(self, outputs: list[str], references: list[str]) -> set[int] | None:
         """Of rows that are plain text, the only ones that reading could change. None for all."""
@@ -60,12 +107,28 @@ class Reading:
         except MissingKeyError as error:
             raise NoAnswerError(str(error), State.MISSING_KEY) from None
 
-    def output_part(self, text: str) -> str:
+    def _outer_ending(self, case: Case) -> Ending | None:
+        """A reply is no less cut off for being selected by a path, as "output_text" is."""
+        if isinstance(self.output_key, str):
+            with suppress(InputError):
+                whole = open_value(case.outputs)
+                if whole.ending and isinstance(text := self.select_output(case), str):
+                    return whole.ending if text == whole.said else None
+        return None
+
+    def output_part(self, text: str, ending: Ending | None = None) -> str:
         """The part of an output's text that `read` and `output_pattern` ask for."""
         reply = self._reply(text)
         if reply is None:
             raise NoAnswerError(_ENDLESS_OUTPUT)
+        if ending in UNFINISHED and self._needs_a_marked_answer:
+            return marked_before_the_cut(reply)
         return self._final(self._matched(reply))
+
+    @property
+    def _needs_a_marked_answer(self) -> bool:
+        """What `output_pattern` matches is marked, in the user's own way."""
+        return not (self.scores_unfinished or self.read == "raw" or self.output_pattern)
 
     def reference_part(self, text: str) -> str:
         reply = self._reply(text)
@@ -93,36 +156,27 @@ class TextReading(Reading):
     """Reads both sides as text. A reference that is a list of texts means alternatives."""
 
     def __call__(self, case: Case) -> Pair[str]:
-        output, reference = case.outputs, case.reference_outputs
-        if self._keeps_plain_text and (plain := self._plain_pair(case)):
-            return plain
-        has_selector = self.output_key is not None or self.reference_key is not None
-        pair = Pair("", [""], case)
-        try:
-            if type(output) is type(reference) is str and not has_selector:
-                pair.references = [self.reference_part(as_text(reference))]
-            else:
-                output = self._open(pair)
-            self._read_output(pair, output)
-        except NoAnswerError as fault:
-            pair.comment, pair.state = fault.comment, fault.state
-        return pair
+        return (self._keeps_plain_text and self._plain_pair(case)) or super().__call__(case)
 
     def _plain_pair(self, case: Case) -> Pair[str] | None:
         """A short way for the usual row: texts that reading would not change, bare or under one
-        key. `rows_to_read` looks for the same marks."""
+        key. The marks are those of `rows_to_read`, spelt out because a loop is slower."""
         output, references = case.outputs, case.reference_outputs
         if type(output) is dict and len(output) == 1:
             [output] = output.values()
         if type(references) is dict and len(references) == 1:
             [references] = references.values()
-        if type(output) is not str or "<" in output or len(output) > MAX_CHARACTERS:
+        if type(output) is not str or "<" in output or "◁" in output:
             return None
-        if self.drops_citations and ("[" in output or "【" in output):
+        if "[" in output and (self.drops_citations or "THINK]" in output):
+            return None
+        if len(output) > MAX_CHARACTERS or ("【" in output and self.drops_citations):
             return None
         references = references.copy() if type(references) is list else [references]
         for text in references:
-            if type(text) is not str or "<" in text or len(text) > MAX_CHARACTERS:
+            if type(text) is not str or "<" in text or "◁" in text or len(text) > MAX_CHARACTERS:
+                return None
+            if "[" in text and "THINK]" in text:
                 return None
         return Pair(output, references, case) if references else None
 
@@ -134,59 +188,60 @@ class TextReading(Reading):
     def rows_to_read(self, outputs: list[str], references: list[str]) -> set[int] | None:
         if not self._keeps_plain_text:
             return None
-        marks = [(outputs, "<"), (references, "<")]
-        if self.drops_citations:
-            marks += [(outputs, "["), (outputs, "【")]
-        found = (map(contains, texts, repeat(mark)) for texts, mark in marks)
-        return {row for has_mark in found for row in compress(count(), has_mark)}
+        citations = ("[", "【") if self.drops_citations else ()
+        return _rows_with(outputs, (*CLUES, *citations)) | _rows_with(references, CLUES)
 
-    def _open(self, pair: Pair[str]) -> Any:
-        """Fill in the references, and give the value that is the output's answer."""
-        require_reference(pair.case.reference_outputs)
-        reference = select(pair.case.reference_outputs, self.reference_key, "reference_key")
-        try:
-            output = self.select_output(pair.case)
-        except NoAnswerError:
-            self._unwrap(pair, None, reference)  # Corpus scores need the reference's length.
-            raise
-        output = self._unwrap(pair, output, reference)
-        if is_missing(output):
-            raise NoAnswerError(NO_OUTPUT)
-        return output
+    def fill(self, pair: Pair[str], output: Opened, reference: Opened) -> None:
+        if reference.main_calls or self.wants_no_calls(reference):
+            self._fill_with_calls(pair, output, reference)
+        else:
+            self.fill_with_text(pair, output, reference)
 
-    def _unwrap(self, pair: Pair[str], output: Any, reference: Any) -> Any:
-        if expected := find_calls(reference, answer_wins=True):
-            return self._as_calls(pair, output, expected)
-        output, reference, pair.comment = unwrap(output, reference)
-        require_reference(reference)
-        if isinstance(reference, Decimal):
-            pair.reference_value = reference if reference.is_finite() else None
-        if isinstance(reference, str | Decimal):
-            reference = [simplify(reference)]
+    def fill_with_text(self, pair: Pair[str], output: Opened, reference: Opened) -> None:
+        ours, theirs, pair.comment = answers_of(output, reference)
+        require_reference(theirs)
+        if not same_keys(ours, theirs):
+            require_readable(theirs, "reference")
+        if isinstance(reference.original, Decimal) and theirs is reference.core:
+            # Simplified, a Decimal is text, and would not be compared by its value.
+            pair.reference_value = reference.original if reference.original.is_finite() else None
+        is_structure = {"output": isinstance(ours, dict | list), "reference": False}
+        if texts := self.reference_texts(pair, theirs, ours):
+            pair.references = texts
+        else:
+            pair.references = [serialise(theirs)]
+            is_structure["reference"] = isinstance(theirs, dict | list)
+            pair.reference_value = theirs if type(theirs) in (int, float) else None
+        require_a_reply(output, ours)
+        if is_structure["output"] and not same_keys(ours, theirs):
+            require_readable(output.layers[0] if texts else ours, "output")
+        _note_structures(pair, is_structure)
+        self._read_output(pair, ours, output.ending)
+
+    def reference_texts(self, pair: Pair[str], reference: Any, output: Any) -> list[str]:
+        """The alternatives, or none for a reference that is not text."""
+        if isinstance(reference, str):
+            reference = [reference]
         elif not is_texts(reference) or isinstance(output, list):
-            pair.references = [serialise(reference)]
-            if type(reference) in (int, float):
-                pair.reference_value = reference
-            _note_structures(pair, output, reference)
-            return output
-        pair.references = [self.reference_part(as_text(text)) for text in reference]
-        _note_structures(pair, output, "")
-        return output
+            return []
+        return [self.reference_part(as_text(text)) for text in reference]
 
-    def _as_calls(self, pair: Pair[str], output: Any, expected: Message) -> Any:
+    def _fill_with_calls(self, pair: Pair[str], output: Opened, reference: Opened) -> None:
         """Both sides become their calls, with their text if the reference has one."""
-        text = (self._reply(expected.text) or "").strip()
+        text = (self._reply(reference.said) or "").strip()
         pair.state = State.READ_AS_JSON
-        pair.references = [serialise([text, *expected.calls] if text else expected.calls)]
-        made = find_calls(output)
-        if made is None:
-            pair.comment = "The reference has tool calls, and the output has none."
-            return unwrap(output, "")[0]
-        return [(self._reply(made.text) or "").strip(), *made.calls] if text else made.calls
+        pair.references = [serialise([text, *reference.calls] if text else reference.calls)]
+        made = calls_made(output)
+        if made or not reference.calls:
+            said = [(self._reply(output.said) or "").strip()] if text else []
+            self._read_output(pair, [*said, *made], None)
+        else:
+            pair.comment = NO_CALLS
+            self._read_output(pair, answers_of(output, Opened(""))[0], output.ending)
 
-    def _read_output(self, pair: Pair[str], output: Any) -> None:
+    def _read_output(self, pair: Pair[str], output: Any, ending: Ending | None) -> None:
         pair.whole_output = whole = as_text(output)
-        part = self.output_part(whole) if isinstance(output, str) else self._matched(whole)
+        part = self.output_part(whole, ending) if isinstance(output, str) else self._matched(whole)
         pair.output = without_citations(part, pair.references) if self.drops_citations else part
         if pair.output == whole:
             pair.whole_output = None
@@ -204,13 +259,18 @@ def as_text(value: Any) -> str:
     if not isinstance(value, str):
         return serialise(value)
     if len(value) > MAX_CHARACTERS:
-        raise InputError(TOO_LONG)
+        raise TooLargeError(TOO_LONG)
     return str.__str__(value)
 
 
-def _note_structures(pair: Pair[str], output: Any, reference: Any) -> None:
-    values = {"output": output, "reference": reference}
-    sides = [side for side, value in values.items() if isinstance(value, dict | list)]
+def _rows_with(texts: list[str], marks: tuple[str, ...]) -> set[int]:
+    everything = "".join(texts)  # One search of this shows that most marks are in no row.
+    used = (mark for mark in marks if mark[0] in everything and mark in everything)
+    return {row for mark in used for row in compress(count(), map(contains, texts, repeat(mark)))}
+
+
+def _note_structures(pair: Pair[str], is_structure: dict[str, bool]) -> None:
+    sides = [side for side, answer in is_structure.items() if answer]
     if sides:
         pair.state = State.READ_AS_JSON
     if len(sides) == 1:

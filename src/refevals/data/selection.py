@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from refevals._errors import InputError
-from refevals.data.envelopes import conversation
+from refevals.data.envelopes import as_envelope
 from refevals.data.serialise import simplify
 
 Selector = str | Callable[[Any], Any] | None
@@ -44,8 +44,8 @@ def _follow(value: Any, plain: Any, step: str) -> Any:
     if isinstance(plain, dict) and step in plain:
         return plain[step]
     # This is a property of OpenAI's Response, so it is gone once LangSmith has made a dict of it.
-    if step == "output_text" and (messages := conversation(value)):
-        return messages[-1].text
+    if step == "output_text" and (envelope := as_envelope(value)) and envelope.reply:
+        return envelope.reply.text
     if isinstance(value, Mapping) or isinstance(plain, str):
         raise LookupError(step)
     return getattr(value, step)

@@ -1,62 +1,44 @@
-"""Taking wrappers off an output and a reference, until what is left is the answer."""
+"""Which of their wrappers two sides keep, so that a metric of text compares like with like."""
 
-from decimal import Decimal
 from typing import Any
 
-from refevals._errors import InputError
-from refevals.data.envelopes import ANSWER_NAMES, conversation, key_beside_messages, last_text
-from refevals.data.serialise import MAX_DEPTH, TOO_DEEP, simplify
+from refevals.data.opener import Opened, names, open_value
+from refevals.data.serialise import simplify
+from refevals.data.shapes import ANSWER_NAMES
 
 
 def unwrap(output: Any, reference: Any) -> tuple[Any, Any, str | None]:
-    """The two answers, and a comment if finding them dropped something that may have mattered.
-
-    Each side is opened with an eye on the other, so that like is compared with like.
-    """
-    comment = None
-    for _ in range(MAX_DEPTH + 1):
-        if type(output) is type(reference) is str:
-            return output, reference, comment
-        ours, theirs = simplify(output), simplify(reference)
-        inner = _open(output, ours, theirs), _open(reference, theirs, ours)
-        if inner[0] is ours and inner[1] is theirs:
-            inner = _pick_answer(ours, theirs), _pick_answer(theirs, ours)
-            if inner[0] is ours and inner[1] is theirs:
-                # Simplified, a Decimal is text, and would not be compared by its value.
-                return ours, reference if isinstance(reference, Decimal) else theirs, comment
-            comment = comment or _about_dropped_keys(ours, theirs)
-        output, reference = inner
-    raise InputError(TOO_DEEP)
+    return answers_of(open_value(output), open_value(reference))
 
 
-def _open(given: Any, value: Any, other: Any) -> Any:
-    """What is inside an envelope or a dict of one key. `value` is `given`, simplified."""
-    if isinstance(value, str):
-        return value
-    if isinstance(value, dict) and len(value) == 1:
-        [inner] = value.values()
-        if isinstance(inner, str):  # The commonest case, which no envelope can be.
-            return inner
-    if (messages := conversation(given)) is not None:
-        key = key_beside_messages(value)
-        return value[key] if key else last_text(messages, "assistant")
-    if isinstance(value, dict) and len(value) == 1:
-        [(key, inner)] = value.items()
-        if inner is value:
-            raise InputError(TOO_DEEP)
-        if key in ANSWER_NAMES or _same_keys(value, other) or is_texts(simplify(inner)):
-            return inner
-        if inner is None and isinstance(other, str):
-            return None
-    return value
+def answers_of(output: Opened, reference: Opened) -> tuple[Any, Any, str | None]:
+    """The two answers, and a comment if finding them dropped something that may have mattered."""
+    ours, theirs, comment = output.layers[::-1], reference.layers[::-1], None
+    while True:
+        sides = (ours, theirs[-1]), (theirs, ours[-1])
+        opening = [side for side, other in sides if _only_wraps(side, other)]
+        if not opening:
+            opening = [side for side, other in sides if _has_an_answer_key(side, other)]
+            if not opening:
+                return ours[-1], theirs[-1], comment
+            comment = comment or _about_dropped_keys(ours[-1], theirs[-1])
+        for side in opening:
+            side.pop()
 
 
-def _pick_answer(value: Any, other: Any) -> Any:
-    if isinstance(value, dict) and not _same_keys(value, other):
-        names = value.keys() & ANSWER_NAMES
-        if len(names) == 1:
-            return value[names.pop()]
-    return value
+def _only_wraps(layers: list[Any], other: Any) -> bool:
+    """Whether the outermost layer, which is the last, is a dict of one key that is no field."""
+    if len(layers) < 2 or len(layers[-1]) > 1:
+        return False
+    [(key, inner)] = layers[-1].items()
+    inner = simplify(inner)
+    if isinstance(inner, str) or is_texts(inner) or (inner is None and isinstance(other, str)):
+        return True
+    return key in ANSWER_NAMES or same_keys(layers[-1], other)
+
+
+def _has_an_answer_key(layers: list[Any], other: Any) -> bool:
+    return len(layers) > 1 and len(layers[-1]) > 1 and not same_keys(layers[-1], other)
 
 
 def _about_dropped_keys(output: Any, reference: Any) -> str | None:
@@ -66,13 +48,13 @@ def _about_dropped_keys(output: Any, reference: Any) -> str | None:
     if not dropped:
         return None
     return (
-        f"Both sides also have {', '.join(map(repr, dropped)):.200}, which was not scored. "
+        f"Both sides also have {names(dropped)}, which was not scored. "
         "Choose what to score with output_key and reference_key, or use field_f1."
     )
 
 
-def _same_keys(value: dict[Any, Any], other: Any) -> bool:
-    return isinstance(other, dict) and value.keys() == other.keys()
+def same_keys(value: Any, other: Any) -> bool:
+    return isinstance(value, dict) and isinstance(other, dict) and value.keys() == other.keys()
 
 
 def is_texts(value: Any) -> bool:

@@ -1,9 +1,37 @@
 """Parting a model's reasoning from the reply that a user would be shown."""
 
 import re
+from collections.abc import Iterable
 
-# <think>, </think>, <thinking> and </thinking>, in any case.
-_TAG = re.compile(r"<(/?)think(?:ing)?>", re.IGNORECASE)
+_NAMES = ("think", "thinking", "thought", "reasoning", "seed:think", "mm:think")
+_MARKS = (
+    *((f"<{name}>", f"</{name}>") for name in _NAMES),
+    ("[THINK]", "[/THINK]"),
+    ("◁think▷", "◁/think▷"),
+    ("<|channel>thought", "<channel|>"),
+    ("<|START_THINKING|>", "<|END_THINKING|>"),
+    ("<|begin_of_thought|>", "<|end_of_thought|>"),
+)
+"""What opens reasoning and what closes it. Those in angle brackets count in any case."""
+_AROUND_A_REPLY = (
+    ("<|START_RESPONSE|>", "<|END_RESPONSE|>"),
+    ("<|START_TEXT|>", "<|END_TEXT|>"),
+    ("<|begin_of_solution|>", "<|end_of_solution|>"),
+)
+CLUES = ("<", "[THINK]", "[/THINK]", "◁")
+"""Every mark holds one of these, so a text without them needs no search."""
+
+_CLOSINGS = {opening.lower(): closing.lower() for opening, closing in _MARKS}
+
+
+def _any_of(marks: Iterable[str]) -> str:
+    return "|".join(f"(?ai:{re.escape(m)})" if m[0] == "<" else re.escape(m) for m in marks)
+
+
+# Any of the marks. Its group holds a closing one, such as </think>.
+_TAG = re.compile(
+    rf"(?=[<\[◁])(?:({_any_of(end for _, end in _MARKS)})|{_any_of(start for start, _ in _MARKS)})"
+)
 # Nothing that a user would see: whitespace, a byte order mark or a zero-width space.
 _BLANK = re.compile(r"[\s\ufeff\u200b]*")
 # What comes before a tag that a sentence is talking about: "end it with </think>".
@@ -36,19 +64,19 @@ _HARMONY_END = re.compile(r"<\|(?:return|end|call)\|>")
 
 
 def without_reasoning(text: str) -> str | None:
-    """The reply, or None if the reasoning never ends. Only text with a "<" can change."""
-    if "<" not in text:
+    """The reply, or None if the reasoning never ends."""
+    if "<" not in text and "THINK]" not in text and "◁" not in text:
         return text
     if _HARMONY_START.match(text.lstrip()) or _has_harmony_turn(text):
         return _harmony_reply(text)
 
     start, is_reasoning, in_code = 0, False, False
-    last_tag_end = 0
+    last_tag_end, awaited = 0, ""
     for tag in _TAG.finditer(text):
         in_code ^= text.count("```", last_tag_end, tag.start()) % 2 == 1
         if tag[1]:
             if is_reasoning:
-                closes = not _is_quoted(tag)
+                closes = _kind(tag[0]) == _kind(awaited) and not _is_quoted(tag)
             else:
                 closes = not (_is_mentioned(tag) or (in_code and _is_before_a_fence(tag)))
             if closes:
@@ -56,13 +84,25 @@ def without_reasoning(text: str) -> str | None:
         elif not is_reasoning:
             is_first = _BLANK.fullmatch(text, start, tag.start())
             if is_first and not _is_the_subject(tag):
-                is_reasoning = True
+                is_reasoning, awaited = True, _CLOSINGS[tag[0].lower()]
             elif not _is_named(tag):
                 break  # The reply has begun and shows a block, so any later tag is part of it.
         last_tag_end = tag.end()
     if is_reasoning:
         return None
-    return text[start:].strip() if start else text
+    return _without_frame(text[start:].strip() if start else text)
+
+
+def _kind(closing: str) -> str:
+    """Models mix <think> with </thinking>, but a mark of another kind closes nothing."""
+    return closing.lower().replace("thinking", "think")
+
+
+def _without_frame(reply: str) -> str:
+    for opening, closing in _AROUND_A_REPLY:
+        if reply.startswith(opening):
+            return reply.removeprefix(opening).partition(closing)[0].strip()
+    return reply
 
 
 def _has_harmony_turn(text: str) -> bool:

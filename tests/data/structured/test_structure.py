@@ -240,6 +240,7 @@ def test_values_past_a_limit_are_refused():
         ({"a": "x" * 1_000_001}, "1,000,000 characters"),
         ({"a": b"x"}, "Bytes"),
     ]:
-        for pair in (value, ADA), (ADA, value):
-            with pytest.raises(InputError, match=message):
-                fields(*pair)
+        with pytest.raises(InputError, match=message):
+            fields(ADA, value)
+        if message != "Bytes":
+            assert message in fields(value, ADA)["comment"]

@@ -5,14 +5,13 @@ from typing import Any
 
 from refevals._errors import InputError, require
 from refevals.data.case import NO_REFERENCE, Pair, State, is_missing
-from refevals.data.envelopes import ANSWER_NAMES
-from refevals.data.reading import NoAnswerError
+from refevals.data.faults import NoAnswerError
+from refevals.data.opener import Opened, names, only_one
+from refevals.data.shapes import ANSWER_NAMES
 from refevals.data.structured.json_values import as_key
 from refevals.data.structured.layers import (
     LayeredReading,
-    Opened,
-    names,
-    only_one,
+    require_an_answer,
     require_valid_json,
 )
 from refevals.text.json_in_text import Found, find_json
@@ -25,6 +24,8 @@ _LABEL_NAMES = frozenset({"label", "class", "category", "classification", "inten
 class LabelReading(LayeredReading):
     """Both sides become text. A reference that is a list means alternatives."""
 
+    scores_unfinished: bool = False
+
     def fill(self, pair: Pair[Any], output: Opened, reference: Opened) -> None:
         require_valid_json(reference)
         if isinstance(reference.core, dict) and reference.core:
@@ -35,9 +36,9 @@ class LabelReading(LayeredReading):
         given = reference.core if isinstance(reference.core, list | dict) else [reference.core]
         pair.references = [as_key(label).strip() for label in given if not is_missing(label)]
         require(pair.references and all(pair.references), NO_REFERENCE)
-        if isinstance(output.core, str) and (made := output.calls(answer_wins=True)):
-            output = self.open(made.calls[-1]["args"], reference)  # Classifying by a tool call.
-        output.require_an_answer()
+        if isinstance(output.core, str) and output.main_calls:
+            output = self.open(output.calls[-1]["args"], reference)  # Classifying by a tool call.
+        require_an_answer(output)
         label = output.core
         if isinstance(label, dict):
             raise NoAnswerError(

@@ -1,87 +1,34 @@
 """The base of the readings that keep structure: it opens a value layer by layer."""
 
-from collections.abc import Callable, Collection
-from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 from refevals._errors import InputError
-from refevals.data.case import NO_OUTPUT, NO_REFERENCE, Case, Pair, is_missing
-from refevals.data.envelopes import conversation, find_calls, key_beside_messages, last_text
-from refevals.data.messages import Message
-from refevals.data.reading import NoAnswerError, Reading, as_text
-from refevals.data.selection import select
-from refevals.data.serialise import MAX_DEPTH, TOO_DEEP, simplify
+from refevals.data.case import NO_REFERENCE, Pair, is_missing
+from refevals.data.envelopes import Envelope, as_envelope
+from refevals.data.faults import NoAnswerError, require_a_reply
+from refevals.data.opener import Opened, open_value
+from refevals.data.opener import names as names
+from refevals.data.reading import Reading, as_text
+from refevals.data.serialise import MAX_DEPTH, TOO_DEEP, TooLargeError
+from refevals.data.shapes import Ending
 from refevals.text.json_in_text import Found, find_json
-
-
-class Wrapper(NamedTuple):
-    value: dict[Any, Any]
-    key: Any
-    """The key that was followed."""
-
-
-@dataclass
-class Opened:
-    """One side of a row: what is innermost, and what came off on the way there."""
-
-    core: Any = None
-    """A dict, a list, a scalar, or a text that holds no valid JSON."""
-    wrappers: list[Wrapper] = field(default_factory=list)
-    """Outermost first. One may yet turn out to be a field."""
-    sources: list[Any] = field(default_factory=list)
-    """The value as it was given, and each one that was parsed from a text inside it."""
-    text: str | None = None
-    """The last text that was met, in full."""
-    json: Found | None = None
-    """What was found in that text."""
-    fault: NoAnswerError | None = None
-
-    @property
-    def keys(self) -> set[Any]:
-        return {wrapper.key for wrapper in self.wrappers}
-
-    def calls(self, *, answer_wins: bool = False) -> Message | None:
-        found = (find_calls(source, answer_wins=answer_wins) for source in self.sources)
-        return next(filter(None, found), None)
-
-    def require_an_answer(self) -> None:
-        if self.fault:
-            raise self.fault
-        if is_missing(self.core):
-            raise NoAnswerError(NO_OUTPUT)
-        if self.json and self.json.problem:
-            raise NoAnswerError(
-                f"The output holds no valid JSON ({self.json.problem}), so it scores 0."
-            )
 
 
 @dataclass(frozen=True, kw_only=True)
 class LayeredReading(Reading):
     """A list is the answer here, so a pair has exactly one reference."""
 
-    def __call__(self, case: Case) -> Pair[Any]:
-        given = case.reference_outputs
+    scores_unfinished: bool = True
+
+    def require_reference(self, given: Any) -> None:
+        """An empty list is an answer."""
         if is_missing(given) or (isinstance(given, dict) and not given):
             raise InputError(NO_REFERENCE)
-        reference = self.open(select(given, self.reference_key, "reference_key"), None)
-        try:
-            output = self.open(self.select_output(case), reference)
-        except NoAnswerError as fault:
-            output = Opened(fault=fault)
-        pair: Pair[Any] = Pair("", [], case)
-        try:
-            self.fill(pair, output, reference)
-        except NoAnswerError as fault:
-            pair.comment, pair.state = fault.comment, fault.state
-        return pair
 
     def with_citations(self) -> Reading:
         """Reports show a structure as it was scored, which spares reading it twice."""
         return self
-
-    def fill(self, pair: Pair[Any], output: Opened, reference: Opened) -> None:
-        """Set the reference first: corpus scores need it even if the output has no answer."""
-        raise NotImplementedError
 
     def wrapper_key(self, value: dict[Any, Any], reference: Opened | None) -> Any:
         """The key that holds the answer, or None if the dict is itself the answer."""
@@ -90,45 +37,76 @@ class LayeredReading(Reading):
     def find_structure(self, text: str) -> Found | None:
         return find_json(text)
 
-    def open(self, given: Any, reference: Opened | None) -> Opened:
-        """An output is opened with an eye on its reference. For a reference itself, pass None."""
-        opened = Opened(sources=[given])
-        part: Callable[[str], str] = self.output_part if reference else self.reference_part
-        for _ in range(MAX_DEPTH):
-            opened.core = value = simplify(given)
-            if isinstance(value, str):
-                opened.text = as_text(value)
-                try:
-                    opened.core = part(opened.text)
-                except NoAnswerError as fault:
-                    opened.fault = fault
-                    return opened
-                opened.json = self.find_structure(opened.core)
-                if opened.json is None or opened.json.problem:
-                    return opened
-                given, part = opened.json.value, str  # A pattern or a marker is applied only once.
-                opened.sources.append(given)
-            elif (inside := self.inside_envelope(given, value)) is not None:
-                given = inside
-            elif (
-                isinstance(value, dict) and (key := self.wrapper_key(value, reference)) is not None
-            ):
-                opened.wrappers.append(Wrapper(value, key))
-                given = value[key]
-            else:
+    def open(
+        self, given: Any, reference: Opened | None = None, ending: Ending | None = None
+    ) -> Opened:
+        """It goes on into the JSON that a text holds."""
+        opened = Opened(ending=ending)
+        for taken in range(MAX_DEPTH):
+            open_value(
+                given,
+                lambda value: self.wrapper_key(value, reference),
+                lambda value: self.envelope(value, reference),
+                opened,
+            )
+            if not opened.calls and _has_one_key(opened.core):  # As in {"steps": [...]}.
+                inside = open_value(opened.original)
+                opened.calls, opened.calls_are_aside = inside.calls, inside.calls_are_aside
+            if not isinstance(opened.core, str):
                 return opened
-        raise InputError(TOO_DEEP)
+            opened.text = as_text(opened.core)
+            try:
+                if not taken:  # A pattern or a marker is applied only once.
+                    opened.core = self._part(opened.text, opened, reference)
+            except NoAnswerError as fault:
+                opened.fault = fault
+                return opened
+            opened.json = self.find_structure(opened.core)
+            if opened.json is None or opened.json.problem:
+                return opened
+            given = opened.json.value
+        raise TooLargeError(TOO_DEEP)
 
-    def inside_envelope(self, given: Any, value: Any) -> Any:
-        """The reply, or None. `value` is `given`, simplified. Messages with no reply are data."""
-        if not (messages := conversation(given)):
+    def _part(self, text: str, opened: Opened, reference: Opened | None) -> str:
+        if reference is None:
+            return self.reference_part(text)
+        found = self.find_structure(text) if opened.ending else None
+        is_whole = found and not found.problem  # Then the cut came after the answer.
+        return self.output_part(text, None if is_whole else opened.ending)
+
+    def envelope(self, given: Any, reference: Opened | None) -> Envelope | None:
+        """Messages that the assistant has no part in are data."""
+        found = as_envelope(given)
+        if found is None or found.answer is not None:
+            return found
+        if not (found.calls or any(each.speaker == "assistant" for each in found.messages)):
             return None
-        key = key_beside_messages(value)
-        return value[key] if key else last_text(messages, "assistant")
+        return None if found.may_be_data and self._is_data(found, reference) else found
+
+    def _is_data(self, found: Envelope, reference: Opened | None) -> bool:
+        """Pairs such as ["user", "Ann"], ["assistant", "Bo"] are data, unless the reply holds JSON
+        or, for an output, the reference is nothing like them."""
+        if found.calls or (found.reply and (json := find_json(found.reply.text)) and json.value):
+            return False
+        if reference is None or as_envelope(reference.core):
+            return True
+        return isinstance(reference.core, list) and _has_pairs(reference.core)
 
 
-def only_one(keys: Collection[Any]) -> Any:
-    return next(iter(keys)) if len(keys) == 1 else None
+def _has_one_key(value: Any) -> bool:
+    return isinstance(value, dict) and len(value) == 1
+
+
+def _has_pairs(items: list[Any]) -> bool:
+    return any(isinstance(item, list | tuple) and len(item) == 2 for item in items)
+
+
+def require_an_answer(output: Opened) -> None:
+    require_a_reply(output, output.core)
+    if output.json and output.json.problem:
+        raise NoAnswerError(
+            f"The output holds no valid JSON ({output.json.problem}), so it scores 0."
+        )
 
 
 def require_valid_json(reference: Opened) -> None:
@@ -141,7 +119,3 @@ def require_valid_json(reference: Opened) -> None:
 
 def add_comment(pair: Pair[Any], comment: str) -> None:
     pair.comment = f"{pair.comment} {comment}" if pair.comment else comment
-
-
-def names(keys: Collection[Any]) -> str:
-    return f"{', '.join(map(repr, keys)):.200}"

@@ -6,17 +6,17 @@ from typing import Any
 
 from refevals._errors import InputError, require
 from refevals.data.case import NO_REFERENCE, Pair, State, is_missing
-from refevals.data.envelopes import ANSWER_NAMES
-from refevals.data.messages import field
-from refevals.data.reading import NoAnswerError
+from refevals.data.envelopes import Envelope
+from refevals.data.faults import NoAnswerError
+from refevals.data.opener import Opened, names, only_one
+from refevals.data.paths import field
 from refevals.data.selection import MissingKeyError, Selector, select
 from refevals.data.serialise import simplify
+from refevals.data.shapes import ANSWER_NAMES
 from refevals.data.structured.json_values import as_key, as_plain
 from refevals.data.structured.layers import (
     LayeredReading,
-    Opened,
-    names,
-    only_one,
+    require_an_answer,
     require_valid_json,
 )
 from refevals.data.structured.structure import find_list
@@ -46,7 +46,7 @@ class RankingReading(LayeredReading):
         grades = {id: grade for id, grade in self._grades(reference.core).items() if grade > 0}
         require(grades, _NOTHING_RELEVANT)
         pair.references = [as_plain(grades)]
-        output.require_an_answer()
+        require_an_answer(output)
         if isinstance(output.core, dict) and output.core and not self._is_document(output.core):
             raise NoAnswerError(
                 f"The output is not a ranked list, but has the keys {names(output.core)}. "
@@ -70,12 +70,14 @@ class RankingReading(LayeredReading):
         holders = [key for key, each in value.items() if isinstance(simplify(each), list | dict)]
         return only_one(holders) or only_one(_DOCUMENT_NAMES.intersection(holders))
 
-    def inside_envelope(self, given: Any, value: Any) -> Any:
+    def envelope(self, given: Any, reference: Opened | None) -> Envelope | None:
+        value = simplify(given)
         if isinstance(value, dict) and (key := only_one(value.keys() & _DOCUMENT_NAMES)):
-            return value[key] if "messages" in value else None  # A RAG agent's state has both.
+            # A RAG agent's state has both.
+            return Envelope([], value[key]) if "messages" in value else None
         if isinstance(value, list) and all(map(_is_passage, value)):
             return None
-        return super().inside_envelope(given, value)
+        return super().envelope(given, reference)
 
     def find_structure(self, text: str) -> Found | None:
         return find_list(text)

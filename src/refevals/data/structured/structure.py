@@ -6,17 +6,18 @@ from typing import Any
 
 from refevals._errors import InputError
 from refevals.data.case import NO_REFERENCE, Case, Pair, is_missing
-from refevals.data.envelopes import ANSWER_NAMES
-from refevals.data.messages import Message, field
-from refevals.data.reading import NoAnswerError, as_text
+from refevals.data.envelopes import Envelope, looks_like_envelope
+from refevals.data.faults import NoAnswerError, calls_made, require_readable
+from refevals.data.messages import Call
+from refevals.data.opener import Opened, answer_key, names, only_one
+from refevals.data.reading import NO_CALLS, as_text
 from refevals.data.serialise import simplify
+from refevals.data.shapes import ANSWER_NAMES, Ending
 from refevals.data.structured.json_values import as_plain, join_path, leaves
 from refevals.data.structured.layers import (
     LayeredReading,
-    Opened,
     add_comment,
-    names,
-    only_one,
+    require_an_answer,
     require_valid_json,
 )
 from refevals.text.items import python_list
@@ -29,7 +30,7 @@ _WRAPPER_NAMES = ANSWER_NAMES | {"structured_response", "parsed"}
 _MESSAGE_KEYS = frozenset(
     {"role", "type", "content", "id", "name", "tool_calls", "invalid_tool_calls", "function_call"}
     | {"additional_kwargs", "response_metadata", "usage_metadata", "example", "refusal", "audio"}
-    | {"annotations", "reasoning", "reasoning_content"}
+    | {"annotations", "reasoning", "reasoning_content", "thinking", "images", "tool_name", "phase"}
 )
 # A bracket that opens no list of texts or objects, as in "Oslo [1]".
 _MAY_CITE = re.compile(r"【|\[[^'\"{\]]")
@@ -44,17 +45,23 @@ class StructureReading(LayeredReading):
     """Both sides become plain dicts and lists. Tool calls are a list of names and arguments."""
 
     def fill(self, pair: Pair[Any], output: Opened, reference: Opened) -> None:
-        if expected := reference.calls(answer_wins=True) or _no_calls(reference):
-            self._fill_with_calls(pair, output, expected)
+        if reference.main_calls or self.wants_no_calls(reference) or _says_nothing(reference):
+            self._fill_with_calls(pair, output, reference)
             return
         self.check_reference(reference)
-        if isinstance(output.core, str) and (made := output.calls(answer_wins=True)):
-            output = self._arguments(pair, made, reference)
+        if isinstance(output.core, str) and output.main_calls:
+            output = self._arguments(pair, output.calls, reference)
         ours, theirs = _like_with_like(output, reference)
         pair.references = [as_plain(theirs)]
         if ours is output.core:
-            output.require_an_answer()
+            require_an_answer(output)
             self.check_output(output)
+            if (
+                not _shares_a_key(ours, theirs)
+                and looks_like_envelope(ours)
+                and not looks_like_envelope(theirs)
+            ):
+                require_readable(ours, "output")
             _note_what_was_left(pair, output)
         pair.output = as_plain(ours)
         if self.drops_citations:
@@ -73,26 +80,33 @@ class StructureReading(LayeredReading):
     def check_output(self, output: Opened) -> None:
         """Raise NoAnswerError for an output that is of no use to this reading."""
 
-    def _fill_with_calls(self, pair: Pair[Any], output: Opened, expected: Message) -> None:
-        text = self.reference_part(expected.text).strip()
-        pair.references = [as_plain([{"text": text}, *expected.calls] if text else expected.calls)]
-        made = output.calls()
-        if not made and expected.calls and isinstance(output.core, dict) and "name" in output.core:
-            made = Message("assistant", "", [output.core])  # A call with a part too few or many.
-        if made is None:
-            output.require_an_answer()
-            made = Message("assistant", output.core if isinstance(output.core, str) else "", [])
-            if expected.calls:
-                pair.comment = "The reference has tool calls, and the output has none."
-        said = [{"text": (self._reply(made.text) or "").strip() or None}] if text else []
-        pair.output = as_plain([*said, *made.calls])
+    def _fill_with_calls(self, pair: Pair[Any], output: Opened, reference: Opened) -> None:
+        text, expected = self._said(reference), reference.calls
+        pair.references = [as_plain([{"text": text}, *expected] if text else expected)]
+        if (
+            not output.calls
+            and expected
+            and isinstance(output.core, dict)
+            and "name" in output.core
+        ):
+            output.calls = [output.core]  # A call with a part too few or many.
+        if not (made := calls_made(output)):
+            require_an_answer(output)
+            pair.comment = NO_CALLS if expected else None
+        pair.output = as_plain([{"text": self._said(output) or None}, *made] if text else made)
 
-    def _arguments(self, pair: Pair[Any], made: Message, reference: Opened) -> Opened:
+    def _said(self, side: Opened) -> str:
+        """The text beside the calls. JSON in a reply is none, as it may be the calls themselves."""
+        beside = side.core.get(answer_key(side.core)) if isinstance(side.core, dict) else None
+        text = side.said or (beside if isinstance(beside, str) else "")
+        return (self._reply(text) or "").strip()
+
+    def _arguments(self, pair: Pair[Any], made: list[Call], reference: Opened) -> Opened:
         """A model that is asked for an object often gives it as the arguments of one call."""
-        if len(made.calls) > 1 or reference.core == [] or not made.calls[0]["args"]:
-            return Opened(made.calls)
-        pair.comment = f"The arguments of the call to {made.calls[0]['name']!r:.80} were scored."
-        return self.open(made.calls[0]["args"], reference)
+        if len(made) > 1 or reference.core == [] or not made[0]["args"]:
+            return Opened(made)
+        pair.comment = f"The arguments of the call to {made[0]['name']!r:.80} were scored."
+        return self.open(made[0]["args"], reference)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -112,14 +126,17 @@ class FieldsReading(StructureReading):
         found = find_json(without_reasoning(as_text(inside or "")) or "")
         return key if found and (found.stands_alone or reference) else None
 
-    def inside_envelope(self, given: Any, value: Any) -> Any:
+    def envelope(self, given: Any, reference: Opened | None) -> Envelope | None:
         """A record such as {"role": "assistant", "content": "Hi", "tone": "warm"} is no message."""
-        inside = super().inside_envelope(given, value)
-        if isinstance(inside, str) and isinstance(value, dict) and value.get("content") == inside:
+        found = super().envelope(given, reference)
+        if not (found and found.reply) or found.reply.ending:
+            return found
+        value, text = simplify(given), found.reply.text
+        if isinstance(value, dict) and value.get("content") == text:
             has_own_fields = bool(value.keys() - _MESSAGE_KEYS)
-            if has_own_fields and "tool_calls" not in value and not find_json(as_text(inside)):
+            if has_own_fields and "tool_calls" not in value and not find_json(as_text(text)):
                 return None
-        return inside
+        return found
 
     def check_reference(self, reference: Opened) -> None:
         super().check_reference(reference)
@@ -153,9 +170,12 @@ class ItemsReading(StructureReading):
     def find_structure(self, text: str) -> Found | None:
         return find_list(text)
 
-    def open(self, given: Any, reference: Opened | None) -> Opened:
-        opened = super().open(given, reference)
-        if opened.core is None and opened.wrappers and opened.wrappers[-1].key not in ANSWER_NAMES:
+    def open(
+        self, given: Any, reference: Opened | None = None, ending: Ending | None = None
+    ) -> Opened:
+        opened = super().open(given, reference, ending)
+        wrappers = opened.wrappers[opened.outer_wrappers :]
+        if opened.core is None and wrappers and wrappers[-1].key not in ANSWER_NAMES:
             opened.core = []  # As in {"entities": null}.
         return opened
 
@@ -170,14 +190,19 @@ def find_list(text: str) -> Found | None:
     return found if found.stands_alone or '"' in text else None
 
 
-def _no_calls(reference: Opened) -> Message | None:
-    """A reference such as {"tool_calls": []} says that no tool should be called."""
-    given = reference.sources[-1]
-    is_bare = isinstance(given, dict) and len(given) == 1
-    calls = field(given, "tool_calls")
-    if isinstance(calls, list) and not calls and (is_bare or reference.core == ""):
-        return Message("assistant", "", [])
-    return None
+def _says_nothing(reference: Opened) -> bool:
+    """An assistant's message with neither text nor calls says that no tool should be called."""
+    return bool(reference.envelope) and reference.text == ""
+
+
+def _shares_a_key(output: Any, reference: Any) -> bool:
+    """In a list, the first item stands for all."""
+    ours, theirs = (
+        side[0] if isinstance(side, list) and side else side for side in (output, reference)
+    )
+    return (
+        isinstance(ours, dict) and isinstance(theirs, dict) and not ours.keys().isdisjoint(theirs)
+    )
 
 
 def _like_with_like(output: Opened, reference: Opened) -> tuple[Any, Any]:
