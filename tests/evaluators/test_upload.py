@@ -158,9 +158,13 @@ async def test_an_older_server_gets_each_run_once_and_a_running_loop_is_no_matte
     assert sorted(item["run_id"] for item in queue["items"]) == sorted(langsmith_server.runs)
 
 
+@pytest.mark.filterwarnings("ignore:.*upload_results")
 def test_what_has_no_experiment_there_is_refused(langsmith_server):
     with pytest.raises(InputError, match="from_experiment"):
         SUITE.evaluate(["a"], ["a"]).to_langsmith()
+    offline = Report.from_experiment(experiment(langsmith_server, 1, upload_results=False), SUITE)
+    with pytest.raises(InputError, match="uploaded experiment"):
+        offline.to_langsmith()
     with LangSmithServer() as elsewhere:
         report = Report.from_experiment(experiment(elsewhere, 1), SUITE)
     with pytest.raises(InputError, match="another workspace"):

@@ -9,7 +9,7 @@ from refevals._errors import require, warn
 from refevals.calibration.calibration import Calibration, Reliability, StoredMember
 from refevals.calibration.classifier import Classifier, Labels, wordiness
 from refevals.calibration.disagreement import Disagreement, disagreement_of
-from refevals.calibration.labels import read_groups
+from refevals.calibration.groups import read_groups
 from refevals.report.labels import read_labels
 from refevals.report.report import Report, contents, members_behind
 from refevals.report.statistics.estimate import Estimate, Ints

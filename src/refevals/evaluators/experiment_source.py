@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterable, Iterable, Mapping
+from contextlib import suppress
 from typing import Any, Literal
 from uuid import UUID
 
@@ -69,7 +70,9 @@ def _of_results(results: Any, rows: Any) -> Experiment:
             f'Runs that failed under error_handling="ignore": {unlinked:,}. They count as crashes '
             "here. LangSmith leaves them out of the experiment, so a report by its name lacks them."
         )
-    name, project = (getattr(results, key, None) for key in ("experiment_name", "experiment_id"))
+    name, project = getattr(results, "experiment_name", None), None
+    with suppress(AttributeError, ValueError):  # One that was not uploaded has no id.
+        project = results.experiment_id
     return Experiment(name, project, runs, [row["example"] for row in rows])
 
 

@@ -46,7 +46,7 @@ def upload(table: Table, columns: Columns, client: Any, queue: str | None) -> No
     require(
         len(addresses) == len(table),
         "This report does not know its rows' runs. Make it with Report.from_experiment, from an "
-        "experiment's name, its id or the object that langsmith.evaluate returned.",
+        "uploaded experiment's name, its id or the object that langsmith.evaluate returned.",
     )
     require(
         queue is None or (isinstance(queue, str) and queue.strip()),

@@ -7,7 +7,6 @@ import numpy as np
 
 from refevals.data.table import Table
 from refevals.report.labels import per_row
-from refevals.report.labels import read_labels as read_labels
 from refevals.report.statistics.estimate import Ints
 
 
