@@ -82,7 +82,9 @@ def test_paths_agree_on_rows_too_large_for_a_kernel():
     words = [f"w{number * number % 997}" for number in range(17_000)]
     outputs = [" ".join(words), "a b"]
     references = [[" ".join(words[9:] + words[:9]), "w1"], "a c"]
-    assert_paths_agree([refevals.word_error_rate, refevals.rouge_lsum], outputs, references)
+    assert_paths_agree(
+        [refevals.word_error_rate, refevals.rouge_l, refevals.rouge_lsum], outputs, references
+    )
 
 
 def test_paths_agree_on_normalised_answers():
@@ -186,3 +188,8 @@ def test_a_cache_that_fails_gives_a_warning_and_a_damaged_one_mends(tmp_path):
     index.write_bytes(b"damaged")
     assert "NUMBA_CACHE_DIR" in run(program, **cache)
     assert run(program, **cache) == ""
+
+
+def test_characters_that_trade_codes_stay_different(either_path):
+    report = refevals.MetricSuite([refevals.word_error_rate]).evaluate(["a’ é"], ["a\x02 \x08"])
+    assert report.scores == {"word_error_rate": 1}

@@ -57,6 +57,9 @@ def table_of(tokenizer: Tokenizer) -> Characters:
     if tokenizer.points != NOTHING:
         flags[in_class(tokenizer.digits)] |= DIGIT
     table = np.arange(0, CODE_POINTS << SHIFT, 1 << SHIFT, dtype=np.uint32)
+    # Words of codes below 128 are the quickest to compare, so these trade theirs with rare ones.
+    common, rare = code_points("‘’“”–—…é"), np.arange(1, 9)
+    table[common], table[rare] = table[rare], table[common]
     table[flags == 0] = 0
     table |= flags
     return table
