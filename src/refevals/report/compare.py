@@ -1,6 +1,7 @@
 """Whether a candidate is better than a baseline, and where it is worse."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import fields
 from typing import Any
 
 from refevals._errors import require
@@ -118,7 +119,7 @@ class Comparison(Tabular, Mapping[str, Difference]):
     def to_dict(self) -> dict[str, Any]:
         """Each metric's difference as plain values."""
         return {
-            name: vars(each)
+            name: {field.name: getattr(each, field.name) for field in fields(each)}
             | {
                 "interval": list(each.interval),
                 "regressions": [

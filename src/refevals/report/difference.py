@@ -1,6 +1,6 @@
 """How two systems differ on one metric."""
 
-from dataclasses import dataclass, field
+from dataclasses import InitVar, dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
@@ -42,7 +42,7 @@ class Difference:
     losses: int
     errors: int
     """Examples left out because either report has only errors there."""
-    regressions: tuple[Regression, ...] = field(repr=False)
+    regressions: tuple[Regression, ...] = field(init=False, repr=False)
     """The ten examples that fell most."""
     baseline_crashes: int
     """Rows where the target gave no output."""
@@ -50,6 +50,17 @@ class Difference:
     baseline_errors: int
     """Rows that the metric could not score."""
     candidate_errors: int
+    _contrast: InitVar["Contrast"]
+
+    def __post_init__(self, contrast: "Contrast") -> None:
+        object.__setattr__(self, "_source", contrast)
+
+    def __getattr__(self, name: str) -> tuple[Regression, ...]:
+        """Only `regressions` comes here. Its rows cost more than all the figures, so they wait."""
+        if name != "regressions":
+            raise AttributeError(f"A difference has no {name!r}.")
+        contrast: Contrast = vars(self)["_source"]
+        return contrast.regressions
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,7 +84,7 @@ class Contrast:
     @cached_property
     def outcomes(self) -> Floats:
         """1 for a win, 0 for a tie and -1 for a loss. Between equal scores, crashing loses."""
-        before, after = (side.means(side.crashed().astype(float)) for side in self._sides)
+        before, after = (side.crash_shares for side in self._sides)
         is_level = np.abs(self.changes) <= TIE
         outcomes: Floats = np.sign(
             np.where(is_level, before - after, self.changes * self.direction)
@@ -108,18 +119,22 @@ class Contrast:
             delta=after.balanced_value - before.balanced_value,
             interval=after.interval_of_change(before),
             p_value=p_value(before, after),
-            wins=int(np.sum(self.outcomes > 0)),
-            ties=int(np.sum(self.outcomes == 0)),
-            losses=len(self.losses),
-            errors=int(np.isnan(self.changes).sum()),
-            regressions=tuple(
-                Regression(float(self.changes[example]), *self.rows(example))
-                for example in self.losses[:_MOST_REGRESSIONS]
-            ),
-            baseline_crashes=int(self.baseline.crashed().sum()),
-            candidate_crashes=int(self.candidate.crashed().sum()),
+            wins=int(np.count_nonzero(self.outcomes > 0)),
+            ties=int(np.count_nonzero(self.outcomes == 0)),
+            losses=int(np.count_nonzero(self.outcomes < 0)),
+            errors=int(np.count_nonzero(np.isnan(self.changes))),
+            baseline_crashes=int(np.count_nonzero(self.baseline.crashed())),
+            candidate_crashes=int(np.count_nonzero(self.candidate.crashed())),
             baseline_errors=self.baseline.error_count(self.metric),
             candidate_errors=self.candidate.error_count(self.metric),
+            _contrast=self,
+        )
+
+    @cached_property
+    def regressions(self) -> tuple[Regression, ...]:
+        return tuple(
+            Regression(float(self.changes[example]), *self.rows(example))
+            for example in self.losses[:_MOST_REGRESSIONS]
         )
 
     @property

@@ -1,8 +1,9 @@
 """Lining up two or more reports on the examples and metrics that they have in common."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -62,7 +63,7 @@ class Pairing:
         sides = [side.only(examples[side.examples]) for side in self.sides]
         return replace(self, sides=sides, numbers=self.numbers[examples])
 
-    def by(self, attribute: str) -> dict[Any, "Pairing"]:
+    def by(self, attribute: str, only: Container[Any] | None = None) -> dict[Any, "Pairing"]:
         """A slice of a baseline and a candidate for each value that the candidate's rows have.
 
         The baseline's values serve if the candidate has none. An example's repeats may have
@@ -72,40 +73,34 @@ class Pairing:
         leader = 1 if attribute in candidate.table.attributes else 0
         parts = {}
         for value, (*valued, missing) in self._positions_by_value(attribute):
-            if not valued[leader].any():
+            if not len(valued[leader]) or (only is not None and value not in only):
                 continue
-            has_value = [
-                np.bincount(side.examples[own], minlength=self.example_count) > 0
-                for side, own in zip(self.sides, valued, strict=True)
-            ]
-            chosen = has_value[leader]
+            examples = np.unique(self.sides[leader].examples[valued[leader]])
             sides = [
-                side.only(chosen[side.examples] & (own | ~examples[side.examples]))
-                for side, own, examples in zip(self.sides, valued, has_value, strict=True)
+                side.slice(examples, own) for side, own in zip(self.sides, valued, strict=True)
             ]
             # Without the baseline's values, a missing example could belong to any slice.
             is_known = attribute in baseline.table.attributes
             lost = self.missing_rows[missing] if is_known else self.missing_rows
             parts[value] = replace(
-                self, sides=sides, numbers=self.numbers[chosen], missing_rows=lost
+                self, sides=sides, numbers=self.numbers[examples], missing_rows=lost
             )
         return parts
 
-    def _positions_by_value(self, attribute: str) -> Iterator[tuple[Any, list[Mask]]]:
+    def _positions_by_value(self, attribute: str) -> Iterator[tuple[Any, list[Ints]]]:
         """Which of the baseline's rows, the candidate's and the missing ones have each value."""
         baseline, candidate = self.sides
         require_attribute(baseline.table.attributes | candidate.table.attributes, attribute)
         groups = [(side.table, side.rows) for side in self.sides]
         groups.append((baseline.table, self.missing_rows))
-        values = []
+        values, bounds = [], [0]
         for table, rows in groups:
             own = table.attributes.get(attribute)
             values += [own[row] for row in rows.tolist()] if own else [None] * len(rows)
-        ends = np.cumsum([len(rows) for _, rows in groups])
-        for value, positions in rows_by_value({attribute: values}, attribute).items():
-            has_value = np.zeros(len(values), bool)
-            has_value[positions] = True
-            yield value, np.split(has_value, ends[:-1])
+            bounds.append(len(values))
+        for value, found in rows_by_value({attribute: values}, attribute).items():
+            at = np.array(found)
+            yield value, [at[(start <= at) & (at < end)] - start for start, end in pairwise(bounds)]
 
 
 def pair_up(reports: Mapping[str, Report]) -> Pairing:

@@ -1,6 +1,7 @@
 """What a suite gives for many rows."""
 
 from collections.abc import AsyncIterable, Callable, Iterable, Mapping, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Protocol
 from uuid import UUID
@@ -20,13 +21,14 @@ from refevals.report.fields import FieldAccuracy, has_fields
 from refevals.report.gates.checks import as_limits, failed_assertion, failures_of, unless_allowed
 from refevals.report.gates.scores import ScoreGates
 from refevals.report.label_sample import sample
+from refevals.report.repeats import Repeats, repeats_of
 from refevals.report.row import LazyRows, Row
 from refevals.report.slices import Slices, rows_by_value
 from refevals.report.statistics.estimate import estimate_of, members_of_score, number_examples
 from refevals.report.statistics.pass_at import chance_of_all, chance_of_any, enough_tries
 from refevals.report.tools import ToolAccuracy, has_tools
 from refevals.report.views import describe
-from refevals.report.views.exports import Tabular
+from refevals.report.views.exports import Tabular, with_rows
 from refevals.report.views.view import View
 from refevals.report.voting import majority_of
 from refevals.scoring.average import WEIGHTED_AVERAGE, average_of_means
@@ -154,16 +156,16 @@ class Report(Tabular):
             name, lambda each: has_labels(each) or has_edit_counts(each), "label_match"
         )
         if has_edit_counts(column):
-            return Edits(name, self._table, column)
-        return Confusion(name, column)
+            return with_rows(Edits(name, self._table, column), self)
+        return with_rows(Confusion(name, column), self)
 
     def fields(self, name: str | None = None) -> FieldAccuracy:
         """How often each field is right, by a metric such as field_f1."""
-        return FieldAccuracy(*self._chosen(name, has_fields, "field_f1"))
+        return with_rows(FieldAccuracy(*self._chosen(name, has_fields, "field_f1")), self)
 
     def tools(self, name: str | None = None) -> ToolAccuracy:
         """How often each tool is called rightly, by a metric such as tool_call_match."""
-        return ToolAccuracy(*self._chosen(name, has_tools, "tool_call_match"))
+        return with_rows(ToolAccuracy(*self._chosen(name, has_tools, "tool_call_match")), self)
 
     def doubtful(self, name: str | None = None) -> list[Row]:
         """The rows that answer_match's rules were unsure of. By default, in any member."""
@@ -264,11 +266,15 @@ class Report(Tabular):
         report.name = name
         return report
 
+    @cached_property
+    def _repeats(self) -> list[Repeats]:
+        return list(repeats_of(self._table, self._columns, self._members or {}))
+
     def _document(self) -> dict[str, Any]:
         return storage.dump(self._table, self._columns, self._name)
 
     def _view(self) -> View:
-        return describe.view_of(self._table, self._columns, self.interval)
+        return describe.view_of(self._table, self._columns, self.interval, self._repeats)
 
     def _flat_columns(self) -> dict[str, Any]:
         return describe.flat_columns(self._table, self._columns)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
@@ -38,15 +39,17 @@ class Side:
 
     def scores(self, name: str) -> Floats:
         """For each of `rows`; NaN where it has an error."""
-        if name != WEIGHTED_AVERAGE:
-            return self.columns[name].scores[self.rows]
+        return self._averages if name == WEIGHTED_AVERAGE else self.columns[name].scores[self.rows]
+
+    @cached_property
+    def _averages(self) -> Floats:
         members = weighted(self.columns).items()
         goodness = {name: column.spec.goodness(self.scores(name)) for name, column in members}
         averages: Floats = weighted_average(goodness, weights_of(self.columns))
         return averages
 
     def error_count(self, name: str) -> int:
-        return int(np.isnan(self.scores(name)).sum())
+        return int(np.count_nonzero(np.isnan(self.scores(name))))
 
     def failed(self) -> Mask:
         """Which of `rows` have an error in any of the shared metrics."""
@@ -66,8 +69,21 @@ class Side:
 
     def means(self, values: Floats) -> Floats:
         """Each example's mean of a value for each row, without the NaNs."""
-        counts = np.bincount(self.examples, ~np.isnan(values))
-        return np.bincount(self.examples, np.nan_to_num(values)) / np.where(counts, counts, np.nan)
+        unknown = np.isnan(values)
+        if not np.count_nonzero(unknown):
+            return np.bincount(self.examples, values) / self._repeats
+        counts = np.bincount(self.examples, ~unknown)
+        sums = np.bincount(self.examples, np.where(unknown, 0, values))
+        return sums / np.where(counts, counts, np.nan)
+
+    @cached_property
+    def _repeats(self) -> Ints:
+        return np.bincount(self.examples)
+
+    @cached_property
+    def crash_shares(self) -> Floats:
+        """For each example, the share of its repeats that crashed."""
+        return self.means(self._crashed.astype(float))
 
     def estimate(self, name: str, examples: Mask) -> Estimate:
         kept = self.scored_in(name, examples)
@@ -79,7 +95,24 @@ class Side:
         kept: Mask = examples[self.examples] & ~np.isnan(self.scores(name))
         return kept
 
-    def only(self, kept: Mask) -> "Side":
+    def slice(self, examples: Ints, preferred: Ints) -> "Side":
+        """With these examples, and of each only its `preferred` rows, if it has any."""
+        wanted, repeats = (
+            set(preferred.tolist()),
+            map(self._positions.__getitem__, examples.tolist()),
+        )
+        kept = ([at for at in own if at in wanted] or own for own in repeats)
+        return self.only(np.array(sorted(chain.from_iterable(kept))))
+
+    @cached_property
+    def _positions(self) -> list[list[int]]:
+        """Where each example is in `rows`."""
+        positions: list[list[int]] = [[] for _ in self._repeats]
+        for at, example in enumerate(self.examples.tolist()):
+            positions[example].append(at)
+        return positions
+
+    def only(self, kept: Mask | Ints) -> "Side":
         """With some of its `rows`, whose examples are numbered from 0 again."""
         examples = np.unique(self.examples[kept], return_inverse=True)[1]
         return replace(self, rows=self.rows[kept], examples=examples)
@@ -87,5 +120,5 @@ class Side:
 
 def scored_by_all(sides: Sequence[Side], name: str) -> Mask:
     """For each example, whether every side has a score for at least one repeat."""
-    scored: Mask = ~np.isnan(np.sum([side.means(side.scores(name)) for side in sides], axis=0))
+    scored: Mask = ~np.isnan(sum(side.means(side.scores(name)) for side in sides))
     return scored

@@ -5,24 +5,22 @@ Repeats of an example tend to agree, so examples are resampled, each with all of
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
 
 import numpy as np
 from numpy.typing import NDArray
 
+from refevals.report.statistics.draws import resampled_totals, sums_by
 from refevals.report.statistics.proportions import Interval, change_interval, share_interval
 from refevals.scoring.average import WEIGHTED_AVERAGE, weighted, weighted_average, weights_of
 from refevals.scoring.column import Column, Columns
-from refevals.scoring.formulas import Floats, Mean
+from refevals.scoring.formulas import Floats, Mean, Rate
 
 Ints = NDArray[np.int64]
 Score = Callable[[Floats], Floats]
 
-SEED = 2022
-SLAB = 250
-"""How many random draws are held in memory at once."""
-_SAMPLES = 2_000
-_MOST_UNITS = 5_000
+_DENOMINATORS = {Mean: [-1], Rate: [1, -1]}
+"""The number of rows, and for a rate the length of the references."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,11 +33,13 @@ class Estimate:
     """From lines of summed statistics to a score for each line."""
     tallies: Floats | None = None
     """For a yes/no score: each row's passes and attempts."""
+    denominators: Sequence[int] | None = None
+    """If the score is a linear function of the other statistics while these stay the same."""
 
     @classmethod
     def of_share(cls, passed: NDArray[np.bool_], examples: Ints) -> "Estimate":
         tallies = np.column_stack([passed, np.ones(len(passed))])
-        return cls(tallies, examples, lambda totals: totals[:, 0] / totals[:, 1], tallies)
+        return cls(tallies, examples, lambda totals: totals[:, 0] / totals[:, 1], tallies, [1])
 
     @cached_property
     def repeats(self) -> Ints:
@@ -48,11 +48,14 @@ class Estimate:
     @cached_property
     def means(self) -> Floats:
         """Each example's statistics, averaged over its repeats."""
+        if len(self.repeats) == len(self.examples):
+            return self.statistics[self.examples.argsort()]
         return sums_by(self.examples, self.statistics) / self.repeats[:, None]
 
     def score_means(self, totals: Floats) -> Floats:
         """The score of summed `means`. BLEU smooths whole counts, so they are scaled back up."""
-        return self.score(totals * self.repeats.mean())
+        repeats = len(self.examples) / len(self.repeats)
+        return self.score(totals if repeats == 1 else totals * repeats)
 
     @property
     def value(self) -> float:
@@ -84,8 +87,8 @@ class Estimate:
             return change_interval(after - _shares(baseline.examples, baseline.tallies))
 
         def change(totals: Floats) -> Floats:
-            ours, theirs = np.split(totals, [self.means.shape[1]], axis=1)
-            return self.score_means(ours) - baseline.score_means(theirs)
+            width = self.means.shape[1]
+            return self.score_means(totals[:, :width]) - baseline.score_means(totals[:, width:])
 
         return _bootstrap(np.hstack([self.means, baseline.means]), change)
 
@@ -93,8 +96,8 @@ class Estimate:
 def estimate_of(columns: Columns, name: str, rows: Ints, examples: Ints) -> Estimate:
     """Of a member's corpus score or of the weighted average, on those rows that have a score."""
     members = members_of_score(columns, name)
-    scored = np.any([column.scored[rows] for column in members.values()], axis=0)
-    rows, examples = rows[scored], np.unique(examples[scored], return_inverse=True)[1]
+    scored = reduce(np.logical_or, (column.scored[rows] for column in members.values()))
+    rows, examples = rows[scored], _without_gaps(examples[scored])
     if name == WEIGHTED_AVERAGE:
         return _of_average(members, rows, examples)
     return _of_corpus(columns[name], rows, examples)
@@ -107,34 +110,41 @@ def members_of_score(columns: Columns, name: str) -> Columns:
 
 def _of_corpus(column: Column, rows: Ints, examples: Ints) -> Estimate:
     formula = column.spec.formula
-    statistics = np.column_stack([column.statistics[rows], np.ones(len(rows))])
+    statistics = np.ones((len(rows), formula.width + 1))
+    statistics[:, :-1] = column.statistics[rows]
 
     def score(totals: Floats) -> Floats:
         return formula(totals[:, :-1], totals[:, -1])[0]
 
     is_share = isinstance(formula, Mean) and is_yes_or_no(statistics[:, 0])
-    return Estimate(statistics, examples, score, statistics[:, [0, -1]] if is_share else None)
+    tallies = statistics[:, [0, -1]] if is_share else None
+    return Estimate(statistics, examples, score, tallies, _DENOMINATORS.get(type(formula)))
 
 
 def _of_average(members: Columns, rows: Ints, examples: Ints) -> Estimate:
     weights = weights_of(members)
-    goodness = np.nan_to_num([each.spec.goodness(each.scores[rows]) for each in members.values()])
     scored = np.array([each.scored[rows] for each in members.values()], float)
+    goodness = np.array([each.spec.goodness(each.scores[rows]) for each in members.values()])
+    goodness[scored == 0] = 0
+    count = len(members)
 
     def score(totals: Floats) -> Floats:
-        sums, counts = np.split(totals.T, 2)
+        sums, counts = totals.T[:count], totals.T[count:]
         means = sums / np.where(counts, counts, np.nan)
         average: Floats = weighted_average(dict(zip(members, means, strict=True)), weights)
         return average
 
-    tallies = np.average([goodness, scored], axis=1, weights=list(weights.values())).T
-    statistics = np.column_stack([*goodness, *scored])
-    return Estimate(statistics, examples, score, tallies if is_yes_or_no(goodness) else None)
+    tallies = None
+    if is_yes_or_no(goodness):
+        by_member = (dict(zip(members, each, strict=True)) for each in (goodness, scored))
+        tallies = np.array([weighted_average(each, weights) for each in by_member]).T
+    statistics = np.concatenate([goodness, scored]).T
+    return Estimate(statistics, examples, score, tallies, range(count, 2 * count))
 
 
 def is_yes_or_no(scores: Floats) -> bool:
     """The scores decide, because a judge does not declare what it gives."""
-    return bool(np.all((scores == 0) | (scores == 1)))
+    return bool(((scores == 0) | (scores == 1)).all())
 
 
 def number_examples(ids: Sequence[str] | None, rows: int) -> Ints:
@@ -146,32 +156,18 @@ def number_examples(ids: Sequence[str] | None, rows: int) -> Ints:
     return np.array([numbers[example] for example in ids])
 
 
-def sums_by(groups: Ints, lines: Floats) -> Floats:
-    """A line for each group."""
-    return np.column_stack([np.bincount(groups, column) for column in lines.T])
-
-
-def few_enough(lines: Floats, random: np.random.Generator) -> Floats:
-    """Very many lines are summed in random blocks, whose totals vary just as the lines' do."""
-    if len(lines) <= _MOST_UNITS:
-        return lines
-    return sums_by(random.permutation(len(lines)) % _MOST_UNITS, lines)
+def _without_gaps(examples: Ints) -> Ints:
+    """Numbered from 0 again, in the same order."""
+    numbers: Ints = (np.bincount(examples) > 0).cumsum() - 1
+    return numbers[examples]
 
 
 def _shares(examples: Ints, tallies: Floats) -> Floats:
-    sums = sums_by(examples, tallies)
-    return sums[:, 0] / sums[:, 1]
+    return np.bincount(examples, tallies[:, 0]) / np.bincount(examples, tallies[:, 1])
 
 
 def _bootstrap(lines: Floats, score: Score) -> Interval:
     """The middle 95% of the scores of samples of the lines."""
-    random = np.random.default_rng(SEED)
-    units = few_enough(lines, random)
-    count, totals = len(units), []
-    for _ in range(_SAMPLES // SLAB):
-        # Each sample's draws get a range of their own, so that one call counts them all.
-        draws = random.integers(count, size=(SLAB, count)) + np.arange(SLAB)[:, None] * count
-        times_drawn = np.bincount(draws.ravel(), minlength=SLAB * count)
-        totals.append(times_drawn.reshape(SLAB, count).astype(float) @ units)
-    low, high = np.nanpercentile(score(np.concatenate(totals)), [2.5, 97.5])
+    scores = score(resampled_totals(lines))
+    low, high = np.percentile(scores[~np.isnan(scores)], [2.5, 97.5])
     return float(low), float(high)

@@ -50,6 +50,8 @@ def change_interval(changes: Floats) -> Interval:
 
     It is the normal interval after adding one imagined win and one imagined loss.
     """
-    padded = np.append(changes, [1, -1])
-    reach = _Z * padded.std() / math.sqrt(len(padded))
-    return max(float(padded.mean() - reach), -1.0), min(float(padded.mean() + reach), 1.0)
+    padded = np.concatenate([changes, [1, -1]])
+    count = len(padded)
+    mean = float(padded.sum()) / count
+    reach = _Z * math.sqrt(((padded - mean) ** 2).sum() / count) / math.sqrt(count)
+    return max(mean - reach, -1.0), min(mean + reach, 1.0)

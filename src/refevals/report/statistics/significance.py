@@ -1,10 +1,12 @@
 """Paired randomisation tests, and Holm's correction for making several of them."""
 
 from collections.abc import Sequence
+from copy import deepcopy
 
 import numpy as np
 
-from refevals.report.statistics.estimate import SEED, SLAB, Estimate, few_enough, sums_by
+from refevals.report.statistics.draws import SLAB, Tosses, sums_by, toss_for
+from refevals.report.statistics.estimate import Estimate
 from refevals.scoring.formulas import Floats
 
 SIGNIFICANCE = 0.05
@@ -26,33 +28,37 @@ def p_value(baseline: Estimate, candidate: Estimate, trials: int = _TRIALS) -> f
     mean of ten is a little short of it. Then a second test deals each example's rows out anew,
     and the larger p-value counts.
     """
-    random = np.random.default_rng(SEED)
-    swapped = _as_extreme(baseline, candidate, *_swaps(baseline, candidate, trials, random))
-    if np.array_equal(baseline.repeats, candidate.repeats):
-        return swapped
-    deals = _deals(baseline, candidate, min(trials, _MOST_DEALS), random)
-    return swapped if deals is None else max(swapped, _as_extreme(baseline, candidate, *deals))
-
-
-def _as_extreme(baseline: Estimate, candidate: Estimate, before: Floats, after: Floats) -> float:
-    differences = candidate.score_means(after) - baseline.score_means(before)
     # Ties count, or two identical systems would differ significantly.
     observed = abs(candidate.balanced_value - baseline.balanced_value) - TIE
-    return float((np.sum(np.abs(differences) >= observed) + 1) / (len(differences) + 1))
-
-
-def _swaps(
-    baseline: Estimate, candidate: Estimate, trials: int, random: np.random.Generator
-) -> tuple[Floats, Floats]:
-    """Each side's totals in each trial, after a coin for each example says whether to swap."""
     changes = baseline.means - candidate.means
-    units = few_enough(changes[changes.any(axis=1)], random)
-    moved = []
-    for _ in range(trials // SLAB):
-        coins = random.integers(256, size=(SLAB, len(units) // 8 + 1), dtype=np.uint8)
-        moved.append(np.unpackbits(coins, axis=1, count=len(units)).astype(float) @ units)
-    shift = np.concatenate(moved)
-    return baseline.means.sum(axis=0) - shift, candidate.means.sum(axis=0) + shift
+    units, tosses = toss_for(changes[changes.any(axis=1)], trials)
+    differences = _swaps(baseline, candidate, units, tosses)
+    swapped = (tosses.count(np.abs(differences) >= observed) + 1) / (trials + 1)
+    if np.array_equal(baseline.repeats, candidate.repeats):
+        return swapped
+    deals = _deals(baseline, candidate, min(trials, _MOST_DEALS), deepcopy(tosses.random))
+    if deals is None:
+        return swapped
+    differences = candidate.score_means(deals[1]) - baseline.score_means(deals[0])
+    return max(swapped, float(np.sum(np.abs(differences) >= observed) + 1) / (len(differences) + 1))
+
+
+def _swaps(baseline: Estimate, candidate: Estimate, units: Floats, tosses: Tosses) -> Floats:
+    """The difference in each trial, after each coin says whether to move its unit across."""
+    before, after = baseline.means.sum(axis=0), candidate.means.sum(axis=0)
+    fixed = list(baseline.denominators or ())
+    if fixed and not units[:, fixed].any():
+        # Each swap then moves the difference by a set amount, whatever the other coins say.
+        moved = units.copy()
+        moved[:, fixed] = before[fixed]
+        effects = candidate.score_means(moved) + baseline.score_means(moved)
+        return candidate.balanced_value - baseline.balanced_value + tosses.sums(effects)
+    return np.concatenate(
+        [
+            candidate.score_means(after + shift) - baseline.score_means(before - shift)
+            for shift in tosses.totals(units)
+        ]
+    )
 
 
 def _deals(
