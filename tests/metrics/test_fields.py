@@ -1,4 +1,5 @@
 import random
+from itertools import count as count_up
 from itertools import permutations
 
 import pytest
@@ -6,6 +7,7 @@ from rouge_score.rouge_scorer import RougeScorer
 
 import refevals
 from refevals import InputError, create_field_f1_evaluator, field_f1, rouge_l, set_f1
+from refevals.metrics.alignment import Aligner
 
 
 def score(output, reference, **options):
@@ -258,7 +260,7 @@ def test_a_row_past_the_limit_on_pairing_is_given_up_after_little_work():
         return 0.5
 
     ours, theirs = ([f"{side} {n}" for n in range(1_900)] for side in "xy")
-    with pytest.raises(InputError, match=r"3,610,000 comparisons.*ordered=True"):
+    with pytest.raises(InputError, match=r"1,000,000 comparisons.*ordered=True"):
         score({"a": ours}, {"a": theirs}, fields={"a": half})
     asked.clear()
     result = create_field_f1_evaluator(fields={"a": half})(
@@ -266,6 +268,22 @@ def test_a_row_past_the_limit_on_pairing_is_given_up_after_little_work():
     )
     assert result["score"] == 0
     assert "too large" in result["comment"]
+
+
+def test_nested_lists_past_the_limit_are_given_up_after_little_work(monkeypatch):
+    """Every item has the same leaves, so nothing tells which two are the most alike."""
+    rng, compare, compared = random.Random(0), Aligner._align, count_up()
+
+    def counting(*arguments):
+        assert next(compared) < 30_000
+        return compare(*arguments)
+
+    def item():
+        return {"pairs": [{"a": a, "b": b} for a, b in enumerate(rng.sample(range(8), 8))]}
+
+    monkeypatch.setattr(Aligner, "_align", counting)
+    with pytest.raises(InputError, match="1,000,000 comparisons"):
+        score(*([item() for _ in range(200)] for _ in range(2)))
 
 
 def test_a_row_within_the_limit_on_pairing_is_finished_however_much_work_it_takes():

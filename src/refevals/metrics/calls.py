@@ -1,7 +1,7 @@
 """Whether a reply makes the tool calls that the reference has."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Any, Literal, NamedTuple
@@ -109,7 +109,7 @@ class ToolCallMatch(GradedFields):
                 )
         calls = [paired.get(at) or self._extra(call, at) for at, call in enumerate(made)]
         if self.ordered and not is_in_order:
-            calls = list(_with_order(calls))
+            calls = _with_order(calls)
         found = {call.expected for call in paired.values()}
         return calls + [_missing(call, at) for at, call in enumerate(expected) if at not in found]
 
@@ -118,7 +118,8 @@ class ToolCallMatch(GradedFields):
         for side, calls in enumerate((made, expected)):
             for at, call in enumerate(calls):
                 positions[call["name"]][side].append(at)
-        leaf, limit, graders = LeafReader(), PairingLimit(made, expected), self.graders(row)
+        leaf, graders = LeafReader(), self.graders(row)
+        limit = PairingLimit(list(made), list(expected), is_graded=bool(graders))
         tools = {}
         for name, (ours, theirs) in positions.items():
             # A path that names the tool is the longer, and wins over one that does not.
@@ -194,7 +195,7 @@ def _pair_in_order(
     return True
 
 
-def _with_order(calls: Sequence[JudgedCall]) -> Iterator[JudgedCall]:
+def _with_order(calls: Sequence[JudgedCall]) -> list[JudgedCall]:
     """A right call is out of order if it is made before one that should have come first."""
     earliest_later, marked = float("inf"), []
     for call in reversed(calls):
@@ -204,7 +205,7 @@ def _with_order(calls: Sequence[JudgedCall]) -> Iterator[JudgedCall]:
             else:
                 earliest_later = call.expected
         marked.append(call)
-    return reversed(marked)
+    return marked[::-1]
 
 
 def _details(calls: Sequence[JudgedCall]) -> dict[str, Any]:

@@ -84,7 +84,8 @@ class FieldF1(GradedFields, PooledMetric):
         if self.ignore:
             sides = tuple(without(side, self._ignored, ignored) for side in sides)
         likeness = Likeness(LeafReader(self.normalize), self._ordered, self.graders(pair.case))
-        return Aligner(likeness, PairingLimit(*sides)).align(*sides), ignored
+        limit = PairingLimit(*sides, is_graded=bool(self.fields))
+        return Aligner(likeness, limit).align(*sides), ignored
 
     def _about_slips(
         self, details: Mapping[str, Any], found: Alignment, ignored: set[str]

@@ -1,17 +1,19 @@
 """How much work the lists of one row may take to pair, and whose fault it is if they need more."""
 
-import math
-from collections import Counter
+from collections import Counter, defaultdict
+from itertools import count
 from typing import Any
 
 from refevals._errors import InputError
 from refevals.data.reading import NoAnswerError
-from refevals.data.structured.json_values import leaves
+from refevals.data.structured.json_values import join_path
 
 _MOST_ITEMS = 2_000
 """A side, of the items that differ. Each pair of them takes a cell of a matrix."""
 _MOST_COMPARISONS = 1_000_000
-"""A row that cannot need more than these is always finished."""
+"""A row that cannot need more than these is given the time for them."""
+_STEPS_PER_COMPARISON = 60
+"""At most, with all that goes with it, such as asking a field's evaluator."""
 _QUICK_STEPS = 150_000
 """Any other row gets a fraction of a second. A step is the work of comparing two leaves."""
 _STEPS_PER_LEAF = 2
@@ -19,12 +21,15 @@ _STEPS_PER_LEAF = 2
 
 _CURE = "Pass ordered=True to pair them by position, or score the list in parts."
 
+_Sizes = dict[str, Counter[int]]
+"""For each path, how many leaves each list holds there."""
+
 
 class PairingLimit:
-    def __init__(self, output: Any, reference: Any) -> None:
-        self._sides = output, reference
-        self._steps_left: float = _QUICK_STEPS
-        self._leaves: list[Counter[str]] = []
+    def __init__(self, output: Any, reference: Any, *, is_graded: bool = False) -> None:
+        self._sides, self._is_graded = (output, reference), is_graded
+        self._steps_left = _QUICK_STEPS
+        self._sizes: list[_Sizes] = []
 
     def check_lengths(self, ours: int, theirs: int, path: str) -> None:
         if ours * theirs > _MOST_ITEMS**2:
@@ -38,24 +43,47 @@ class PairingLimit:
         self._steps_left -= steps
         if self._steps_left >= 0:
             return
-        if not self._leaves:  # Few rows come this far, so only they are measured.
-            self._leaves = [Counter(path for path, _ in leaves(side)) for side in self._sides]
-            is_small = _comparisons(*self._leaves) <= _MOST_COMPARISONS
-            size = sum(side.total() for side in self._leaves)
-            self._steps_left += math.inf if is_small else _STEPS_PER_LEAF * size
+        if not self._sizes:  # Few rows come this far, so only they are measured.
+            self._sizes = list(map(_sizes, self._sides))
+            leaves = sum(lists.total() for side in self._sizes for lists in side.values())
+            self._steps_left += _STEPS_PER_LEAF * leaves
+            if (comparisons := self._comparisons(*self._sizes)) <= _MOST_COMPARISONS:
+                self._steps_left += _STEPS_PER_COMPARISON * comparisons
         if self._steps_left < 0:
-            ours, theirs = self._leaves
+            theirs = self._sizes[1]
             raise _refusal(
-                "So many of the lists' items are nearly alike that pairing them could take "
-                f"{_comparisons(ours, theirs):,} comparisons, and the limit is "
-                f"{_MOST_COMPARISONS:,}.",
-                blames_reference=_comparisons(theirs, theirs) > _MOST_COMPARISONS,
+                "So many of the lists' items are nearly alike that pairing them would pass the "
+                f"limit of {_MOST_COMPARISONS:,} comparisons.",
+                blames_reference=self._comparisons(theirs, theirs) > _MOST_COMPARISONS,
             )
 
+    def _comparisons(self, ours: _Sizes, theirs: _Sizes) -> int:
+        """At worst, a leaf is read three times against each of the other side's lists at its
+        path. With a field's evaluator, it is compared with each of their leaves."""
+        return sum(
+            theirs[path].total() * (lists.total() if self._is_graded else 3 * len(lists))
+            for path, lists in ours.items()
+            if path in theirs
+        )
 
-def _comparisons(ours: Counter[str], theirs: Counter[str]) -> int:
-    """At worst, each leaf is compared with all of the other side's at its path."""
-    return sum(count * theirs[path] for path, count in ours.items())
+
+def _sizes(structure: Any) -> _Sizes:
+    sizes: _Sizes = defaultdict(Counter)
+    numbers = count(1)
+
+    def add(value: Any, path: str, holder: int) -> None:
+        if type(value) is dict:
+            for key, each in value.items():
+                add(each, join_path(path, key), holder)
+        elif type(value) is list:
+            holder = next(numbers)
+            for each in value:
+                add(each, path, holder)
+        elif value is not None:
+            sizes[path][holder] += 1
+
+    add(structure, "", 0)
+    return sizes
 
 
 def _refusal(cause: str, *, blames_reference: bool) -> Exception:
