@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from refevals.data.case import Pair
-from refevals.data.structured.layers import names
+from refevals.data.opener import names
 from refevals.data.structured.structure import FieldsReading
 from refevals.kinds.leaf import LeafReader
 from refevals.metrics.alignment import Aligner, Alignment

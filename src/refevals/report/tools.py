@@ -82,7 +82,8 @@ class ToolAccuracy(Sectioned, Mapping[str, ToolScores]):
         has_order = any(each.out_of_order for each in self.values())
         outcomes = dict(list(_OUTCOMES.items())[: None if has_order else -1])
         lines = [
-            (tool, each.accuracy, each[:-1] if has_order else each[:-2]) for tool, each in self._most_telling()
+            (tool, each.accuracy, each[:-1] if has_order else each[:-2])
+            for tool, each in self._most_telling()
         ]
         found = (
             (row, call.name, [call.verdict == each for each in outcomes])
