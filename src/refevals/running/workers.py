@@ -23,21 +23,27 @@ _Result = TypeVar("_Result")
 
 _MOST_WORKERS = min(os.cpu_count() or 1, 4)
 _PROGRAM = (
-    "import sys; sys.path[:] = sys.argv[2:]; "
-    "from refevals.running.workers import serve; serve(int(sys.argv[1]))"
+    "import sys; sys.path[:] = sys.argv[2:]; from refevals.running.workers import serve; serve()"
 )
 _HEADER_BYTES = 8
+# Exit statuses: that of the timer, and those of a kill or of a system that is short of memory.
+_OUT_OF_TIME = 1 if sys.platform == "win32" else -signal.SIGPROF
+_KILLED = -1, -2, -9, -15, 15
 
 
 class StoppedError(Exception):
-    """The worker ended during a call: its time was up, or the work made it crash."""
+    """The work itself ended the worker: its time was up, or it crashed twice."""
 
 
 class Workers:
-    """A few processes, started on first need and shared by all threads."""
+    """A few processes, started on first need and shared by all threads.
 
-    def __init__(self, most_bytes: int) -> None:
-        self._most_bytes = most_bytes
+    `purpose` shows in messages and in the list of processes. Each worker runs `prepare` first,
+    outside the limits.
+    """
+
+    def __init__(self, purpose: str, most_bytes: int, prepare: Callable[[], Any] = bool) -> None:
+        self._purpose, self._most_bytes, self._prepare = purpose, most_bytes, prepare
         self._all: set[_Worker] = set()
         self._begin()
         atexit.register(self.stop)
@@ -48,13 +54,16 @@ class Workers:
         """Give the function's result or raise its exception. `seconds` is processor time."""
         request = pickle.dumps((function, arguments, seconds))
         with self._places:
-            worker = self._take()
-            try:
-                reply = worker.ask(request)
-            except BaseException:  # After Ctrl-C too, since a late reply would go to the next call.
-                self._drop(worker)
-                raise
-            self._idle.append(worker)
+            reply = self._ask(request)
+            if isinstance(reply, int) and reply != _OUT_OF_TIME:
+                reply = self._ask(request)
+        if reply in _KILLED:
+            raise RefevalsError(
+                f"The process that does the {self._purpose} was ended from outside twice, perhaps "
+                "for want of memory. Score the row again."
+            )
+        if isinstance(reply, int):
+            raise StoppedError
         result: _Result
         result, error = pickle.loads(reply)
         if error is not None:
@@ -73,12 +82,36 @@ class Workers:
         self._all = set()
         self._idle: list[_Worker] = []
 
+    def _ask(self, request: bytes) -> bytearray | int:
+        """The reply, or the exit status of a worker that ended without one."""
+        worker, reply = self._take(), None
+        try:
+            if worker.is_ready or self._start(worker):
+                reply = worker.ask(request)
+            return worker.process.wait() if reply is None else reply
+        finally:
+            if reply is None:  # After Ctrl-C too, since a late reply would go to the next call.
+                self._drop(worker)
+            else:
+                self._idle.append(worker)
+
+    def _start(self, worker: "_Worker") -> bool:
+        greeting = worker.ask(pickle.dumps((self._prepare, self._most_bytes)))
+        if greeting or (greeting is None and worker.process.wait() not in _KILLED):
+            reason = greeting.decode() if greeting else "it ended"
+            raise RefevalsError(
+                f"The process that does the {self._purpose} did not start in {sys.executable}: "
+                f"{reason}. Check that refevals is installed there with all that it needs."
+            )
+        worker.is_ready = greeting is not None
+        return worker.is_ready
+
     def _take(self) -> "_Worker":
         while True:
             try:
                 worker = self._idle.pop()
             except IndexError:
-                self._all.add(worker := _Worker(self._most_bytes))
+                self._all.add(worker := _Worker(self._purpose))
                 return worker
             if worker.process.poll() is None:
                 return worker
@@ -92,10 +125,10 @@ class Workers:
 
 
 class _Worker:
-    def __init__(self, most_bytes: int) -> None:
-        self._is_ready = False
+    def __init__(self, purpose: str) -> None:
+        self.is_ready = False
         self.process = subprocess.Popen(
-            [sys.executable, "-c", _PROGRAM, str(most_bytes), *map(str, sys.path)],
+            [sys.executable, "-c", _PROGRAM, purpose, *map(str, sys.path)],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
@@ -108,28 +141,29 @@ class _Worker:
         assert self.process.stdout
         self._requests, self._replies = self.process.stdin, self.process.stdout
 
-    def ask(self, request: bytes) -> bytearray:
-        if not self._is_ready and _receive(self._replies) is None:
-            raise RefevalsError(f"A worker process did not start in {sys.executable}.")
-        self._is_ready = True
+    def ask(self, request: bytes) -> bytearray | None:
         with contextlib.suppress(BrokenPipeError):
             _send(self._requests, request)
-        if (reply := _receive(self._replies)) is None:
-            raise StoppedError
-        return reply
+        return _receive(self._replies)
 
     def let_go(self) -> None:
         self._requests.close()
         self._replies.close()
 
 
-def serve(most_bytes: int) -> None:
+def serve() -> None:
     """What a worker does: one call in, and its result or exception out."""
-    replies = os.fdopen(os.dup(1), "wb", buffering=0)
+    requests, replies = sys.stdin.buffer, os.fdopen(os.dup(1), "wb", buffering=0)
     os.dup2(2, 1)  # A stray print must not pass for a reply.
+    try:
+        prepare, most_bytes = pickle.loads(_receive(requests) or b"")
+        prepare()
+    except Exception as error:
+        _send(replies, ascii(error).encode())
+        return
     _limit_memory(most_bytes)
     _send(replies, b"")
-    while (request := _receive(sys.stdin.buffer)) is not None:
+    while (request := _receive(requests)) is not None:
         try:
             function, arguments, seconds = pickle.loads(request)
             with _time_limit(seconds):

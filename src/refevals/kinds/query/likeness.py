@@ -75,7 +75,7 @@ class _Form:
     def _column(self, column: Node) -> str:
         if self._names.is_text(column):
             return f"text {column.name!r}"
-        origin = None if column.is_star else self._names.origin(column)
+        origin = self._names.origin(column)
         if origin is None:
             named = self._names.sources(column.parent_select)
             source = next((each for each in named if each.node.alias_or_name == column.table), None)

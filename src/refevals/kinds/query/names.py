@@ -1,7 +1,8 @@
-"""What the names in a query refer to: which table a column is of, through aliases and subqueries."""
+"""What the names in a query refer to: a column's table, through aliases and subqueries."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from itertools import takewhile
 from typing import NamedTuple
 
 from sqlglot import exp
@@ -10,6 +11,7 @@ from refevals.kinds.query.parsing import Node, Query
 from refevals.kinds.query.schema import Place, Table
 
 _DEEPEST = 12
+_SELECT_LISTS_SEE_THEIR_ALIASES = "clickhouse", "databricks", "duckdb", "redshift", "snowflake"
 
 
 class Source(NamedTuple):
@@ -40,6 +42,7 @@ class Names:
         """The tables that they read, and how each was spelt."""
         self.used_views: list[str] = []
         self._views = views
+        self._sees_earlier_items = queries[0].dialect in _SELECT_LISTS_SEE_THEIR_ALIASES
         self._sources: dict[int, list[Source]] = {}
         self._origins: dict[int, Origin | None] = {}
         self._numbers: dict[int, int] = {}
@@ -62,6 +65,8 @@ class Names:
         return self._numbers.get(id(node))
 
     def origin(self, column: Node) -> Origin | None:
+        if column.is_star:
+            return None
         if id(column) not in self._origins:
             found = (each for scope in self.candidates(column) for each in scope)
             self._origins[id(column)] = next(filter(self.exists, found), None)
@@ -90,8 +95,9 @@ class Names:
                 if not qualifier or source.node.alias_or_name.lower() == qualifier
                 for origin in self.outputs(source, name)
             ]
-            if not qualifier and clause != "expressions":
-                aliased = (each for each in scope.expressions if each.alias.lower() == name)
+            if not qualifier and (clause != "expressions" or self._sees_earlier_items):
+                items = takewhile(lambda item: not _holds(item, column), scope.expressions)
+                aliased = (each for each in items if each.alias.lower() == name)
                 aliases = [Origin(None, expressions=(each.this,)) for each in aliased]
                 is_sort_key = clause == "order" and isinstance(column.parent, exp.Ordered)
                 found = aliases + found if is_sort_key else found + aliases
@@ -120,12 +126,21 @@ class Names:
         named = ((each, each.node.alias_or_name.lower()) for each in self.sources(select))
         return [source for source, name in named if "" in stars or name in stars]
 
+    def meaning(self, node: Node) -> Node:
+        """The expression that an alias stands for, or else the node itself."""
+        for _ in range(_DEEPEST):
+            origin = self.origin(node) if isinstance(node, exp.Column) else None
+            if not (origin and origin.expressions):
+                break
+            node = origin.expressions[0]
+        return node
+
     def places(self, node: Node, depth: int = 0) -> list[Place]:
         """The columns of tables whose values an expression gives unchanged."""
         if depth > _DEEPEST:
             return []
         if isinstance(node, exp.Column):
-            origin = None if node.is_star else self.origin(node)
+            origin = self.origin(node)
             if origin is None or origin.place:
                 return [origin.place] if origin and origin.place else []
             inner = list(origin.expressions)
@@ -172,6 +187,12 @@ def branches(query: Node) -> list[Node]:
         elif isinstance(node, exp.Subquery):
             rest.append(node.this)
     return found
+
+
+def _holds(node: Node, part: Node) -> bool:
+    while part is not None and part is not node:
+        part = part.parent
+    return part is node
 
 
 def _from_items(node: Node) -> Iterator[Node]:

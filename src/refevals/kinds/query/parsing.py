@@ -35,6 +35,7 @@ _ALLOW_A_LAST_COMMA = "bigquery", "clickhouse", "duckdb", "snowflake"
 _AFTER_A_LIST = {
     TokenType[name] for name in ("COMMA", "FROM", "WHERE", "HAVING", "ORDER_BY", "LIMIT", "R_PAREN")
 }
+_CLAUSES = {"WHERE": 1, "GROUP_BY": 2, "HAVING": 2, "ORDER_BY": 3, "LIMIT": 4}
 _DEPTHS = {"(": 1, "[": 1, "{": 1, ")": -1, "]": -1, "}": -1}
 _MOST_LEVELS, _SAFE_LEVELS, _SAFE_JOINS = 100, 7, 9
 _TOP = re.compile(r"\bselect\s+(distinct\s+)?top\s*[\d(]", re.IGNORECASE)
@@ -130,6 +131,7 @@ def _parse(text: str, dialect: str | None) -> Query:
     query = Query(_without_comments(text, tokens), dialect, tree)
     _require_read_only(query)
     _require_whole_lists(query, tokens)
+    _require_clauses_in_order(tokens)
     return query
 
 
@@ -200,3 +202,20 @@ def _require_whole_lists(query: Query, tokens: list[Token]) -> None:
     for node in query.having(exp.Select, exp.Group):
         if not (node.expressions or (isinstance(node, exp.Group) and any(node.args.values()))):
             raise QueryError(f"is not valid SQL, since its {node.key.upper()} names nothing")
+
+
+def _require_clauses_in_order(tokens: list[Token]) -> None:
+    """sqlglot forgives WHERE after GROUP BY, too."""
+    reached = [0]  # For each open bracket
+    for token in tokens:
+        kind = token.token_type.name
+        if kind == "L_PAREN":
+            reached.append(0)
+        elif kind == "R_PAREN":
+            reached = reached[:-1] or [0]
+        elif kind in ("SELECT", "FROM", "PIPE_GT"):
+            reached[-1] = 0
+        elif kind in _CLAUSES:
+            if _CLAUSES[kind] < reached[-1]:
+                raise QueryError(f"is not valid SQL, since its {token.text.upper()} comes too late")
+            reached[-1] = _CLAUSES[kind]

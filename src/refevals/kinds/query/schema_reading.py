@@ -1,5 +1,6 @@
 """From CREATE and INSERT statements, in any dialect, to a script for SQLite and a `Schema`."""
 
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from functools import lru_cache
@@ -11,8 +12,9 @@ from refevals.kinds.query.engines.limits import MOST_SECONDS, workers
 from refevals.kinds.query.engines.sqlite import describe_script
 from refevals.kinds.query.faults import QueryError, UndecidedError, UntranslatableError
 from refevals.kinds.query.parsing import Node, Query, statements
+from refevals.kinds.query.rewriting import IGNORE_CASE
 from refevals.kinds.query.schema import Schema, quoted
-from refevals.kinds.query.translation import IGNORE_CASE, to_sqlite
+from refevals.kinds.query.translation import to_sqlite
 from refevals.running.workers import StoppedError
 
 _TYPES = {
@@ -22,6 +24,7 @@ _TYPES = {
     "INTEGER": {*exp.DataType.INTEGER_TYPES, exp.DType.SERIAL, exp.DType.BIGSERIAL, exp.DType.YEAR},
     "REAL": exp.DataType.REAL_TYPES,
 }
+_CREATE_TABLE = re.compile(r"create\s+table\b", re.IGNORECASE)
 _LIKELY_DIALECTS = "sqlite", "postgres", "mysql"
 
 
@@ -85,11 +88,8 @@ def _translated(trees: list[Node], dialect: str) -> str:
                 tables[name.lower()][1].append(unique)
         elif isinstance(tree, exp.Insert):
             rest.append(to_sqlite(tree, dialect))
-        elif isinstance(tree, exp.Command) and tree.text("expression").upper().split()[:1] == [
-            "TABLE"
-        ]:
-            if tree.name.upper() == "CREATE":
-                raise UntranslatableError(f"CREATE {tree.text('expression').strip():.60}")
+        elif isinstance(tree, exp.Command) and _CREATE_TABLE.match(written := tree.sql()):
+            raise UntranslatableError(written[:60])  # sqlglot did not understand it.
     creates = (_table(name, parts, dialect) for name, parts in tables.values())
     return ";\n".join([*creates, *rest])
 

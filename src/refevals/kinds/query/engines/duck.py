@@ -50,8 +50,8 @@ def run(connection: duckdb.DuckDBPyConnection, sql: str, most_rows: int) -> Resu
 
 def definitions(connection: duckdb.DuckDBPyConnection) -> list[str]:
     """The statements that create its tables and views."""
-    listed = "SELECT sql FROM duckdb_tables() UNION ALL SELECT sql FROM duckdb_views() WHERE NOT internal"
-    return [sql for (sql,) in connection.execute(listed).fetchall()]
+    lists = (f"SELECT sql FROM duckdb_{kind}() WHERE NOT internal" for kind in ("tables", "views"))
+    return [sql for listed in lists for (sql,) in connection.execute(listed).fetchall()]
 
 
 def _rows(connection: duckdb.DuckDBPyConnection) -> Iterator[Row]:

@@ -121,17 +121,17 @@ def _add(first: Any, second: Any, sign: int) -> Any:
     return float(first) + sign * float(second)
 
 
-def _number(value: Any, places: int | str) -> float | None:
-    """A cast. `places` is a number of decimals, or "all", "rounded" or "cut"."""
+def _number(value: Any, decimals: str) -> float | None:
+    """A cast, which keeps "all" decimals, or has them "rounded" or "cut"."""
     try:
         number = value if isinstance(value, int) else float(value)
     except ValueError:
         return None
-    if isinstance(places, int) or places == "rounded":
-        scale = 10**places if isinstance(places, int) else 1
-        whole = (abs(number) * scale * 2 + 1) // 2 * (1 if number >= 0 else -1)
-        return whole / scale if isinstance(places, int) else int(whole)
-    return math.trunc(number) if places == "cut" else float(number)
+    if decimals == "all":
+        return float(number)
+    if decimals == "rounded" and isinstance(number, float):
+        number += math.copysign(0.5, number)
+    return math.trunc(number)
 
 
 def _like(text: Any, pattern: str, escape: str) -> bool:

@@ -12,4 +12,4 @@ MOST_MADE_UP_ROWS = 20_000
 
 TOO_MUCH_MEMORY = "needs more memory than the limit allows"
 
-workers = Workers(most_bytes=10**9)
+workers = Workers("SQL", most_bytes=10**9)

@@ -1,24 +1,18 @@
 """What the queries' conditions ask of made-up rows: which values, and how many rows."""
 
 from collections import Counter, defaultdict
-from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import pairwise
 from typing import Any
 
 from sqlglot import exp
 
-from refevals.kinds.query.engines.limits import LEAST_SECONDS, workers
-from refevals.kinds.query.faults import QueryError, UntranslatableError
 from refevals.kinds.query.made_up import values
-from refevals.kinds.query.made_up.trials import evaluate
+from refevals.kinds.query.made_up.probes import Probes
 from refevals.kinds.query.made_up.usage import COMPARISONS, PATTERNS, Usage
 from refevals.kinds.query.names import Names
 from refevals.kinds.query.ordering import limit_and_offset
 from refevals.kinds.query.parsing import Node, Query
 from refevals.kinds.query.schema import Place
-from refevals.kinds.query.translation import to_sqlite
-from refevals.running.workers import StoppedError
 
 # Whether a value below, at and above the constant meets each comparison.
 _MEETS = {
@@ -30,18 +24,19 @@ _MEETS = {
     "lte": (True, True, False),
 }
 _TESTS = {_MEETS[test.key]: test for test in (exp.EQ, exp.NEQ, exp.GT, exp.GTE, exp.LT, exp.LTE)}
-_ONE_ROWS_VALUE = exp.Min, exp.Max, exp.Sum, exp.Avg
-_MOST_PROBES, _MOST_EDGES, _MOST_PARTS = 40, 6, 200
+_CHANGE_TEXTS = exp.Trim, exp.Lower, exp.Upper, exp.Substring, exp.Left
 
 
 @dataclass
 class Wanted:
-    """Dicts, as sets that keep their order."""
+    """Of one column. Dicts keep their order, as sets would not."""
 
-    meeting: dict[Any, None] = field(default_factory=dict)
-    """Values that meet a condition on the column."""
+    meeting: dict[Any, set[int]] = field(default_factory=dict)
+    """Values that meet a condition on the column, and in which of the queries."""
     near: dict[Any, None] = field(default_factory=dict)
     """Values that just miss one."""
+    sums: dict[float, None] = field(default_factory=dict)
+    """What its sum is compared with, and the values beside that."""
     direction: int = 0
     """1 or -1 if all values further that way meet the condition too."""
 
@@ -54,9 +49,10 @@ class Clues:
         self.lengths: Counter[int] = Counter()
         """Where LIMITs end, in the same way."""
         self.offsets: set[int] = set()
-        self._names, self._usage, self._probed = names, usage, set[str]()
+        self._names, self._usage = names, usage
         for number, query in enumerate(names.queries):
-            self._query, self._sign = query, {0: 1, 1: -1}.get(number, 0)
+            self._number, self._sign = number, {0: 1, 1: -1}.get(number, 0)
+            self._probes = Probes(names, usage, query.dialect)
             self._read(query)
 
     def _read(self, query: Query) -> None:
@@ -77,6 +73,8 @@ class Clues:
             elif isinstance(node, exp.Is) and isinstance(node.right, exp.Null):
                 for place in self._names.places(node.left):
                     self._add(place, [None], not _is_negated(node))
+            elif isinstance(node, exp.And) and not isinstance(node.parent, exp.And):
+                self._joined(node)
             elif isinstance(node, exp.Func) and not isinstance(node, exp.Connector | exp.If):
                 self._passed_to(node)
             elif isinstance(node, exp.Query):
@@ -87,7 +85,28 @@ class Clues:
 
     def _add(self, place: Place, found: list[Any], is_meeting: bool) -> None:
         wanted = self.wanted[place]
-        (wanted.meeting if is_meeting else wanted.near).update(dict.fromkeys(found))
+        for value in found:
+            if is_meeting:
+                wanted.meeting.setdefault(value, set()).add(self._number)
+            else:
+                wanted.near[value] = None
+
+    def _probe(self, test: Node, condition: Node) -> None:
+        for place, value, is_true in self._probes.edges(condition):
+            self._add(place, [value], is_true != _is_negated(test))
+
+    def _joined(self, tests: Node) -> None:
+        """A month and a year, say, which one value of a column must meet together."""
+        by_column = defaultdict(list)
+        for test in tests.flatten():
+            columns = {
+                place for each in test.find_all(exp.Column) for place in self._names.places(each)
+            }
+            if len(columns) == 1:
+                by_column[columns.pop()].append(test)
+        for same in by_column.values():
+            if len(same) > 1 and any(each.find(*PATTERNS, exp.Func, exp.Mod) for each in same):
+                self._probe(tests, exp.and_(*map(self._probes.spelt_out, same), copy=False))
 
     def _compared(self, test: Node, left: Node, comparison: str, right: Node) -> None:
         meets = _MEETS[comparison]
@@ -97,12 +116,13 @@ class Clues:
             return
         if self._is_fixed(left):
             left, right, meets = right, left, meets[::-1]
-        places = self._names.places(left.this if isinstance(left, exp.Sum | exp.Avg) else left)
+        meant = self._names.meaning(left)
+        places = self._names.places(meant.this if isinstance(meant, exp.Sum | exp.Avg) else left)
         if self._is_fixed(right):
-            constants = self._usage.constant(right) or self._evaluate(right, [()])
+            constants = self._usage.constant(right) or self._probes.value(right)
             if places and constants:
                 for place in places:
-                    self._around(place, constants[0], meets, test, isinstance(left, exp.Sum))
+                    self._around(place, constants[0], meets, test, isinstance(meant, exp.Sum))
                 return
             if self._counts(left):
                 for size in filter(None, (values.as_kind(each, "integer") for each in constants)):
@@ -110,7 +130,7 @@ class Clues:
                 return
         elif places and self._names.places(right):
             return  # Two columns, which draw on the same values.
-        sides = self._spelt_out(left), self._spelt_out(right)
+        sides = self._probes.spelt_out(left), self._probes.spelt_out(right)
         self._probe(test, _TESTS[meets](this=sides[0], expression=sides[1]))
 
     def _around(
@@ -130,18 +150,17 @@ class Clues:
         self.wanted[place].direction = (meets[2] - meets[0]) * (-1 if is_negated else 1)
         if is_sum and isinstance(value, int | float):
             self._add(place, [value // 2, value - value // 2], False)
+            self.wanted[place].sums.update(dict.fromkeys(each for side in sides for each in side))
 
     def _matched(self, test: Node) -> None:
         places = self._names.places(test.left)
         is_plain = places and all(self._usage.kind(each) == "text" for each in places)
         if not (is_plain and self._is_fixed(test.right)):
-            self._probe(
-                test,
-                type(test)(this=self._spelt_out(test.left), expression=self._spelt_out(test.right)),
-            )
+            left, right = map(self._probes.spelt_out, (test.left, test.right))
+            self._probe(test, type(test)(this=left, expression=right))
             return
         escape = test.parent.right.name if isinstance(test.parent, exp.Escape) else ""
-        for pattern in self._usage.constant(test.right) or self._evaluate(test.right, [()]):
+        for pattern in self._usage.constant(test.right) or self._probes.value(test.right):
             wildcards = "*?" if isinstance(test, exp.Glob) else "%_"
             matching, others = values.for_pattern(str(pattern), wildcards[0], wildcards[1], escape)
             for place in places:
@@ -155,9 +174,7 @@ class Clues:
             if self._usage.kind(place) == "text":
                 texts = (text for each in arguments for text in self._usage.constant(each))
                 self._add(place, [f"x{text}y" for text in texts if isinstance(text, str)], False)
-                if isinstance(
-                    function, exp.Trim | exp.Lower | exp.Upper | exp.Substring | exp.Left
-                ):
+                if isinstance(function, _CHANGE_TEXTS):
                     self._add(place, ["Elm", " Elm ", "ELM", "Elm and many other trees"], False)
 
     def _is_fixed(self, node: Node) -> bool:
@@ -168,82 +185,13 @@ class Clues:
 
     def _counts(self, node: Node) -> bool:
         """Whether it is a number of rows, or a row's rank."""
-        node = self._spelt_out(node, keeps_sums=True).unnest()
+        node = self._probes.spelt_out(node, keeps_sums=True).unnest()
         if isinstance(node, exp.Query):
             node = node.selects[0].unalias()
         if isinstance(node, exp.Sum):
             return isinstance(node.this, exp.Case | exp.If | exp.Predicate | exp.Literal)
         is_ratio = node.find(exp.Div)
         return not is_ratio and bool(node.find(exp.Count, exp.CountIf, exp.Window))
-
-    def _spelt_out(self, node: Node, *, keeps_sums: bool = False) -> Node:
-        """A copy in terms of one row's columns, each of which is marked with its place."""
-        parts = 0
-
-        def copied(part: Any) -> Any:
-            nonlocal parts
-            if isinstance(part, list):
-                return list(map(copied, part))
-            if not isinstance(part, exp.Expr):
-                return part
-            if (parts := parts + 1) > _MOST_PARTS:
-                return exp.null()
-            if isinstance(part, _ONE_ROWS_VALUE) and not keeps_sums:
-                return exp.Paren(this=copied(part.this))
-            if self._names.is_text(part):
-                return exp.Literal.string(part.name)
-            if (
-                isinstance(part, exp.Column)
-                and not part.is_star
-                and (origin := self._names.origin(part))
-            ):
-                if origin.expressions:
-                    return exp.Paren(this=copied(origin.expressions[0]))
-                marked = exp.column("value")
-                marked.meta["place"] = origin.place
-                return marked
-            return type(part)(**{name: copied(value) for name, value in part.args.items()})
-
-        return copied(node)
-
-    def _probe(self, test: Node, condition: Node) -> None:
-        """Try many values on a condition such as length(name) > 5, and keep those where it turns."""
-        columns = list(condition.find_all(exp.Column))
-        places = list(dict.fromkeys(column.meta.get("place") for column in columns))
-        if not places or None in places or condition.find(exp.Query, exp.AggFunc, exp.Window):
-            return
-        for column in columns:
-            column.set("this", exp.to_identifier(f"value{places.index(column.meta['place'])}"))
-        if (name := f"{places}{condition.sql()}") in self._probed or len(
-            self._probed
-        ) > _MOST_PROBES:
-            return
-        self._probed.add(name)
-        literals = condition.find_all(exp.Literal)
-        constants = [value for each in literals for value in self._usage.constant(each)]
-        kinds = list(map(self._usage.kind, places))
-        neutral = [
-            {"text": "x", "date": values.NOW[:10], "timestamp": values.NOW}.get(each, 1)
-            for each in kinds
-        ]
-        for at, (place, kind) in enumerate(zip(places, kinds, strict=True)):
-            tried = values.to_try(kind, constants)
-            rows = [(*neutral[:at], value, *neutral[at + 1 :]) for value in tried]
-            truths = list(zip(tried, map(bool, self._evaluate(condition, rows)), strict=False))
-            edges = [pair for pair in pairwise(truths) if pair[0][1] != pair[1][1]]
-            for edge in edges[:: len(edges) // _MOST_EDGES + 1]:
-                for value, is_true in edge:
-                    self._add(place, [value], is_true != _is_negated(test))
-            if edges and at == 0:
-                for other, value in zip(places[1:], neutral[1:], strict=True):
-                    self._add(other, [value], True)
-
-    def _evaluate(self, node: Node, rows: list[tuple[Any, ...]]) -> list[Any]:
-        """Empty if it cannot be worked out alone. A real fault shows when the query runs."""
-        with suppress(QueryError, UntranslatableError, StoppedError):
-            sql = to_sqlite(node, self._query.dialect)
-            return workers.call(evaluate, sql, rows, seconds=LEAST_SECONDS)
-        return []
 
 
 def _is_negated(test: Node) -> bool:

@@ -1,7 +1,6 @@
 """The tables that two queries speak of, where no schema is given."""
 
-from os.path import commonprefix
-
+from rapidfuzz.distance import Prefix
 from sqlglot import exp
 
 from refevals.kinds.query.made_up.usage import COMPARISONS, PATTERNS, Usage, is_identifier
@@ -89,7 +88,7 @@ def _is_value(node: Node) -> bool:
 
 def _likelihood(origin: Origin) -> int:
     """`pet_age` is likelier to be of `pets` than of `owners`."""
-    shared = len(commonprefix(list(origin.place or ())))
+    shared = Prefix.similarity(*origin.place or ("", ""))
     return shared if shared >= 3 else 0
 
 
@@ -98,7 +97,7 @@ def _key(name: str, table: Table) -> str | None:
         return "id"
     for each, column in table.columns.items():
         stem = each.removesuffix("id").rstrip("_")
-        is_named_for_it = len(commonprefix([stem, name])) >= max(len(stem) - 1, len(name) - 3, 3)
+        is_named_for_it = Prefix.similarity(stem, name) >= max(len(stem) - 1, len(name) - 3, 3)
         if is_named_for_it and (is_identifier(column.name) or each.endswith("id")):
             return each
     return None

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from graphlib import CycleError, TopologicalSorter
+from typing import get_args
 
 from sqlglot import exp
 
@@ -13,20 +14,11 @@ from refevals.kinds.query.made_up.usage import Usage
 from refevals.kinds.query.made_up.values import Kind
 from refevals.kinds.query.names import Names
 from refevals.kinds.query.parsing import Node
+from refevals.kinds.query.results import Row
 from refevals.kinds.query.schema import Place, Schema
 from refevals.kinds.query.translation import is_native
 
 _MOST_SIZES = 4
-_NARROWEST_FIRST: list[Kind] = [
-    "boolean",
-    "integer",
-    "date",
-    "timestamp",
-    "digits",
-    "real",
-    "number",
-    "text",
-]
 
 
 def bare_plan(names: Names, schema: Schema) -> Plan:
@@ -46,47 +38,60 @@ def full_plan(names: Names, schema: Schema, usage: Usage, clues: Clues) -> Plan:
     grouped_by = {usage.group(place) for node in _group_keys(names) for place in names.places(node)}
     columns = {}
     for number, (leader, places) in enumerate(groups.items()):
-        kind = min(map(usage.kind, places), key=_NARROWEST_FIRST.index)
+        kind = min(map(usage.kind, places), key=get_args(Kind).index)
         shared = [clues.wanted[place] for place in places if place in clues.wanted]
         for place in places:
-            column = schema.tables[place[0]].columns[place[1]]
-            own = clues.wanted.get(place) or Wanted()
-            meeting = own.meeting or {
-                v: None for each in shared for v in each.meeting if v is not None
-            }
-            near = {
-                v: None for each in shared for v in (*each.near, *each.meeting) if v not in meeting
-            }
+            table, own = schema.tables[place[0]], clues.wanted.get(place) or Wanted()
+            column = table.columns[place[1]]
             columns[place] = ColumnPlan(
                 column.name,
                 kind,
                 number,
                 column.is_nullable,
                 leader in grouped_by,
-                *(
-                    tuple(v for v in each if v is not None or column.is_nullable)
-                    for each in (meeting, near)
-                ),
-                own.direction,
-                allowed_values(schema.tables[place[0]].statements[0], place[1], kind),
+                *_values(own, shared, column.is_nullable),
+                sums=tuple(own.sums),
+                direction=own.direction,
+                allowed=allowed_values(table.statements[0], place[1], kind),
             )
-    tables = []
-    for name in order:
-        table, at = schema.tables[name], filled[name].index
-        links = (
-            Link(
-                tuple(map(at, ours)), order.index(parent), tuple(map(filled[parent].index, theirs))
-            )
-            for ours, parent, theirs in table.foreign_keys
-            if {*ours} <= {*filled[name]} and {*theirs} <= {*filled.get(parent, ())}
-        )
-        keys = (tuple(map(at, key)) for key in table.keys if {*key} <= {*filled[name]})
-        planned = tuple(columns[name, column] for column in filled[name])
-        tables.append(TablePlan(table.name, planned, tuple(keys), tuple(links)))
     lengths = {length for length, balance in clues.lengths.items() if balance} | clues.offsets
     return bare_plan(names, schema)._replace(
-        tables=tuple(tables), group_sizes=_sizes({*clues.group_sizes}), lengths=_sizes(lengths)
+        tables=tuple(_table_plan(name, schema, filled, columns) for name in order),
+        group_sizes=_sizes({*clues.group_sizes}),
+        lengths=_sizes(lengths),
     )
+
+
+def _values(own: Wanted, shared: list[Wanted], is_nullable: bool) -> tuple[tuple[Row, Row], Row]:
+    """What meets each query's conditions, and all else that matters, on it or its like."""
+    others = (item for each in shared for item in each.meeting.items() if item[0] is not None)
+    meeting = {
+        v: at for v, at in (own.meeting or dict(others)).items() if v is not None or is_nullable
+    }
+    reference, output = (
+        tuple(value for value, at in meeting.items() if at - {other}) or tuple(meeting)
+        for other in (1, 0)
+    )
+    near = (value for each in shared for value in (*each.near, *each.meeting) if value is not None)
+    return (reference, output), tuple(dict.fromkeys(near))
+
+
+def _table_plan(
+    name: str, schema: Schema, filled: dict[str, list[str]], columns: dict[Place, ColumnPlan]
+) -> TablePlan:
+    def positions(table: str, names: tuple[str, ...]) -> tuple[int, ...]:
+        is_filled = {*names} <= {*filled.get(table, ())}
+        return tuple(map(filled[table].index, names)) if is_filled else ()
+
+    table = schema.tables[name]
+    links = (
+        Link(positions(name, ours), list(filled).index(parent), positions(parent, theirs))
+        for ours, parent, theirs in table.foreign_keys
+        if positions(name, ours) and positions(parent, theirs)
+    )
+    keys = filter(None, (positions(name, key) for key in table.keys))
+    planned = tuple(columns[name, column] for column in filled[name])
+    return TablePlan(table.name, planned, tuple(keys), tuple(links))
 
 
 def beyond_reach(clues: Clues) -> int | None:

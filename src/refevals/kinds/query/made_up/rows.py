@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
-from itertools import count, product
+from itertools import count
 from random import Random
 from typing import Any, NamedTuple
 
@@ -22,8 +22,10 @@ class ColumnPlan(NamedTuple):
     """Columns of one group draw on the same values, so that they can be joined."""
     is_nullable: bool
     is_grouped_by: bool
-    meeting: tuple[Any, ...]
-    near: tuple[Any, ...]
+    meeting: tuple[Row, Row]
+    """Values that meet the reference's conditions, and those that meet the output's."""
+    near: Row
+    sums: Row
     direction: int
     allowed: tuple[Any, ...]
     """If it has a CHECK, the values that take the place of ordinary ones."""
@@ -63,12 +65,17 @@ class _Style(NamedTuple):
     """How many ordinary values a column may choose from. With none, every row has its own."""
     groups: int = 0
     """If not 0, how many values the columns that are grouped by have."""
+    side: int = 0
+    """Whose conditions it aims at: 0 for the reference's and 1 for the output's."""
     pinned: tuple[ColumnPlan, Any] | None = None
+    """A value that the column's first row must have."""
+    total: tuple[ColumnPlan, float] | None = None
+    """A sum that the column's rows must come to."""
 
 
-_RANDOM_SETS, _SPARE_SETS, _MOST_PINNED_SETS = 36, 300, 400
+_RANDOM_SETS, _SPARE_SETS, _MOST_PINS, _MOST_GROUP_PINS = 36, 300, 400, 12
 _AIMS, _NULLS = (1.0, 0.8, 0.5, 0.9, 0.65), (0.0, 0.0, 0.12, 0.3)
-_SMALL_GROUP, _MIDDLING_GROUP = 12, 300
+_SMALL_GROUP, _MIDDLING_GROUP = 30, 300
 
 _ordinary = cache(ordinary)
 
@@ -87,33 +94,58 @@ def spare_row_sets(plan: Plan) -> Iterator[Rows]:
 
 
 def _styles(plan: Plan, random: Random) -> Iterator[_Style]:
-    tables = range(len(plan.tables))
+    def each(size: int) -> list[int]:
+        return [size] * len(plan.tables)
+
     for number in range(_RANDOM_SETS):
-        sizes = [random.randint(1 + number // 12, 2 + number // 7) for _ in tables]
-        yield _Style(sizes, _AIMS[number % len(_AIMS)], _NULLS[number % len(_NULLS)])
+        sizes = [random.randint(1 + number // 12, 2 + number // 7) for _ in plan.tables]
+        yield _Style(sizes, _AIMS[number % 5], _NULLS[number % 4], side=int(number % 3 == 2))
     # Chance alone seldom meets all conditions but one, so each value gets a set of its own.
-    pins = [
-        (column, value)
+    columns = [
+        column
         for table in plan.tables
         for column in table.columns
-        if column.meeting or column.near
-        for value in (*column.meeting, *column.near, *[None] * column.is_nullable)
+        if column.near or any(column.meeting)
     ]
-    for pinned in pins[:_MOST_PINNED_SETS]:
-        yield _Style([2 for _ in tables], 1.0, widths=(1, 2), pinned=pinned)
+    pins = [
+        (column, value)
+        for column in columns
+        for value in (*column.near, _unwanted(column), *[None] * column.is_nullable)
+    ][:_MOST_PINS]
+    for pinned in pins:
+        yield _Style(each(2), 1.0, widths=(1, 2), pinned=pinned)
+        if len(columns) > 2:
+            yield _Style(each(1), 1.0, widths=(1,), pinned=pinned)
     for length in plan.lengths:
-        yield _Style([length + 2 for _ in tables], 1.0, widths=())
+        yield _Style(each(length + 2), 1.0, widths=())
         if length <= _MIDDLING_GROUP:
-            yield _Style([2 * length + 4 for _ in tables], 0.9, 0.05, widths=(2 * length + 4,))
-    for least, more in product(plan.group_sizes, (0, 1)):
-        size = least + more
-        yield _Style([size for _ in tables], 1.0, widths=(), groups=1)
-        for large in tables if len(tables) > 1 else ():
-            sizes = [size if each == large else 1 for each in tables]
-            yield _Style(sizes, 1.0, widths=(), groups=1)
+            yield _Style(each(2 * length + 4), 0.9, 0.05, widths=(2 * length + 4,))
+    totals = [(column, total) for column in columns for total in column.sums]
+    sizes = sorted({size + more for size in plan.group_sizes for more in (0, 1)})
+    for size in sizes or [3] * bool(totals):
+        for style in _single_groups(plan, size):
+            yield style
+            if size <= _MIDDLING_GROUP:
+                yield from (style._replace(total=total) for total in totals)
+            if size <= _SMALL_GROUP:
+                yield style._replace(side=1)
+                yield from (style._replace(pinned=pinned) for pinned in pins[:_MOST_GROUP_PINS])
         for aim in _AIMS[: 4 if size <= _SMALL_GROUP else 2 * (size <= _MIDDLING_GROUP)]:
-            sizes = [3 * size if each.links or len(tables) == 1 else 3 for each in plan.tables]
-            yield _Style(sizes, aim, 0.05, groups=2)
+            many = [3 * size if t.links or len(plan.tables) == 1 else 3 for t in plan.tables]
+            yield _Style(many, aim, 0.05, groups=2)
+
+
+def _unwanted(column: ColumnPlan) -> Any:
+    others = (each for each in column.allowed if each not in column.meeting[0])
+    return next(others, _ordinary(column.kind, 1))
+
+
+def _single_groups(plan: Plan, size: int) -> Iterator[_Style]:
+    """Which table's rows a query counts is not known, so each is the large one in turn."""
+    tables = range(len(plan.tables))
+    yield _Style([size for _ in tables], 1.0, widths=(), groups=1)
+    for large in tables if len(tables) > 1 else ():
+        yield _Style([size if each == large else 1 for each in tables], 1.0, widths=(), groups=1)
 
 
 class _Maker:
@@ -135,16 +167,17 @@ class _Maker:
             if link.parent < len(self.rows):
                 self._link(table, link, columns)
                 linked.update(link.columns)
-        kept = range(size)
+        kept = list(range(size))
         for key in table.keys:
-            kept = self._make_unique(table, key, columns, linked, kept)  # type: ignore[assignment]
+            kept = self._make_unique(table, key, columns, linked, kept)
         rows = list(zip(*columns, strict=True))
         return rows if len(kept) == size else [rows[each] for each in kept]
 
     def _column(self, column: ColumnPlan, size: int) -> list[Any]:
         style, chance = self._style, self._random.random
         start = self._starts.setdefault(column.group, int(chance() * 13))
-        meeting, near, allowed, kind = column.meeting, column.near, column.allowed, column.kind
+        meeting, near, allowed = column.meeting[style.side], column.near, column.allowed
+        kind = column.kind
         width = self._width(column)
         found = []
         for row in range(size):
@@ -163,6 +196,9 @@ class _Maker:
             found.append(value)
         if style.pinned and style.pinned[0] is column:
             found[0] = style.pinned[1]
+        if style.total and style.total[0] is column:
+            share = style.total[1] // size
+            found = [style.total[1] - share * (size - 1), *[share] * (size - 1)]
         if kind == "timestamp" and self._plan.has_bare_dates:
             return [value and value.removesuffix(" 00:00:00") for value in found]
         return found
@@ -178,7 +214,7 @@ class _Maker:
         return int(any(each.group == column.group for each in single))
 
     def _meeting(self, column: ColumnPlan, row: int, width: int) -> Any:
-        values = column.meeting
+        values = column.meeting[self._style.side]
         if self._style.groups and width == 1:
             return values[0]
         value = values[int(self._random.random() * len(values))]
@@ -194,14 +230,19 @@ class _Maker:
         known, first = set(parents), table.columns[link.columns[0]]
         width = min(self._width(first) or len(parents), len(parents))
         for row, ours in enumerate(zip(*(columns[at] for at in link.columns), strict=True)):
-            if None not in ours and not (ours in known and (first.meeting or first.near)):
+            if None not in ours and not (ours in known and first.near):
                 choice = int(self._random.random() * width) if self._style.widths else row
                 theirs = parents[choice % width] if parents else [None] * len(ours)
                 for at, value in zip(link.columns, theirs, strict=True):
                     columns[at][row] = value
 
     def _make_unique(
-        self, table: TablePlan, key: Row, columns: list[list[Any]], linked: set[int], rows: range
+        self,
+        table: TablePlan,
+        key: Row,
+        columns: list[list[Any]],
+        linked: set[int],
+        rows: list[int],
     ) -> list[int]:
         """Change a repeated key, or leave its row out where all of it refers to other tables."""
         free = [at for at in key if at not in linked and table.columns[at].kind != "boolean"]

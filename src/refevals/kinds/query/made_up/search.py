@@ -22,9 +22,10 @@ from refevals.kinds.query.made_up.trials import Outcome, Reference, try_rows
 from refevals.kinds.query.made_up.usage import Usage
 from refevals.kinds.query.names import Names
 from refevals.kinds.query.parsing import Query
+from refevals.kinds.query.rewriting import IGNORE_CASE
 from refevals.kinds.query.schema import Schema
 from refevals.kinds.query.schema_reading import views_of
-from refevals.kinds.query.translation import IGNORE_CASE, blame, for_sqlite
+from refevals.kinds.query.translation import blame, for_sqlite
 from refevals.running.workers import StoppedError
 
 _NEEDS_A_DATABASE = "Give a database on which the reference finds rows."
@@ -121,5 +122,5 @@ def _other_table(output: Query, reference: Query) -> str | None:
     for name, namespace in sorted(ours ^ theirs):
         for other in sorted(theirs if (name, namespace) in ours else ours):
             if other[0] == name:
-                return f"Only one of the queries reads {namespace}.{name}; the other reads {other[1]}.{name}."
+                return f"One query reads {namespace}.{name}, and the other {other[1]}.{name}."
     return None

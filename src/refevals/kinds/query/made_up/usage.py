@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import Any
 
 from sqlglot import exp
@@ -28,8 +29,10 @@ _USES: dict[Kind, str] = {
     "date": r"date|time|julianday|unixepoch|^(extract|year|quarter|month|week|day\w*|age|to_char)$",
     "timestamp": "^(hour|minute|second)$",
     "text": r"lower|upper|trim|length|substr|str_position|replace|concat|dpipe|left|right|split",
-    "number": "^(sum|avg|total|abs|round|floor|ceil|add|sub|mul|div|mod|neg|pow|sqrt|stddev|median)",
+    "number": "^(sum|avg|total|abs|round|floor|ceil|mul|div|mod|neg|pow|sqrt|stddev|median)",
 }
+_GIVE_TIMES = "current_timestamp", "now", "datetime"
+_GIVE_NUMBERS = "extract", "year", "month", "date_diff", "datediff", "julianday", "length"
 _PRIORITY: list[Kind] = ["timestamp", "date", "text", "boolean", "number"]
 # "id", "user_id" or "UserID", but not "paid".
 _IDENTIFIER = re.compile(r"(?i:(^|_)u?id)$|[a-z]I[Dd]$")
@@ -98,7 +101,7 @@ class Usage:
             for name in shared:
                 found = (each for source in sources for each in names.outputs(source, name))
                 places = [each.place for each in found if each.place and names.exists(each)]
-                yield from zip(places, places[1:], strict=False)
+                yield from pairwise(places)
 
     def _other_links(self) -> Iterator[tuple[Place, Place]]:
         names = self._names
@@ -111,7 +114,7 @@ class Usage:
             rows += zip(*(select.expressions for select in branches(operation)), strict=False)  # type: ignore[arg-type]
         for row in rows:
             places = [place for node in row for place in self._inside(node)]
-            yield from zip(places, places[1:], strict=False)
+            yield from pairwise(places)
 
     def _inside(self, node: Node) -> list[Place]:
         """Also through a function of one column, as in lower(a) = lower(b)."""
@@ -134,8 +137,8 @@ class Usage:
             return "boolean"
         if isinstance(parent, exp.Cast | exp.Date | exp.TsOrDsToDate):
             return self._use_by_cast(parent)
-        if isinstance(parent, exp.Add | exp.Sub) and self._kind_of(others[0]) == "date":
-            return "date"
+        if isinstance(parent, exp.Add | exp.Sub):
+            return self._kind_of(others[0]) or "number"
         if isinstance(parent, exp.Func | exp.Binary):
             name = function_name(parent) if isinstance(parent, exp.Func) else parent.key
             use = _matching(_USES, name)
@@ -162,6 +165,10 @@ class Usage:
                 return "date" if len(value) == len("2024-01-31") else "timestamp"
             is_number = not isinstance(value, str) or re.fullmatch(r"0|[1-9]\d{0,14}", value)
             return "number" if is_number else "text"
+        if isinstance(other, exp.Func) and function_name(other) in _GIVE_TIMES:
+            return "timestamp"
+        if isinstance(other, exp.DateAdd | exp.DateSub):
+            return self._kind_of(other.this) or "date"
         if isinstance(other, exp.Cast):
             return "date" if other.to.is_type(*exp.DataType.TEMPORAL_TYPES) else None
         if isinstance(other, exp.Interval):
@@ -172,15 +179,9 @@ class Usage:
             )
         if isinstance(other, exp.Func):
             name = function_name(other)
-            if name in ("extract", "year", "month", "date_diff", "datediff", "julianday", "length"):
+            if name in _GIVE_NUMBERS:
                 return "number"
-            return (
-                "date"
-                if name == "now"
-                else None
-                if name == "time_to_str"
-                else _matching(_USES, name)
-            )
+            return None if name == "time_to_str" else _matching(_USES, name)
         return None
 
 

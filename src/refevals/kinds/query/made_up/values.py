@@ -9,13 +9,12 @@ from typing import Any, Literal
 
 from refevals.kinds.query.engines.functions import ISO_MOMENT, as_moment, shift
 
-Kind = Literal["text", "digits", "timestamp", "date", "boolean", "integer", "real", "number"]
-"""Digits are numbers in a column of texts. A number may or may not be whole."""
+Kind = Literal["boolean", "integer", "date", "timestamp", "digits", "real", "number", "text"]
+"""From narrow to wide. Digits are numbers in a column of texts. A number may not be whole."""
 
 NOW = "2024-06-15 12:30:00"
 """What the clock says on made-up rows."""
 MOMENTS = "date", "timestamp"
-NUMBERS = "digits", "integer", "real", "number"
 
 # Texts sort in another order than their lengths and their lower case, numbers than their digits.
 _TEXTS = "Elm ash Birch oak Yew Maple cedar Fir Willow pine Alder larch Teak".split()  # noqa: SIM905
@@ -37,7 +36,7 @@ def ordinary(kind: Kind, number: int) -> Any:
         return str(day) if kind == "date" else f"{day} {_TIMES[number % len(_TIMES)]}"
     if lap:
         return 200 + number
-    return _REALS[at] if kind == "real" or (kind == "number" and at % 4 == 3) else _INTEGERS[at]
+    return _REALS[at] if kind == "real" or (kind == "number" and at % 4 == 2) else _INTEGERS[at]
 
 
 def as_kind(value: Any, kind: Kind) -> Any:
