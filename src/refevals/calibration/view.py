@@ -116,6 +116,7 @@ def _disagreements(calibration: "Calibration") -> Listing:
         sides=["output"],
         measures={name: Measure(np.array(each, float)) for name, each in values.items()},
         leading=3,
+        names_examples=True,
         line=line,
         order=range(len(mistakes)),
         order_name="surest first",

@@ -106,8 +106,10 @@ class Confusion(Sectioned):
         return Selection(f"{self._name}: {reference} taken for {output}", self._rows.get(cell, ()))
 
     def _of_class(self, label: str) -> Selection:
-        rows = [row for cell, each in self._rows.items() if cell[0] == label for row in each]
-        return Selection(f"{self._name}: the reference is {self._names[label]}", rows)
+        """The rows whose reference has the label. If none has, those whose output has it."""
+        at, side = (0, "reference") if self.classes[label].support else (1, "output")
+        rows = [row for cell, each in self._rows.items() if cell[at] == label for row in each]
+        return Selection(f"{self._name}: the {side} is {self._names[label]}", rows)
 
     def _matrix_section(self) -> Section:
         outputs = next(iter(self.matrix.values()))

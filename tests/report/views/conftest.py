@@ -1,36 +1,38 @@
-"""Headless Chromium, for the tests of pages."""
+"""Browsers for the tests of pages. Each starts once, and all but Chromium count as slow."""
 
-import shutil
+from itertools import count
 
 import pytest
 
-CHROMIUM = shutil.which("chromium") or shutil.which("google-chrome")
-_OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+from tests.report.views import browsers
+from tests.report.views.page import Page
 
 
-# Playwright runs an event loop of its own, which must end before other modules' async tests.
-@pytest.fixture(scope="module")
-def browser():
-    if not CHROMIUM:
-        pytest.skip("needs Chromium")
-    with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM, args=_OFFLINE)
+@pytest.fixture(
+    scope="session",
+    params=[
+        "chromium",
+        pytest.param("firefox", marks=pytest.mark.slow),
+        pytest.param("webkit", marks=pytest.mark.slow),
+    ],
+)
+def browser(request):
+    with getattr(browsers, request.param)() as driver:
+        driver.set_window_size(1280, 900)
+        yield driver
 
 
 @pytest.fixture
 def visit(browser, tmp_path):
     """Open a result's page. Afterwards, check that it logged and fetched nothing."""
-    page, events = browser.new_page(viewport={"width": 1280, "height": 720}), []
-    for kind in "console", "pageerror", "dialog":
-        page.on(kind, lambda event: events.append(str(event)))
-    page.on("request", lambda request: events.append(request.url))
-    path = tmp_path / "page.html"
+    numbers = count()
 
     def open_page(result):
-        result.to_html(path)
-        page.goto(path.as_uri())
-        return page
+        result.to_html(path := tmp_path / f"page-{next(numbers)}.html")
+        browser.get(path.as_uri())
+        return Page(browser, path)
 
     yield open_page
-    page.close()
-    assert set(events) == {path.as_uri()}
+    assert browser.execute_script("return performance.getEntriesByType('resource').length") == 0
+    if browser.name == "chrome":  # The others' drivers keep no log.
+        assert browser.get_log("browser") == []

@@ -34,3 +34,8 @@ def results_with(text):
         "confusion": labels.confusion(),
         "fields": fields.fields(),
     }
+
+
+def calling(tool, **arguments):
+    """A reply that calls one tool."""
+    return {"role": "assistant", "content": "", "tool_calls": [{"name": tool, "args": arguments}]}

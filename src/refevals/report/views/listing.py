@@ -118,6 +118,8 @@ class Listing:
     """How many of `order` deserve a place in a short view, if not all."""
     kinds: dict[str, set[int]] = field(default_factory=dict)
     """Rows to filter by, such as those "with errors"."""
+    names_examples: bool = False
+    """Whether even a terminal gives each row's id and question."""
     histogram_title: str | None = None
     signed: bool = False
 

@@ -12,6 +12,7 @@ Place = Sequence[str | int]
 _INDENT = "  "
 _WIDEST_LINE = 44
 _DEEPEST = 30
+_CALL = "name", "args"  # Keys are stored in alphabetical order, but a call reads better in this.
 
 
 class _Number(str):
@@ -34,14 +35,6 @@ def laid_out(value: Any, places: Iterable[Place] = ()) -> Marked:
     return Marked("".join(layout.parts), layout.spans)
 
 
-def joined(parts: Iterable[Marked]) -> Marked:
-    text, spans = "", []
-    for part in parts:
-        spans += [(len(text) + start, len(text) + stop) for start, stop in part.spans]
-        text += part.text
-    return Marked(text, spans)
-
-
 class _Layout:
     def __init__(self, places: set[tuple[str | int, ...]]) -> None:
         self._places, self._length = places, 0
@@ -54,7 +47,10 @@ class _Layout:
         if len(place) > _DEEPEST and isinstance(value, dict | list):
             self._write("…")
         elif isinstance(value, dict):
-            self._add_items("{}", [(k, f"{_spelt(k)}: ", v) for k, v in value.items()], place)
+            keys = _CALL if value.keys() == set(_CALL) else value
+            self._add_items(
+                "{}", [(each, f"{_spelt(each)}: ", value[each]) for each in keys], place
+            )
         elif isinstance(value, list):
             self._add_items("[]", [(at, "", item) for at, item in enumerate(value)], place)
         else:

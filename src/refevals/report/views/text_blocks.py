@@ -10,7 +10,9 @@ from refevals.report.views.word_marks import hint_of
 _LONGEST_NOTE = 500
 _LONGEST_ANSWER = 40
 _MOST_FAULTS = 3
-_LAYOUT = re.compile(r",?\n *")  # Of a structure. Line breaks in its texts are escaped.
+# The line breaks that lay out a structure, as in '{\n  "a": 1,\n  "b": 2\n}'.
+_INSIDE_BRACKETS = re.compile(r"(?<=[{\[])\n *|\n *(?=[}\]])")
+_BETWEEN_ITEMS = re.compile(r"\n +")
 
 
 def sections_of(view: View, most_rows: int, length: int, *, with_questions: bool) -> list[Section]:
@@ -22,6 +24,7 @@ def sections_of(view: View, most_rows: int, length: int, *, with_questions: bool
     caption, lines = view.listing.first(most_rows) if view.listing else ("", [])
     if view.listing and lines:
         # Without its reference, a row may be known only by its question.
+        with_questions |= view.listing.names_examples
         asked = any(
             line.question and (with_questions or not line.outputs[-1].references) for line in lines
         )
@@ -30,13 +33,21 @@ def sections_of(view: View, most_rows: int, length: int, *, with_questions: bool
 
 
 def _grid(listing: Listing, lines: list[Line], length: int, *, asked: bool) -> Grid:
-    headers = ["row", *(["question"] if asked else []), *listing.sides, "reference"]
+    named = listing.names_examples and any(line.example_id for line in lines)
+    headers = [
+        "row",
+        *(["id"] if named else []),
+        *(["question"] if asked else []),
+        *listing.sides,
+        "reference",
+    ]
     cells = []
     for line in lines:
         question = [as_text(excerpt(line.question or "", length))] if asked else []
         # What fell says more than a column for each metric.
         scores = [_what_fell(listing, line)] if listing.signed else [f.text for f in line.figures]
-        cells.append([str(line.number), *question, *_texts(line, length), *scores])
+        example = [shorten(line.example_id or "", length)] if named else []
+        cells.append([str(line.number), *example, *question, *_texts(line, length), *scores])
     if listing.signed:
         return Grid([*headers, "worse on"], cells, texts=range(1, len(headers) + 1))
     spare = range(len(headers) + listing.leading, len(headers) + len(listing.measures) - 1)
@@ -55,11 +66,8 @@ def _texts(line: Line, length: int) -> list[str]:
 
 
 def _text(output: Output, pieces: list[Piece]) -> str:
-    return _LAYOUT.sub(_inline, as_text(pieces)) if output.is_structure else as_text(pieces)
-
-
-def _inline(line_break: re.Match[str]) -> str:
-    return ", " if line_break[0].startswith(",") else ""
+    text = as_text(pieces)
+    return _BETWEEN_ITEMS.sub(" ", _INSIDE_BRACKETS.sub("", text)) if output.is_structure else text
 
 
 def _with_reasons(output: Output, pieces: list[Piece], length: int) -> str:

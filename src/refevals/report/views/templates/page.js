@@ -117,7 +117,7 @@ document.addEventListener("click", (event) => {
   const link =
     target.closest("a[href^='#rows=']") ??
     target.closest(".grid td")?.querySelector("a") ??
-    target.closest(".leads")?.querySelector(".text a");
+    target.closest(".grid:not(.matrix) .leads")?.querySelector(".text a");
   const isSelectingText = !target.closest("a") && !getSelection().isCollapsed;
   if (!link || isSelectingText || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
