@@ -223,6 +223,8 @@ def _by_position(tables: Mapping[str, Table]) -> Matches:
 def _require_same_references(tables: Mapping[str, Table], rows: Sequence[Sequence[int]]) -> None:
     (first, ours), *others = tables.items()
     for (other, theirs), their_rows in zip(others, rows[1:], strict=True):
+        if _given(ours, rows[0]) == _given(theirs, their_rows):  # As nearly always, and quickly.
+            continue
         for our_row, their_row in zip(rows[0], their_rows, strict=True):
             if same_reference(ours, our_row, theirs, their_row):
                 continue
@@ -236,6 +238,11 @@ def _require_same_references(tables: Mapping[str, Table], rows: Sequence[Sequenc
             if ids and (ours.run_addresses or theirs.run_addresses):
                 cure += ', as Report.from_experiment(..., references="latest") does'
             raise InputError(f"The references differ, first in {place}: {how}. Score both {cure}.")
+
+
+def _given(table: Table, rows: Sequence[int]) -> list[list[Any]]:
+    held = filter(None, [table.references, table.fingerprints])
+    return [[values[row] for row in rows] for values in held]
 
 
 def _called(side: str) -> str:

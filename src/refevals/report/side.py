@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
@@ -97,20 +96,11 @@ class Side:
 
     def slice(self, examples: Ints, preferred: Ints) -> "Side":
         """With these examples, and of each only its `preferred` rows, if it has any."""
-        wanted, repeats = (
-            set(preferred.tolist()),
-            map(self._positions.__getitem__, examples.tolist()),
-        )
-        kept = ([at for at in own if at in wanted] or own for own in repeats)
-        return self.only(np.array(sorted(chain.from_iterable(kept))))
-
-    @cached_property
-    def _positions(self) -> list[list[int]]:
-        """Where each example is in `rows`."""
-        positions: list[list[int]] = [[] for _ in self._repeats]
-        for at, example in enumerate(self.examples.tolist()):
-            positions[example].append(at)
-        return positions
+        kept = preferred
+        if not np.array_equal(np.unique(self.examples[kept]), examples):
+            others = np.isin(self.examples, np.setdiff1d(examples, self.examples[kept]))
+            kept = np.union1d(kept[np.isin(self.examples[kept], examples)], np.flatnonzero(others))
+        return self.only(kept)
 
     def only(self, kept: Mask | Ints) -> "Side":
         """With some of its `rows`, whose examples are numbered from 0 again."""

@@ -98,11 +98,11 @@ def rows_by_value(attributes: Mapping[str, list[Any]], name: str) -> dict[Any, l
     require_attribute(attributes, name)
     rows = defaultdict(list)
     for row, value in enumerate(attributes[name]):
-        if isinstance(value, list):
-            for key in set(map(_as_key, value or [None])):
+        try:
+            rows[value].append(row)
+        except TypeError:  # A list or a dict.
+            for key in set(map(_as_key, (value or [None]) if isinstance(value, list) else [value])):
                 rows[key].append(row)
-        else:
-            rows[_as_key(value)].append(row)
     for number in [key for key in rows if isinstance(key, int | float)]:
         for text in _spellings(number) & rows.keys():
             rows[number] = sorted({*rows[number], *rows.pop(text)})
