@@ -1,12 +1,17 @@
 """The command's entry point. Whatever stops it becomes one line and an exit code."""
 
+import gc
 import sys
 from collections.abc import Sequence
 
 _INTERRUPTED, _PIPE_CLOSED = 130, 141  # The codes that a shell gives for these two signals.
+# A file's rows are many small objects without cycles, which Python would search again and again.
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    thresholds = gc.get_threshold()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     try:
         return _run(argv)
     except KeyboardInterrupt as interrupt:
@@ -14,6 +19,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         return _INTERRUPTED
     except BrokenPipeError:  # The reader, such as `head`, has seen enough.
         return _PIPE_CLOSED
+    finally:
+        gc.set_threshold(*thresholds)
 
 
 def _run(argv: Sequence[str] | None) -> int:

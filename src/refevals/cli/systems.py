@@ -122,7 +122,9 @@ class Systems:
 def _is_saved_report(source: Source) -> bool:
     with naming(source):
         data = b"" if source.path.is_dir() else source.data
-    return bool(_OBJECT_START.match(data) and _REPORT_MARK.search(data))
+    # The plain search is many times as quick as the pattern, and rules out nearly all data.
+    could_be = _OBJECT_START.match(data) and b'"refevals-report"' in data
+    return bool(could_be and _REPORT_MARK.search(data))
 
 
 def _file_options(arguments: Namespace) -> FileOptions:

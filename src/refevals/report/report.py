@@ -24,7 +24,7 @@ from refevals.report.label_sample import sample
 from refevals.report.repeats import Repeats, repeats_of
 from refevals.report.row import LazyRows, Row
 from refevals.report.slices import Slices, rows_by_value
-from refevals.report.statistics.estimate import estimate_of, members_of_score, number_examples
+from refevals.report.statistics.estimate import Ints, estimate_of, members_of_score, number_examples
 from refevals.report.statistics.pass_at import chance_of_all, chance_of_any, enough_tries
 from refevals.report.tools import ToolAccuracy, has_tools
 from refevals.report.views import describe
@@ -106,8 +106,9 @@ class Report(Tabular):
             require(
                 scores[name] is not None, f"No row has a score for {name!r}. See the rows' errors."
             )
-            examples = number_examples(self._table.ids, self.sample_count)
-            estimate = estimate_of(self._columns, name, np.arange(self.sample_count), examples)
+            estimate = estimate_of(
+                self._columns, name, np.arange(self.sample_count), self._examples
+            )
             self._intervals[name] = estimate.interval()
         return self._intervals[name]
 
@@ -265,6 +266,10 @@ class Report(Tabular):
         report = await suite.aevaluate(table, None)
         report.name = name
         return report
+
+    @cached_property
+    def _examples(self) -> Ints:
+        return number_examples(self._table.ids, self.sample_count)
 
     @cached_property
     def _repeats(self) -> list[Repeats]:

@@ -151,9 +151,9 @@ def number_examples(ids: Sequence[str] | None, rows: int) -> Ints:
     """In the order of the ids, so that no figure depends on the order of the rows."""
     if not ids:
         return np.arange(rows)
-    in_order = sorted(set(ids), key=lambda example: (len(example), example))  # 2 comes before 10.
-    numbers = {example: number for number, example in enumerate(in_order)}
-    return np.array([numbers[example] for example in ids])
+    in_order = sorted(sorted(dict.fromkeys(ids)), key=len)  # 2 comes before 10.
+    numbers = dict(zip(in_order, range(len(in_order)), strict=True))
+    return np.array(list(map(numbers.__getitem__, ids)))
 
 
 def _without_gaps(examples: Ints) -> Ints:
