@@ -1,4 +1,5 @@
 import json
+import random
 
 import pytest
 from scipy.stats import binomtest
@@ -66,3 +67,44 @@ def test_systems_are_ranked_on_the_examples_that_all_have():
 def test_rank_needs_two_reports(reports):
     with pytest.raises(InputError, match="two or more reports"):
         rank(reports)
+
+
+def test_a_lower_score_never_has_a_better_rank():
+    """The third is right on other examples than the first, so their difference is not certain."""
+    rows = {
+        "first": "y" * 60 + "n" * 40,
+        "second": "y" * 50 + "n" * 50,
+        "noisy": "n" * 52 + "y" * 48,
+        "last": "n" * 95 + "y" * 5,
+    }
+    ranking = rank({name: MATCH.evaluate(list(each), ["y"] * 100) for name, each in rows.items()})
+    for standings in ranking.values():
+        assert [(each.name, each.rank, each.beats) for each in standings] == [
+            ("first", 1, ("second", "last")),
+            ("second", 2, ("last",)),
+            ("noisy", 2, ("last",)),
+            ("last", 4, ()),
+        ]
+    assert ranking.to_dict()["exact_match"][0]["beats"] == ["second", "last"]
+    assert "second, last" in ranking.to_csv()
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_the_overall_score_is_the_weighted_average_of_the_tables(seed):
+    """With errors that differ by metric, crashes and unequal repeats."""
+    draw = random.Random(seed)
+    suite = MetricSuite([refevals.bleu, refevals.word_error_rate])
+    suite.register("picky", lambda output, _: 1 / (output != "x") * (output == "p q r s"), 2)
+
+    def system():
+        ids = [at for at in range(8) for _ in range(draw.randint(1, 3))]
+        outputs = draw.choices(["p q r s", "p q", "x", "p " * 9, None], k=len(ids))
+        return suite.evaluate(outputs, ["p q r s"] * len(ids), ids=ids)
+
+    ranking = rank([system() for _ in range(3)])
+    scores = {metric: {each.name: each.score for each in ranking[metric]} for metric in ranking}
+    for name, overall in scores["weighted_average"].items():
+        parts = (
+            scores["bleu"][name] + 1 - scores["word_error_rate"][name] + 2 * scores["picky"][name]
+        )
+        assert overall == pytest.approx(parts / 4)

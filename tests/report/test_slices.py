@@ -60,6 +60,39 @@ def test_a_comparison_is_sliced_by_the_side_that_has_the_attribute():
     assert "-0.5000" in str(slices)
 
 
+def test_a_comparison_shows_its_slices_of_only_errors():
+    topics = {"topic": ["fine", "broken"]}
+    old, new = (MATCH.evaluate(["y", last], ["y"] * 2, attributes=topics) for last in ("y", b"?"))
+    slices = compare(old, new).by("topic")
+    record = slices.to_dict()["slices"][0]
+    assert (record["slice"], record["delta"], record["candidate_errors"]) == ("broken", None, 1)
+    for text in str(slices), slices.to_csv(), slices.to_markdown(), slices.to_html():
+        assert "broken" in text
+
+
+def test_repeats_with_different_values_go_to_different_slices():
+    def report(outputs, **attributes):
+        ids = [at % 3 for at in range(len(outputs))]
+        return MATCH.evaluate(list(outputs), ["y"] * len(ids), ids=ids, attributes=attributes)
+
+    def deltas(old, new):
+        return [each["exact_match"].delta for each in compare(old, new).by("run").values()]
+
+    runs = [1, 1, 1, 2, 2, 2]
+    assert deltas(report("yyynnn", run=runs), report("nnnyyy", run=runs)) == [-1, 1]
+    assert deltas(report("yyynnn", run=runs), report("nnnyyy", run=map(str, runs))) == [-1, 1]
+    assert deltas(report("yyy"), report("nnnyyy", run=runs)) == [-1, 0]
+    assert deltas(report("nnnyyy", run=runs), report("yyy")) == [1, 0]
+
+
+def test_a_number_and_its_text_are_one_slice():
+    report = MATCH.evaluate(list("ynyy"), ["y"] * 4, attributes={"level": [1, "1", 1.0, "2"]})
+    for slices in report.by("level"), compare(report, report).by("level"):
+        assert list(slices) == [1, "2"]
+        assert slices["1"] is slices[1]
+    assert report.by("level")[1].sample_count == 3
+
+
 def test_unknown_attributes_and_values_name_the_known_ones():
     report = MATCH.evaluate(["a"], ["a"], attributes={"topic": ["billing"]})
     with pytest.raises(InputError, match="Choose from: topic"):

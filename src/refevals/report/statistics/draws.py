@@ -3,7 +3,7 @@
 They depend only on how many lines there are, so hundreds of small slices can share them.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -29,35 +29,33 @@ def sums_by(groups: Ints, lines: Floats) -> Floats:
     return np.array([np.bincount(groups, column) for column in lines.T]).T.copy()
 
 
-def _few_enough(lines: Floats, random: np.random.Generator) -> Floats:
+def _blocks(count: int, random: np.random.Generator) -> Ints | None:
     """Very many lines are summed in random blocks, whose totals vary just as the lines' do."""
-    if len(lines) <= _MOST_UNITS:
-        return lines
-    return sums_by(random.permutation(len(lines)) % _MOST_UNITS, lines)
+    return random.permutation(count) % _MOST_UNITS if count > _MOST_UNITS else None
 
 
 def resampled_totals(lines: Floats) -> Floats:
     """The totals of many samples of the lines, each drawn with replacement."""
-    slabs: Iterable[NDArray[np.integer]]
-    if len(lines) <= _MOST_SHARED:
-        slabs = _shared_times_drawn(len(lines))
-    else:
-        random = np.random.default_rng(SEED)
-        lines = _few_enough(lines, random)
-        slabs = _times_drawn(len(lines), random)
-    return np.concatenate([slab.astype(float) @ lines for slab in slabs])
+    samples = _small_samples if len(lines) <= _MOST_SHARED else _large_samples
+    blocks, slabs = samples(len(lines))
+    units = lines if blocks is None else sums_by(blocks, lines)
+    return np.concatenate([slab.astype(float) @ units for slab in slabs])
 
 
-def _times_drawn(count: int, random: np.random.Generator) -> Iterator[Ints]:
+def _samples(count: int) -> tuple[Ints | None, list[Bytes]]:
+    """The lines' blocks, and how often each sample has each line or block."""
+    random = np.random.default_rng(SEED)
+    blocks, count, slabs = _blocks(count, random), min(count, _MOST_UNITS), []
     for _ in range(_SAMPLES // SLAB):
         # Each sample's draws get a range of their own, so that one call counts them all.
         draws = random.integers(count, size=(SLAB, count)) + np.arange(SLAB)[:, None] * count
-        yield np.bincount(draws.ravel(), minlength=SLAB * count).reshape(SLAB, count)
+        times_drawn = np.bincount(draws.ravel(), minlength=SLAB * count)
+        slabs.append(times_drawn.reshape(SLAB, count).astype(np.uint8))
+    return blocks, slabs
 
 
-@lru_cache(maxsize=100)
-def _shared_times_drawn(count: int) -> list[Bytes]:
-    return [slab.astype(np.uint8) for slab in _times_drawn(count, np.random.default_rng(SEED))]
+_small_samples = lru_cache(maxsize=100)(_samples)
+_large_samples = lru_cache(maxsize=1)(_samples)  # Up to 10 MB, which a report's metrics share.
 
 
 class Tosses(NamedTuple):
@@ -101,7 +99,8 @@ def toss_for(lines: Floats, trials: int) -> tuple[Floats, Tosses]:
     if len(lines) <= _MOST_SHARED:
         return lines, _shared_tosses(len(lines) // 8 + 1, trials)
     random = np.random.default_rng(SEED)
-    lines = _few_enough(lines, random)
+    blocks = _blocks(len(lines), random)
+    lines = lines if blocks is None else sums_by(blocks, lines)
     return lines, _tosses(len(lines) // 8 + 1, trials, random)
 
 
