@@ -73,7 +73,7 @@ def secrets_near(error: BaseException) -> set[str]:
     for _ in range(_LEVELS):
         below: list[tuple[str, Any]] = []
         for name, value in level:
-            if isinstance(value, str):
+            if type(value) is str:
                 if is_secret(name, value) or (is_suspect(name) and _is_odd(value)):
                     found.add(_SCHEME.sub("", value).strip())
             elif id(value) not in seen and len(below) < _MOST_VALUES:
@@ -99,16 +99,17 @@ def _at_hand(error: BaseException) -> Iterator[tuple[str, Any]]:
 
 
 def _inside(name: str, value: Any) -> list[tuple[str, Any]]:
+    kind = type(value)  # isinstance would wake a lazy proxy, such as `openai.chat`.
     try:
-        if isinstance(value, list | tuple):
+        if issubclass(kind, list | tuple):
             return [(name, item) for item in value[:_MOST_ITEMS]]
-        if isinstance(value, type | FunctionType):
+        if issubclass(kind, type | FunctionType):
             return []
-        if isinstance(value, ModuleType):  # Such as `config.API_KEY`.
-            return [item for item in vars(value).items() if isinstance(item[1], str)]
-        held = value if isinstance(value, Mapping) else getattr(value, "__dict__", {})
+        if issubclass(kind, ModuleType):  # Such as `config.API_KEY`.
+            return [item for item in vars(value).items() if type(item[1]) is str]
+        held = value if issubclass(kind, Mapping) else object.__getattribute__(value, "__dict__")
         items = islice(held.items(), _MOST_ITEMS)
         # pydantic's SecretStr keeps its text under a name of its own.
         return [(name if key == "_secret_value" else str(key), item) for key, item in items]
-    except Exception:  # Looking at an object can run its code.
+    except Exception:  # It has no attributes, or looking at it ran its code.
         return []

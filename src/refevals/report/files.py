@@ -7,6 +7,7 @@ import re
 import shutil
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import Any
@@ -22,6 +23,8 @@ CSV_ENCODING = "utf-8-sig"  # Without the mark, Excel garbles Chinese.
 
 # JSON may hold these raw, but a terminal would obey them and UTF-8 has no lone surrogates.
 _UNSAFE_IN_JSON = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_LINES_AT_ONCE = 200
+_LONE_SURROGATE = re.compile("([\ud800-\udfff])")
 
 
 def write(path: PathLike, pieces: Iterable[str], encoding: str = "utf-8") -> None:
@@ -65,27 +68,38 @@ def require_writable(path: PathLike) -> None:
 def json_pieces(document: Mapping[str, Any]) -> Iterator[str]:
     """Indented JSON, except that each item of a list or an iterator takes one line."""
     for position, (key, value) in enumerate(document.items()):
-        yield f"{',' if position else '{'}\n  {_line(key)}: "
+        yield f"{',' if position else '{'}\n  {_escaped(_json(key))}: "
         if isinstance(value, list | Iterator):
             yield "["
-            for index, item in enumerate(value):
-                yield f"{',' if index else ''}\n    {_line(item)}"
+            lines, before = map(_json, value), "\n    "
+            while block := ",\n    ".join(islice(lines, _LINES_AT_ONCE)):
+                yield before + _escaped(block)
+                before = ",\n    "
             yield "\n  ]"
         else:
-            yield _escaped(
-                json.dumps(value, ensure_ascii=False, allow_nan=False, indent=2)
-            ).replace("\n", "\n  ")
+            yield _escaped(_json(value, orjson.OPT_INDENT_2)).replace("\n", "\n  ")
     yield "\n}\n"
 
 
-def _line(value: Any) -> str:
+def _json(value: Any, layout: int = 0) -> str:
     try:
-        return _escaped(orjson.dumps(value).decode())  # Several times as fast as json.
-    except TypeError:  # It refuses a lone surrogate and a huge integer, which json can write.
-        return _escaped(json.dumps(value, ensure_ascii=False, allow_nan=False))
+        return orjson.dumps(value, option=layout | orjson.OPT_SERIALIZE_NUMPY).decode()
+    except TypeError:  # A row may hold what JSON allows and orjson refuses.
+        if isinstance(value, dict):
+            return "{" + ",".join(f"{_json(str(k))}:{_json(v)}" for k, v in value.items()) + "}"
+        if isinstance(value, list | tuple):
+            return f"[{','.join(map(_json, value))}]"
+        if isinstance(value, int):  # Past 64 bits.
+            return str(value)
+        if isinstance(value, str):  # With lone surrogates, which `_escaped` will write.
+            pieces = enumerate(_LONE_SURROGATE.split(value))
+            return '"' + "".join(each if at % 2 else _json(each)[1:-1] for at, each in pieces) + '"'
+        raise
 
 
 def _escaped(text: str) -> str:
+    if text.isascii() and "\x7f" not in text:  # Far quicker than the search.
+        return text
     return _UNSAFE_IN_JSON.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
 
 

@@ -1,7 +1,7 @@
 """A report's rows, which are built only when asked for."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, overload
 
@@ -48,48 +48,54 @@ def row_fields(table: Table, columns: Columns, rows: range) -> Iterator[dict[str
     values = {name: each.values[rows.start : rows.stop] for name, each in columns.items()}
     goodness = {name: c.spec.goodness(values[name][:, 0]) for name, c in weighted(columns).items()}
     averages = weighted_average(goodness, weights_of(columns)).tolist()
-    members = [
-        (name, c.errors, c.spec.best is True, c.spec.formula, values[name].tolist())
-        for name, c in columns.items()
-    ]
+    scores: list[dict[str, float | None]] = [{} for _ in rows]
+    metadata: list[dict[str, Any]] = [{} for _ in rows]
+    for name, column in columns.items():
+        own, formula = values[name][:, 0], column.spec.formula
+        for held, score in zip(
+            scores, (own != 0 if column.spec.best is True else own).tolist(), strict=True
+        ):
+            held[name] = score
+        if formula.parts:
+            for index, held, numbers in zip(rows, metadata, values[name].tolist(), strict=True):
+                if index not in column.errors:
+                    held[name] = formula.metadata(numbers)
     comments, errors, states, answers = (
-        row_reader(columns, kind) for kind in ("comments", "errors", "states", "answers")
+        of_rows(columns, kind, rows) for kind in ("comments", "errors", "states", "answers")
     )
+    attributes = table.attributes.items()
     for at, index in enumerate(rows):
-        scores: dict[str, float | None] = dict.fromkeys(columns)
-        metadata = {}
-        for name, failed, is_bool, formula, numbers in members:
-            if index not in failed:
-                scores[name] = bool(numbers[at][0]) if is_bool else numbers[at][0]
-                if formula.parts:
-                    metadata[name] = formula.metadata(numbers[at])
         yield {
             "index": index,
             "prediction": table.outputs[index],
             "reference": table.references[index],
             "question": table.inputs[index],
             "example_id": table.ids[index] if table.ids else None,
-            "scores": scores,
+            "scores": scores[at] | dict.fromkeys(errors[at]) if errors[at] else scores[at],
             "weighted_average": None if math.isnan(averages[at]) else averages[at],
-            "metadata": metadata,
-            "comments": comments(index),
-            "errors": errors(index),
-            "attributes": {name: column[index] for name, column in table.attributes.items()},
-            "crashed": State.CRASHED in states(index).values(),
+            "metadata": metadata[at],
+            "comments": comments[at],
+            "errors": errors[at],
+            "attributes": {name: each[index] for name, each in attributes} if attributes else {},
+            "crashed": State.CRASHED in states[at].values(),
             "whole_output": table.whole_outputs[index] if table.whole_outputs else None,
-            "answers": answers(index),
+            "answers": answers[at],
         }
 
 
-def row_reader(columns: Columns, kind: str) -> Callable[[int], dict[str, Any]]:
-    """As `of_row`, for many rows."""
-    held = [(name, values) for name, c in columns.items() if (values := getattr(c, kind))]
-    return lambda index: {name: values[index] for name, values in held if index in values}
+def of_rows(columns: Columns, kind: str, rows: range) -> list[dict[str, Any]]:
+    """As `of_row`, for consecutive rows."""
+    found: list[dict[str, Any]] = [{} for _ in rows]
+    for name, column in columns.items():
+        if values := getattr(column, kind):
+            for index in values.keys() & rows:
+                found[index - rows.start][name] = values[index]
+    return found
 
 
 def of_row(columns: Columns, kind: str, index: int) -> dict[str, Any]:
-    """One row's comments, errors, states, answers or details, by member."""
-    return row_reader(columns, kind)(index)
+    """One row's entries in a field of the columns, such as "comments" or "spans", by member."""
+    return of_rows(columns, kind, range(index, index + 1))[0]
 
 
 class LazyRows(Sequence[Row]):

@@ -11,7 +11,7 @@ import numpy as np
 from refevals._version import __version__
 from refevals.data.case import State
 from refevals.data.table import Table
-from refevals.report.row import blocks, row_fields, row_reader
+from refevals.report.row import blocks, of_rows, row_fields
 from refevals.running.trouble import ErrorKind
 from refevals.scoring.average import average_of_means
 from refevals.scoring.column import Column, Columns, Spec
@@ -69,19 +69,20 @@ def dump(table: Table, columns: Columns, name: str | None = None) -> dict[str, A
 
 
 def _dump_rows(table: Table, columns: Columns) -> Iterator[dict[str, Any]]:
-    readers = [
-        (key, row_reader(columns, field), write)
+    present = [
+        (key, field, write)
         for key, (field, write, _) in _OPTIONAL_KEYS.items()
         if any(getattr(column, field) for column in columns.values())
     ]
     for rows in blocks(len(table)):
         statistics = [_plain(each.statistics[rows.start : rows.stop]) for each in columns.values()]
+        optional = [(key, of_rows(columns, field, rows), write) for key, field, write in present]
         for index, row, *own in zip(
             rows, row_fields(table, columns, rows), *statistics, strict=True
         ):
             row["statistics"] = dict(zip(columns, own, strict=True))
-            for key, read, write in readers:
-                if found := read(index):
+            for key, entries, write in optional:
+                if found := entries[index - rows.start]:
                     row[key] = {name: write(value) for name, value in found.items()}
             if table.fingerprints and table.fingerprints[index]:
                 row["fingerprint"] = table.fingerprints[index]

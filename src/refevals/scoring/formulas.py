@@ -115,7 +115,9 @@ class BleuFormula(Formula):
         matches, grams = totals.T[3 : 3 + self.max_order], totals.T[3 + self.max_order :]
         present = grams > 0
         missed = present > (matches > 0)
-        smoothed = np.where(missed, 0.5 ** missed.cumsum(0), np.maximum(matches, 1))
+        smoothed = np.maximum(matches, 1)
+        if missed.any():
+            smoothed = np.where(missed, np.ldexp(1.0, -missed.cumsum(0)), smoothed)
         mean_log = _sum(np.log(smoothed / np.maximum(grams, 1))) / np.maximum(_sum(present), 1)
         penalty = np.exp(np.minimum(1 - reference_length / np.maximum(length, 1), 0))
         defined = matches[0] > 0
@@ -205,7 +207,7 @@ class PooledF1(Formula):
 
 def _sum(values: NDArray[Any]) -> Any:
     """Add along the first axis in order. np.sum's order, and so its rounding, varies by shape."""
-    return values.cumsum(0)[-1]
+    return reduce(add, values, 0)
 
 
 def _ratio(numerator: Any, denominator: Any) -> Any:

@@ -23,6 +23,8 @@ _LOAD_FROM_A_STREAM = "json", "yaml", "pickle", "tomllib"  # Which may be a serv
 _WRITES = "write", "write_text", "writelines", "dump"
 _WRITING_MODE = re.compile("[wax][bt]?")
 _ATTRIBUTE = "LOAD_ATTR", "LOAD_METHOD"
+# The call, the look-up, or a default that is written out.
+_AFTER_A_NAME = "CALL", "PRECALL", "BINARY_", "STORE_SUBSCR", "LOAD_CONST"
 _PLUMBING = "PUSH_NULL", "EXTENDED_ARG"
 
 
@@ -96,9 +98,8 @@ def _read(code: CodeType, uses: Uses) -> None:
 
 def _constant_name(step: dis.Instruction, following: list[dis.Instruction]) -> str | None:
     """None for the start of a longer name, as in `"PROMPT_" + language`."""
-    is_joined = following[:1] and following[0].opname.startswith(("LOAD_FAST", "LOAD_DEREF"))
     is_text = step.opname == "LOAD_CONST" and isinstance(step.argval, str)
-    return step.argval if is_text and not is_joined and not step.argval.endswith("_") else None
+    return step.argval if is_text and following[0].opname.startswith(_AFTER_A_NAME) else None
 
 
 def is_users(module: str | None) -> bool:
