@@ -107,7 +107,7 @@ class LangSmithServer(Server):
             case "POST", ["runs", "query"]:
                 runs, cursor = _after(body.get("cursor"), self._runs_in(body["session"]), 100)
                 return 200, {"runs": runs, "cursors": {"next": cursor}}
-            case "POST", ["api", "v2", "datasets", _, "experiment-runs"]:
+            case "POST", [*_, "v2", "datasets", _, "experiment-runs"]:
                 return self._experiment_runs(body)
             case "GET", ["examples"]:
                 examples = _page(query, self._examples_as_of(query.get("as_of", [None])[0]))

@@ -84,11 +84,12 @@ def _require_project(project: str, client: Any) -> None:
 def _feedback_of(addresses: list[Address], columns: Columns) -> Iterator[_Feedback]:
     """A row with an error gets no error flag, which no later upload could take off."""
     for name, column in columns.items():
+        signature = column.spec.signature
         for row, (address, score) in enumerate(zip(addresses, column.scores.tolist(), strict=True)):
             sent = bool(score) if column.spec.best is True else round(score, _DECIMALS)
+            feedback = _Feedback(address, name, sent, column.comments.get(row), signature)
             error = column.errors.get(row)
-            said = (sent, column.comments.get(row)) if error is None else (None, error)
-            yield _Feedback(address, name, *said, column.spec.signature)
+            yield feedback if error is None else feedback._replace(score=None, comment=error)
 
 
 def _write_all(wanted: list[_Feedback], client: Any) -> None:

@@ -76,7 +76,7 @@ def clumping_of(strata: Ints, is_labelled: NDArray[np.bool_], examples: Ints) ->
     # How much more each row counts in the estimate than in the truth.
     excess = np.divide(is_labelled - rates, rates, out=np.zeros(len(rates)), where=rates > 0)
     by_example = np.bincount(examples, excess)
-    return max(float(by_example @ by_example / max(excess @ excess, _TINY)), 1.0)
+    return max(float(by_example @ by_example) / max(float(excess @ excess), _TINY), 1.0)
 
 
 def order_of_labels(sizes: Counts, spreads: Floats, labelled: Counts) -> Ints:
