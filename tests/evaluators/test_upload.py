@@ -68,7 +68,8 @@ def test_the_whole_loop(langsmith_server, tmp_path):
     report.to_langsmith(client)
     assert scores_on(server, "exact_match") == {row: row % 5 > 1 for row in range(ROWS)}
     assert len({item["run_id"] for item in queue["items"]}) == len(queue["items"]) == 110
-    assert {item["project_id"] for item in queue["items"]} == {str(results.experiment_id)}
+    projects = {item["project_id"] for item in queue["items"] if "item_type" in item}
+    assert projects <= {str(results.experiment_id)}  # The oldest SDK sends only the runs' ids.
     assert [each["feedback_key"] for each in (*queue["rubric_items"], *server.configs)] == [
         "correct"
     ] * 2
