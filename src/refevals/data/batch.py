@@ -40,11 +40,14 @@ class Batch:
     """The rows that had to be read. All others are plain text, and are scored as they are."""
     errors: dict[int, Exception]
     """Rows that could not be read. They stand in the lists as empty texts, which cost nothing."""
+    plain_texts: tuple[list[str], list[str]] | None = None
+    """The outputs and references before reading, if each row has one reference, which is text."""
     _tokens: dict[tuple[Split, Normalize], Tokens] = field(default_factory=dict)
 
     @classmethod
     def of(cls, table: "Table", reading: Reading) -> "Batch":
-        rows = reading.rows_to_read(table.outputs, table.references) if table.is_text else None
+        texts, unusual = table.plain_texts if reading.keeps_plain_text else (None, set())
+        rows = None if texts is None else reading.rows_to_read(*texts) | unusual
         pairs, errors = {}, {}
         for row in range(len(table)) if rows is None else sorted(rows):
             case = table.case(row)
@@ -52,16 +55,16 @@ class Batch:
                 pairs[row] = reading(case)
             except Exception as error:  # A user's selector can raise anything.
                 pairs[row], errors[row] = Pair("", [""], case, state=State.NO_ANSWER), error
-        if rows is None:
+        if texts is None:
             outputs = [pair.output for pair in pairs.values()]
             references = [each for pair in pairs.values() for each in pair.references]
             bounds = np.cumsum([0, *(len(pair.references) for pair in pairs.values())])
         else:
-            outputs, references = list(table.outputs), list(table.references)
+            outputs, references = map(list, texts)
             bounds = np.arange(len(table) + 1)
             for row, pair in pairs.items():
                 outputs[row], [references[row]] = pair.output, pair.references
-        return cls(table, outputs, references, bounds, pairs, errors)
+        return cls(table, outputs, references, bounds, pairs, errors, texts)
 
     def __len__(self) -> int:
         return len(self.outputs)

@@ -1,32 +1,49 @@
 """Which rows are the same example: ids, and fingerprints of references."""
 
 import hashlib
+import re
 from typing import Any
 
 from refevals._errors import InputError
 from refevals.data.case import is_missing
 from refevals.data.serialise import serialise, simplify
 
+_WHOLE_NUMBER = re.compile(r"(-?\d+)(?:\.0+)?")  # "7" and "7.0"
+
 
 def as_ids(values: list[Any], places: list[str] | None = None) -> list[str]:
     """Ids are text. A column with a gap makes floats of whole numbers, so 7.0 is "7"."""
+    if set(map(type, values)) <= {int, str} and "" not in values:
+        return _without_decimals(list(map(str, values)))
     ids = []
     for row, value in enumerate(map(simplify, values)):
         if is_missing(value) or value == "":
             place = places[row] if places else f"Row {row}"
             raise InputError(f"{place} has no id. Give every row one, or leave the ids out.")
         ids.append(str(int(value) if isinstance(value, float) and value.is_integer() else value))
-    return ids
+    return _without_decimals(ids)
+
+
+def _without_decimals(ids: list[str]) -> list[str]:
+    """Such a column is saved as "7.0". Beside "7.1", though, that is a number of another kind."""
+    if "." not in "".join(ids):
+        return ids
+    numbers = [found[1] for found in map(_WHOLE_NUMBER.fullmatch, ids) if found]
+    return numbers if len(numbers) == len(ids) else ids
 
 
 def require_same_references(
     ids: list[str], references: list[Any], places: list[str] | None = None
 ) -> None:
     """Rows with one id are repeats of one example, so they must have one reference."""
+    if len(set(ids)) == len(ids):
+        return
     first_rows: dict[str, int] = {}
     for row, example in enumerate(ids):
         first = first_rows.setdefault(example, row)
-        if first != row and fingerprint(references[first]) != fingerprint(references[row]):
+        if references[first] is not references[row] and fingerprint(
+            references[first]
+        ) != fingerprint(references[row]):
             both = f"{places[first]} and {places[row]}" if places else f"Rows {first} and {row}"
             raise InputError(
                 f"{both} have the id {example!r:.80} but different references. "

@@ -39,7 +39,7 @@ def table_of(
         'attributes must map names to columns, as in attributes={"topic": topics}.',
     )
     for name, values in ({} if attributes is None else attributes).items():
-        table.attributes[str(name)] = list(map(as_attribute, column(values, f"attribute {name!r}")))
+        table.attributes[str(name)] = as_attributes(column(values, f"attribute {name!r}"))
     if ids is not None:
         table.ids = as_ids(column(ids, "ids"))
         require_same_references(table.ids, table.references)
@@ -62,6 +62,11 @@ def as_list(values: Any, name: str) -> list[Any]:
             f"row, not {type(values).__name__}. For one row, put it in a list."
         )
     return list(values)
+
+
+def as_attributes(values: list[Any]) -> list[Any]:
+    is_plain = set(map(type, values)) <= {str, int, bool, type(None)}
+    return values if is_plain else list(map(as_attribute, values))
 
 
 def as_attribute(value: Any) -> Any:

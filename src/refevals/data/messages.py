@@ -17,6 +17,7 @@ Call = dict[str, Any]
 _CALL_KEYS = {"name", "args", "arguments", "id"}
 _CALL_LISTS = "tool_calls", "invalid_tool_calls"
 _ARGUMENT_DEPTH = 8
+_LARGEST_EXACT = 2**53
 
 
 class RawCall(NamedTuple):
@@ -261,4 +262,5 @@ def _tidy(value: Any, depth: int = _ARGUMENT_DEPTH, *, drops_nulls: bool = False
         return {key: _tidy(item, depth - 1, drops_nulls=drops_nulls) for key, item in items}
     if isinstance(value, list) and depth:
         return [_tidy(item, depth - 1, drops_nulls=drops_nulls) for item in value]
-    return int(value) if isinstance(value, float) and value.is_integer() else value
+    is_whole = isinstance(value, float) and value.is_integer() and abs(value) < _LARGEST_EXACT
+    return int(value) if is_whole else value

@@ -31,6 +31,8 @@ from refevals.text.reasoning import CLUES, without_reasoning
 
 Read = Literal["reply", "final", "raw"]
 
+_SEARCHED_AT_ONCE = 64  # So many texts stay in the processor's cache.
+
 NO_CALLS = "The reference has tool calls, and the output has none."
 _ENDLESS_OUTPUT = "The reasoning never ends, so there is no answer and it gets the worst score."
 _ENDLESS_REFERENCE = 'The reference has reasoning that never ends. Correct it, or use read="raw".'
@@ -92,9 +94,15 @@ class Reading:
         is_empty = isinstance(reference.core, list) and not reference.core
         return is_empty and str(key).rpartition(".")[2] == "tool_calls"
 
-    def rows_to_read(self, outputs: list[str], references: list[str]) -> set[int] | None:
-        """Of rows that are plain text, the only ones that reading could change. None for all."""
-        return None
+    @property
+    def keeps_plain_text(self) -> bool:
+        """Whether a row of plain texts is read as it is, unless `rows_to_read` names it."""
+        return False
+
+    def rows_to_read(self, outputs: list[str], references: list[str]) -> set[int]:
+        """Of rows that are plain text, the only ones that reading could change."""
+        citations = ("[", "【") if self.drops_citations else ()
+        return _rows_with(outputs, (*CLUES, *citations)) | _rows_with(references, CLUES)
 
     def with_citations(self) -> "Reading":
         return replace(self, drops_citations=False)
@@ -156,7 +164,7 @@ class TextReading(Reading):
     """Reads both sides as text. A reference that is a list of texts means alternatives."""
 
     def __call__(self, case: Case) -> Pair[str]:
-        return (self._keeps_plain_text and self._plain_pair(case)) or super().__call__(case)
+        return (self.keeps_plain_text and self._plain_pair(case)) or super().__call__(case)
 
     def _plain_pair(self, case: Case) -> Pair[str] | None:
         """A short way for the usual row: texts that reading would not change, bare or under one
@@ -181,15 +189,9 @@ class TextReading(Reading):
         return Pair(output, references, case) if references else None
 
     @cached_property
-    def _keeps_plain_text(self) -> bool:
+    def keeps_plain_text(self) -> bool:
         selects = (self.output_key, self.reference_key, self.output_pattern) != (None, None, None)
         return not selects and self.read != "final"
-
-    def rows_to_read(self, outputs: list[str], references: list[str]) -> set[int] | None:
-        if not self._keeps_plain_text:
-            return None
-        citations = ("[", "【") if self.drops_citations else ()
-        return _rows_with(outputs, (*CLUES, *citations)) | _rows_with(references, CLUES)
 
     def fill(self, pair: Pair[str], output: Opened, reference: Opened) -> None:
         if reference.main_calls or self.wants_no_calls(reference):
@@ -255,6 +257,13 @@ class PatternReading(TextReading):
         return text
 
 
+def bare_text(value: Any) -> str | None:
+    """A text within the limit, bare or under one key. No envelope has that form."""
+    if type(value) is dict and len(value) == 1:
+        [value] = value.values()
+    return value if type(value) is str and len(value) <= MAX_CHARACTERS else None
+
+
 def as_text(value: Any) -> str:
     if not isinstance(value, str):
         return serialise(value)
@@ -264,9 +273,14 @@ def as_text(value: Any) -> str:
 
 
 def _rows_with(texts: list[str], marks: tuple[str, ...]) -> set[int]:
-    everything = "".join(texts)  # One search of this shows that most marks are in no row.
-    used = (mark for mark in marks if mark[0] in everything and mark in everything)
-    return {row for mark in used for row in compress(count(), map(contains, texts, repeat(mark)))}
+    rows: set[int] = set()
+    for start in range(0, len(texts), _SEARCHED_AT_ONCE):
+        piece = texts[start : start + _SEARCHED_AT_ONCE]
+        joined = "".join(piece)  # One search of this shows that most marks are in no row.
+        for mark in marks:
+            if mark[0] in joined and mark in joined:
+                rows.update(compress(count(start), map(contains, piece, repeat(mark))))
+    return rows
 
 
 def _note_structures(pair: Pair[str], is_structure: dict[str, bool]) -> None:

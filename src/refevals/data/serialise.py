@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping, Set
 from decimal import Decimal
 from enum import Enum
 from fractions import Fraction
+from json.encoder import encode_basestring
 from pathlib import PurePath
 from typing import Any
 from uuid import UUID
@@ -75,6 +76,10 @@ def simplify(value: Any) -> Any:
 
 def serialise(value: Any) -> str:
     """JSON with sorted keys, non-ASCII kept and default separators."""
+    if type(value) is dict and len(value) == 1:  # The usual reference, as in {"answer": "Oslo"}.
+        [(key, text)] = value.items()
+        if type(key) is type(text) is str and len(key) + len(text) < MAX_CHARACTERS // 8:
+            return f"{{{encode_basestring(key)}: {encode_basestring(text)}}}"
     if is_small_json(value):
         return _encode(value)
     pieces, length = [], 0

@@ -4,19 +4,18 @@ from collections.abc import Callable, Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
-from operator import itemgetter
-from typing import Any
-
-import numpy as np
+from itertools import takewhile
+from operator import countOf, itemgetter
+from typing import Any, cast
 
 from refevals.data.batch import Batch
 from refevals.data.case import Case
-from refevals.data.reading import Reading
+from refevals.data.reading import Reading, bare_text
 from refevals.data.serialise import MAX_CHARACTERS
-from refevals.text.compiled.blocks import Integers, offsets
 
 # Long texts make for chunks of fewer rows, so that a chunk's memory stays bounded.
 _CHARACTERS_PER_ROW = 1_000
+_MEASURED_AT_ONCE = 256  # So many texts stay in the processor's cache.
 
 
 @dataclass(eq=False)
@@ -111,27 +110,52 @@ class Table:
     @property
     def is_text(self) -> bool:
         """Whether every output and every reference is a string within the size limit."""
-        return self._text_lengths is not None
+        return self._text_size is not None
+
+    @cached_property
+    def plain_texts(self) -> tuple[tuple[list[str], list[str]] | None, set[int]]:
+        """Both sides as texts, if the references are bare or under one key, as LangSmith has them.
+
+        Then come the rows whose output is no such text, and which stand in the list as "".
+        """
+        if self.is_text:
+            return (self.outputs, self.references), set()
+        references = [*takewhile(lambda text: text is not None, map(bare_text, self.references))]
+        if len(references) < len(self):
+            return None, set()
+        outputs = list(map(bare_text, self.outputs))
+        unusual = {row for row, text in enumerate(outputs) if text is None}
+        return ([text or "" for text in outputs], cast(list[str], references)), unusual
 
     @cached_property
     def characters(self) -> int:
         """The size of the outputs and references together, which is rough unless they are text."""
-        if self._text_lengths is None:
-            return sum(map(_rough_length, self.outputs + self.references))
-        return int(self._text_lengths.sum())
+        if self._text_size is not None:
+            return self._text_size
+        texts, unusual = self.plain_texts
+        if texts and not unusual:
+            return sum(sum(map(len, side)) for side in texts)
+        return _rough_length([*self.outputs, *self.references], depth=3)
 
     @cached_property
-    def _text_lengths(self) -> Integers | None:
+    def _text_size(self) -> int | None:
         """Taken only once, because each pass over the texts is felt in a fast batch."""
-        if {*map(type, self.outputs), *map(type, self.references)} != {str}:
-            return None
-        ends = np.stack([offsets(self.outputs), offsets(self.references)])
-        lengths: Integers = ends[:, 1:] - ends[:, :-1]
-        return lengths if lengths.max() <= MAX_CHARACTERS else None
+        size = 0
+        for side in self.outputs, self.references:
+            for start in range(0, len(side), _MEASURED_AT_ONCE):
+                piece = side[start : start + _MEASURED_AT_ONCE]
+                if countOf(map(type, piece), str) < len(piece):
+                    return None
+                size += (length := sum(map(len, piece)))
+                if length > MAX_CHARACTERS and max(map(len, piece)) > MAX_CHARACTERS:
+                    return None
+        return size if self.outputs else None
 
 
-def _rough_length(value: Any, depth: int = 2) -> int:
-    if isinstance(value, dict | list) and depth:
-        items = value.values() if isinstance(value, dict) else value
-        return sum(_rough_length(item, depth - 1) for item in items)
-    return len(value) if isinstance(value, str) else 0
+def _rough_length(value: Any, depth: int) -> int:
+    if not (depth and isinstance(value, dict | list)):
+        return 0
+    items = value.values() if isinstance(value, dict) else value
+    return sum(
+        [len(each) if type(each) is str else _rough_length(each, depth - 1) for each in items]
+    )

@@ -10,7 +10,8 @@ from typing import Any
 from refevals.data.case import Case
 from refevals.data.envelopes import find_question
 from refevals.data.identity import fingerprint
-from refevals.data.reading import Reading, TextReading
+from refevals.data.reading import Reading, TextReading, bare_text
+from refevals.data.secret_attributes import without_secrets
 from refevals.data.selection import Selector
 from refevals.data.table import Table
 
@@ -18,9 +19,13 @@ from refevals.data.table import Table
 def transcribe(table: Table, reading: Reading) -> Table:
     """The same rows, as the texts that a reading finds. An output that has none is None."""
     batch = table.read(reading)
-    outputs, references = list(table.outputs), list(table.references)
+    outputs, references = map(list, batch.plain_texts or (table.outputs, table.references))
     whole_outputs: list[str | None] = [None] * len(table)
     fingerprints: list[str | None] = [None] * len(table)
+    if batch.plain_texts and not table.is_text:
+        fingerprints = [
+            None if type(each) is str else fingerprint(each) for each in table.references
+        ]
     for row, pair in batch.pairs.items():
         given = pair.case.reference_outputs
         if row in batch.errors:  # One side is often readable, and helps to find the row.
@@ -55,7 +60,9 @@ def join_transcripts(table: Table, parts: Sequence[Table]) -> Table:
     joined: dict[str, Any] = {
         name: reduce(iadd, (getattr(part, name) for part in parts), []) for name in names
     }
-    return replace(table, **joined, runs=None, examples=None)
+    return replace(
+        table, **joined, attributes=without_secrets(table.attributes), runs=None, examples=None
+    )
 
 
 def shown_text(value: Any) -> str:
@@ -74,6 +81,8 @@ def _readable(value: Any, selector: Selector) -> str | None:
 
 
 def _question(inputs: Any) -> str | None:
+    if (text := bare_text(inputs)) is not None:
+        return text
     try:
         return find_question(inputs)
     except ValueError:  # Circular inputs matter only to a metric that reads the question.

@@ -1,9 +1,10 @@
 """From a file's rows to a Table."""
 
 from collections.abc import Iterable, Iterator
+from operator import is_not
 from typing import Any
 
-from refevals._errors import require, warn
+from refevals._errors import InputError, require, warn
 from refevals.data.files.cells import (
     STRUCTURE,
     alternatives,
@@ -19,8 +20,8 @@ from refevals.data.files.file_options import FileOptions
 from refevals.data.files.formats import naming, read_records
 from refevals.data.files.records import Records
 from refevals.data.files.source import Source
-from refevals.data.identity import as_ids, identifies_examples, require_same_references
-from refevals.data.lists import as_attribute
+from refevals.data.identity import as_ids, require_same_references
+from refevals.data.lists import as_attributes
 from refevals.data.selection import MissingKeyError
 from refevals.data.table import Table
 
@@ -66,9 +67,9 @@ class _Conversion:
     def _values(self, field: Field, outcome: str = "They are left empty.") -> list[Any]:
         """A path that some rows lack is None in those. One that all rows lack is a mistake."""
         found = values(self._records, field, self._options)
-        missing = [row for row, value in enumerate(found) if isinstance(value, MissingKeyError)]
-        if not missing:
+        if not field.path or MissingKeyError not in set(map(type, found)):
             return found
+        missing = [row for row, value in enumerate(found) if isinstance(value, MissingKeyError)]
         first = f"{self._records.places[missing[0]]}: {found[missing[0]]}"
         require(len(missing) < sum(value is not None for value in found), first)
         self._notes.append(f"Rows that lack {field}: {len(missing):,}. {outcome} {first}")
@@ -76,13 +77,12 @@ class _Conversion:
 
     def _scored_values(self, field: Field, outcome: str) -> list[Any]:
         found = self._values(field, outcome)
-        if not (field.parts or field.path):
-            cells = zip(self._records.column(field.name), found, strict=True)
-            if count := sum(cell is not value for cell, value in cells):
-                self._notes.append(
-                    f"Cells of {field} that were read as lists or objects: {count:,}. "
-                    "To score them as text, pass --plain-cells."
-                )
+        cells = [] if field.parts or field.path else self._records.column(field.name)
+        if count := sum(map(is_not, cells, found)):
+            self._notes.append(
+                f"Cells of {field} that were read as lists or objects: {count:,}. "
+                "To score them as text, pass --plain-cells."
+            )
         return found
 
     def _outputs(self, field: Field) -> list[Any]:
@@ -110,8 +110,12 @@ class _Conversion:
                 column = self._as_class_names(field, column, outputs)
             columns.append(column)
         separator = self._options.reference_separator
-        rows = (alternatives(list(row)) for row in zip(*columns, strict=True))
-        return [split_alternatives(row, separator) for row in rows]
+        rows = (
+            columns[0]
+            if len(columns) == 1
+            else [*map(alternatives, map(list, zip(*columns, strict=True)))]
+        )
+        return [split_alternatives(row, separator) for row in rows] if separator else rows
 
     def _values_of(self, fields: list[Field]) -> list[Any]:
         return [v for field in fields for v in values(self._records, field, self._options)]
@@ -159,9 +163,13 @@ class _Conversion:
         is_one_side = not (self._layout.output and self._layout.references)
         if is_one_side:  # The join sees to repeated ids.
             return as_ids(given, self._records.places)
-        if self._options.id_key or identifies_examples(given, references):
+        try:
             ids = as_ids(given, self._records.places)
             require_same_references(ids, references, self._records.places)
+        except InputError:
+            if self._options.id_key:
+                raise
+        else:
             return ids
         self._notes.append(
             f"{field} gives no ids, because some row has none or two rows with one id have "
@@ -181,7 +189,7 @@ class _Conversion:
         columns = dict(self._other_columns(used))
         columns |= {name: self._values(field) for name, field in asked.items()}
         return {
-            name: [None if is_blank(cell) else as_attribute(cell) for cell in cells]
+            name: as_attributes([None if is_blank(cell) else cell for cell in cells])
             for name, cells in columns.items()
         }
 

@@ -8,6 +8,7 @@ from itertools import islice
 
 from refevals._errors import InputError, warn
 from refevals.data.files.file_options import FileOptions, TsvStyle
+from refevals.data.files.formula_guard import is_ours, unguarded
 from refevals.data.files.names import header_merit
 from refevals.data.files.records import HEADER_SEARCH_ROWS, Records
 from refevals.data.files.source import MAX_BYTES, Source
@@ -25,6 +26,10 @@ def read_delimited(source: Source, options: FileOptions) -> Records:
         rows = _parse(lines, start, delimiter)
     records = Records.below(next(rows)[1], rows)
     records.delimiter = delimiter
+    if is_ours(records.header):
+        records.rows = [list(map(unguarded, cells)) for cells in records.rows]
+    if len(records.rows) < len(lines) - start - 1:
+        _warn_of_joined_lines(source, records, delimiter)
     return records
 
 
@@ -62,6 +67,25 @@ def _parse(lines: list[str], start: int, delimiter: str) -> Iterator[Line]:
             f"Line {number} has a broken quotation ({error}). Put the whole cell in double "
             "quotes, and double any quote inside it."
         ) from None
+
+
+def _warn_of_joined_lines(source: Source, records: Records, delimiter: str) -> None:
+    """A stray quotation mark opens a cell that only another, some rows below, closes."""
+    # Prose has a space after its commas, and a row has none.
+    between_cells, width = re.compile(rf"{re.escape(delimiter)}(?! )"), len(records.header)
+    for cells, place in zip(records.rows, records.places, strict=True):
+        for column, cell in enumerate(cells):
+            if "\n" not in cell or delimiter not in cell:
+                continue
+            counts = [len(between_cells.findall(line)) for line in re.split("\n+", cell)]
+            counts[0] += column  # The cells before this one are on its first line too.
+            if set(counts[:-1]) == {width - 1} and counts[-1] == column:
+                warn(
+                    f"{source.path}: {place} has a cell of {len(counts):,} lines that look like "
+                    f"rows: {cell!r:.80}. If a stray quotation mark joined them, put its cell in "
+                    "double quotes, and double the mark."
+                )
+                return
 
 
 def _tsv_style(source: Source, lines: list[str], start: int) -> TsvStyle:

@@ -2,7 +2,8 @@
 
 import json
 import re
-from collections.abc import Iterator
+from itertools import chain
+from operator import itemgetter
 from typing import Any
 
 from refevals._errors import InputError, require
@@ -20,36 +21,54 @@ _NEXT_VALUE = re.compile(r"[^\s\ufeff]")
 def read_json(source: Source, options: FileOptions, *, one_side: bool) -> Records:
     """A file of `one_side` has only outputs or only references, so its rows need no names."""
     by_line = source.suffix in LINE_SUFFIXES
-    values = list(_values(source.text.replace("\r\n", "\n").replace("\r", "\n"), by_line))
-    if (
-        len(values) == 1
-        and (items := _rows_in(values[0][1], options, by_line, one_side)) is not None
-    ):
-        values = [(f"Item {number}", item) for number, item in enumerate(items, 1)]
-    require(values, "It has no rows.")
-    places, rows = [place for place, _ in values], [row for _, row in values]
-    if one_side and not any(isinstance(row, dict) for row in rows):
+    text = source.text
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    places, rows = _a_value_a_line(text) or _values(text, by_line)
+    if len(rows) == 1 and (items := _rows_in(rows[0], options, by_line, one_side)) is not None:
+        places, rows = [f"Item {number}" for number in range(1, len(items) + 1)], items
+    require(rows, "It has no rows.")
+    kinds = set(map(type, rows))
+    if one_side and dict not in kinds:
         return Records(["text"], [[row] for row in rows], places, has_cells=False)
-    for place, row in values:
-        require(isinstance(row, dict), f"{place} is not a JSON object with named fields.")
-    rows = _spelled_alike(rows)
-    header = list(dict.fromkeys(key for row in rows for key in row))
+    if kinds != {dict}:
+        place = next(at for at, row in zip(places, rows, strict=True) if type(row) is not dict)
+        raise InputError(f"{place} is not a JSON object with named fields.")
+    rows, header = _spelled_alike(rows)
     require_within_limit(len(rows) * len(header) * 8)  # Each row may have fields of its own.
-    cells: list[Any] = [[row.get(name, ABSENT) for name in header] for row in rows]
+    cells: list[Any]
+    if len(header) > 1 and set(map(len, rows)) == {len(header)}:
+        cells = list(map(itemgetter(*header), rows))
+    else:
+        cells = [[row.get(name, ABSENT) for name in header] for row in rows]
     return Records(header, cells, places, has_cells=False)
 
 
-def _spelled_alike(rows: list[dict[str, Any]]) -> list[dict[str, Any]]:
+def _spelled_alike(rows: list[dict[str, Any]]) -> tuple[list[dict[str, Any]], list[str]]:
     """A field is one column however each row spells it, unless a row has two spellings of it."""
-    plain = {key: plain_name(key) for key in dict.fromkeys(key for row in rows for key in row)}
+    plain = {key: plain_name(key) for key in dict.fromkeys(chain.from_iterable(rows))}
     first = {name: key for key, name in reversed(plain.items())}
     if len(first) == len(plain) or any(len({*map(plain.get, row)}) < len(row) for row in rows):
-        return rows
-    return [{first[plain[key]]: value for key, value in row.items()} for row in rows]
+        return rows, list(plain)
+    respelt = [{first[plain[key]]: value for key, value in row.items()} for row in rows]
+    return respelt, [key for key, name in plain.items() if first[name] == key]
 
 
-def _values(text: str, by_line: bool) -> Iterator[tuple[str, Any]]:
+def _a_value_a_line(text: str) -> tuple[list[str], list[Any]] | None:
+    """A clean file of JSON Lines is parsed as one array, which is much the faster way."""
+    lines = text.rstrip()
+    try:
+        values = json.loads("[" + lines.replace("\n", ",\n") + "]")
+    except (ValueError, RecursionError):
+        return None
+    if len(values) != lines.count("\n") + 1:
+        return None
+    return [f"Line {number}" for number in range(1, len(values) + 1)], values
+
+
+def _values(text: str, by_line: bool) -> tuple[list[str], list[Any]]:
     decoder, end, line = json.JSONDecoder(), 0, 1
+    places, values = [], []
     while found := _NEXT_VALUE.search(text, end):
         line += text.count("\n", end, found.start())
         try:
@@ -59,8 +78,10 @@ def _values(text: str, by_line: bool) -> Iterator[tuple[str, Any]]:
             broken = line if by_line or end else getattr(error, "lineno", line)
             problem = getattr(error, "msg", "too deep or too large")
             raise InputError(f"Line {broken} is not valid JSON ({problem}). Correct it.") from None
-        yield f"Line {line}", value
+        places.append(f"Line {line}")
+        values.append(value)
         line += text.count("\n", found.start(), end)
+    return places, values
 
 
 def _rows_in(document: Any, options: FileOptions, by_line: bool, one_side: bool) -> Any:

@@ -8,7 +8,6 @@ from refevals.data.case import NO_REFERENCE, Pair, is_missing
 from refevals.data.envelopes import Envelope, as_envelope
 from refevals.data.faults import NoAnswerError, require_a_reply
 from refevals.data.opener import Opened, open_value
-from refevals.data.opener import names as names
 from refevals.data.reading import Reading, as_text
 from refevals.data.serialise import MAX_DEPTH, TOO_DEEP, TooLargeError
 from refevals.data.shapes import Ending

@@ -6,13 +6,13 @@ from typing import Any
 
 from refevals._errors import InputError
 from refevals.data.case import NO_REFERENCE, Case, Pair, is_missing
-from refevals.data.envelopes import Envelope, looks_like_envelope
+from refevals.data.envelopes import Envelope, as_envelope, looks_like_envelope
 from refevals.data.faults import NoAnswerError, calls_made, require_readable
 from refevals.data.messages import Call
 from refevals.data.opener import Opened, answer_key, names, only_one
 from refevals.data.reading import NO_CALLS, as_text
-from refevals.data.serialise import simplify
-from refevals.data.shapes import ANSWER_NAMES, Ending
+from refevals.data.serialise import is_small_json, simplify
+from refevals.data.shapes import ANSWER_NAMES, CALL, Ending
 from refevals.data.structured.json_values import as_plain, join_path, leaves
 from refevals.data.structured.layers import (
     LayeredReading,
@@ -27,6 +27,7 @@ from refevals.text.reasoning import without_reasoning
 
 # "parsed" is where LangChain's with_structured_output(include_raw=True) puts the object.
 _WRAPPER_NAMES = ANSWER_NAMES | {"structured_response", "parsed"}
+_NOT_IN_A_RECORD = _WRAPPER_NAMES | {"tool_calls", "function", *CALL.paths}
 _MESSAGE_KEYS = frozenset(
     {"role", "type", "content", "id", "name", "tool_calls", "invalid_tool_calls", "function_call"}
     | {"additional_kwargs", "response_metadata", "usage_metadata", "example", "refusal", "audio"}
@@ -111,6 +112,17 @@ class StructureReading(LayeredReading):
 
 @dataclass(frozen=True, kw_only=True)
 class FieldsReading(StructureReading):
+    def __call__(self, case: Case) -> Pair[Any]:
+        """A short way for the usual row: two plain records, which opening would not change."""
+        output, reference = case.outputs, case.reference_outputs
+        selects = self.output_key is not None or self.reference_key is not None
+        are_records = not selects and _is_record(output) and _is_record(reference)
+        if not are_records or output.keys().isdisjoint(reference):
+            return super().__call__(case)
+        if self.drops_citations:
+            output = _without_citations(output, reference)
+        return Pair(output, [reference], case)
+
     def wrapper_key(self, value: dict[Any, Any], reference: Opened | None) -> Any:
         key = only_one(value.keys() & _WRAPPER_NAMES)
         if key is None:
@@ -188,6 +200,12 @@ def find_list(text: str) -> Found | None:
     if items := python_list(text):
         return Found(items, None, stands_alone=True)
     return found if found.stands_alone or '"' in text else None
+
+
+def _is_record(value: Any) -> bool:
+    if type(value) is not dict or len(value) < 2 or not _NOT_IN_A_RECORD.isdisjoint(value):
+        return False
+    return is_small_json(value) and as_envelope(value) is None
 
 
 def _says_nothing(reference: Opened) -> bool:

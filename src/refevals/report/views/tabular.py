@@ -4,16 +4,14 @@ import csv
 import io
 import json
 import math
-import re
 from typing import TYPE_CHECKING, Any
 
 from refevals._errors import RefevalsError
+from refevals.data.files.formula_guard import guarded
 from refevals.report.views.view import printable
 
 if TYPE_CHECKING:
     from pandas import DataFrame
-
-_FORMULA = re.compile(r"[\t\r\n]|\s*[-+=@－＋＝＠](?![0-9]*\.?[0-9]+\Z)|\s*[=@＝＠]")
 
 
 def to_csv(columns: dict[str, Any]) -> str:
@@ -31,8 +29,7 @@ def _cell(value: Any) -> Any:
         value = json.dumps(value, ensure_ascii=False)
     if not isinstance(value, str):
         return value
-    # A spreadsheet would run a cell that begins like a formula, unless an apostrophe leads it.
-    return "'" * bool(_FORMULA.match(value)) + printable(value, keep="\t\n")
+    return printable(guarded(value.replace("\r\n", "\n")), keep="\t\n")
 
 
 def to_pandas(columns: dict[str, Any], index: Any) -> "DataFrame":

@@ -69,7 +69,7 @@ def _stored(value: Any) -> Any:
         value = json.dumps(value, ensure_ascii=False)
     if not isinstance(value, str):
         return value
-    text = _NOT_IN_XML.sub("\ufffd", printable(value, keep="\t\n"))
+    text = _NOT_IN_XML.sub("\ufffd", printable(value.replace("\r\n", "\n"), keep="\t\n"))
     return _ESCAPE.sub("_x005F_", text) or None
 
 
