@@ -63,10 +63,7 @@ def webkit():
     options.binary_location = _program("MiniBrowser", *glob("/usr/lib/*/webkit2gtk-*/MiniBrowser"))
     options.add_argument("--automation")
     path = _program("WebKitWebDriver")
-    command = [
-        _program("Xvfb"),
-        *["-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "1400x1000x24"],
-    ]
+    command = [_program("Xvfb"), *_SCREEN]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as screen:
         try:
             display = {"DISPLAY": f":{screen.stdout.readline().strip()}"}

@@ -1,17 +1,23 @@
 """What the views say, in a terminal, in Markdown and in a notebook."""
 
+import json
 import pickle
 import unicodedata
+from pathlib import Path
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import refevals
-from refevals import MetricSuite, Report, compare, rank
+from refevals import Calibration, MetricSuite, Report, compare, rank
+from refevals.report.report import contents
 from refevals.report.views.excerpts import as_text, excerpts
 from refevals.report.views.listing import Output
+from refevals.report.views.word_marks import differing
+from tests.report.views.samples import calling
 
+STORED = Path(__file__).parents[2] / "fixtures" / "stored"
 EXACT = MetricSuite([refevals.exact_match])
 
 
@@ -82,10 +88,82 @@ def test_the_reference_shown_scored_best_also_after_loading(
         assert f"| {references[1]} (best of 2) |" in each.to_markdown()
 
 
-def test_a_recipe_that_cannot_be_followed_still_shows(tmp_path):
+def test_where_no_reference_won_the_most_similar_is_shown(tmp_path):
     EXACT.evaluate(["abc"], [["z", "abd"]]).save(path := tmp_path / "report.json")
-    path.write_text(path.read_text().replace('"normalize"', '"a_later_option"'))
     assert "abd (best of 2)" in str(Report.load(path))
+
+
+@pytest.mark.parametrize("path", sorted(STORED.glob("*.json")), ids=lambda path: path.name)
+def test_what_every_release_stored_can_be_shown(path):
+    kind = json.loads(path.read_text(encoding="utf-8"))["format"]
+    result = (Calibration if "calibration" in kind else Report).load(path)
+    for view in every_view(result):
+        assert ("Disagreements" if "calibration" in kind else "Scores of") in view
+
+
+def test_an_older_report_names_its_wrong_fields_and_marks_no_others():
+    counts = {"a": 1, "b": 0, "c": [0, 0, 1]}
+    report = MetricSuite([refevals.field_f1]).evaluate([{"a": "X", "b": 1}], [{"a": "x", "b": 2}])
+    contents(report)[1]["field_f1"].details[0] = counts
+    assert "(wrong: b; missing: c)" in report.to_markdown()
+    assert "<del>" not in report.to_html().partition('id="rows"')[2]
+
+
+def test_the_terminal_and_markdown_say_why_a_row_failed(monkeypatch):
+    monkeypatch.setenv("COLUMNS", "400")
+    cases = {
+        "(wrong: b)": (refevals.field_f1, {"a": [1], "b": 1}, {"a": [1], "b": 2}),
+        '{"a": 1, "b": {"c": 1}}': (refevals.field_f1, {"a": 1, "b": {"c": 1}}, {"a": 1}),
+        "(extra: drop; missing: get)": (refevals.tool_call_match, calling("drop"), calling("get")),
+        "U+200B": (refevals.exact_match, "Par\u200bis", "Paris"),
+        "(The output is empty.)": (refevals.exact_match, "", "Paris"),
+    }
+    for reason, (evaluator, output, reference) in cases.items():
+        report = MetricSuite([evaluator]).evaluate([output], [reference])
+        assert reason in str(report)
+        assert reason in report.to_markdown()
+
+
+def test_every_view_has_the_repeats_and_the_replies_that_were_cut_off():
+    cut = {"role": "assistant", "content": "Let me", "stop_reason": "max_tokens"}
+    report = EXACT.evaluate(
+        [cut, "a"] + ["a", "b"] * 11, ["a"] * 24, ids=[n // 2 for n in range(24)]
+    )
+    for view in every_view(report):
+        for part in "pass^k", "majority", "pass only sometimes", "cut off the reply on 1 row":
+            assert part in view
+    assert ["first 10 of 12 lines" in view for view in every_view(report)] == [True] * 3 + [False]
+
+
+def test_a_slice_with_only_errors_comes_first():
+    report = EXACT.evaluate([*"abab"], ["a", "a", None, None], attributes={"t": [*"xxyy"]})
+    for result in report.by("t"), compare(report, report).by("t"):
+        assert all(every_view(result))
+        assert result.to_markdown().index("| y |") < result.to_markdown().index("| x |")
+
+
+@settings(max_examples=40, deadline=None, derandomize=True)
+@given(
+    st.lists(
+        st.tuples(
+            st.sampled_from(["ab ", "中", "c", "d e "]),
+            st.integers(0, 3_000),
+            st.sampled_from(["both", "ours", "theirs"]),
+        ),
+        max_size=6,
+    )
+)
+def test_long_texts_are_the_same_outside_their_marks(stretches):
+    texts = [
+        "".join(unit * times for unit, times, side in stretches if side != other)
+        for other in ("theirs", "ours")
+    ]
+    rests = []
+    for text, spans in zip(texts, differing(*texts, is_forgiven=True), strict=True):
+        for start, stop in reversed(spans):
+            text = text[:start] + text[stop:]
+        rests.append("".join(text.split()))
+    assert rests[0] == rests[1]
 
 
 @pytest.mark.parametrize("filler", ["and so on ", "如此等等，"])

@@ -149,7 +149,7 @@ def _overviews(pairing: Pairing, contrasts: Contrasts) -> Overviews:
         return {value: set(side.examples[rows].tolist()) for value, rows in groups.items()}
 
     def changes(attribute: str, values: Sequence[Any]) -> list[dict[str, float | None]]:
-        parts = pairing.by(attribute)
+        parts = pairing.by(attribute, set(values))
         return [{name: delta(name, parts.get(value)) for name in contrasts} for value in values]
 
     def delta(metric: str, part: Pairing | None) -> float | None:

@@ -5,7 +5,18 @@ const { noun, step, directions, values } = data;
 const [kinds, selections] = [new Map(data.kinds), new Map(data.selections)];
 const [table, form, more, chip] = ["rows", "controls", "more", "selection"].map(byId);
 const buttons = [...table.querySelectorAll("[data-sort]")];
-const rows = [...table.tBodies, ...byId("further").content.children].map((node, at) => ({ node, at }));
+const further = byId("further").textContent;
+const parser = document.createElement("template");
+const rows = [...table.tBodies, ...further.split(/(?=<tbody)/).filter((html) => html.trim())].map((source, at) => ({
+  at,
+  get node() {
+    if (typeof source === "string") {
+      parser.innerHTML = source;
+      source = parser.content.firstElementChild;
+    }
+    return source;
+  },
+}));
 const everything = {
   held: rows.map((row) => row.at),
   total: data.total,
@@ -79,9 +90,12 @@ function show() {
   choose();
   for (const body of [...table.tBodies]) body.remove();
   showMore();
+  // The defaults are set too, since WebKit returns to them on Back.
   if (byId("filter").value !== state.text) byId("filter").value = state.text;
+  byId("filter").defaultValue = state.text;
+  for (const option of byId("kind").options) option.defaultSelected = option.value === state.kind;
   byId("kind").value = state.kind;
-  byId("messages").checked = Boolean(state.messages);
+  byId("messages").checked = byId("messages").defaultChecked = Boolean(state.messages);
   chip.hidden = !selections.has(state.rows);
   chip.firstChild.textContent = state.rows;
   for (const link of document.querySelectorAll(".grid [aria-current]")) link.removeAttribute("aria-current");
@@ -155,6 +169,6 @@ more.addEventListener("click", () => {
 addEventListener("hashchange", restore);
 addEventListener("pageshow", (event) => event.persisted && restore());
 
-byId("messages").parentNode.hidden = !(table.querySelector(".message") ?? byId("further").content.querySelector(".message"));
+byId("messages").parentNode.hidden = !table.querySelector(".message") && !further.includes('<bdi class="message"');
 restore();
 if (state.rows || state.kind || state.text) byId("listing").scrollIntoView();
