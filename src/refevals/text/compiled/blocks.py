@@ -2,7 +2,7 @@
 
 import struct
 from collections.abc import Sequence
-from itertools import chain, pairwise
+from itertools import accumulate, chain, pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -57,15 +57,14 @@ def lay_out(texts: Sequence[str]) -> tuple[Characters, Integers]:
 
 def offsets(items: Sequence[Sequence[Any]]) -> Integers:
     """Where each item starts if they are laid end to end, and where the last one ends."""
-    lengths = struct.pack(f"{len(items) + 1}q", 0, *map(len, items))  # Quicker than np.fromiter.
-    return np.add.accumulate(np.frombuffer(lengths, np.int64))
+    # np.fromiter is slower, and np.cumsum would hand the GIL to another thread and wait for it.
+    ends = np.zeros(len(items) + 1, np.int64)
+    struct.pack_into(f"{len(items)}q", ends.data, ends.itemsize, *accumulate(map(len, items)))
+    return ends
 
 
 def split(
     characters: Characters, starts: Integers, bounds: Integers, table: Characters
 ) -> Block | None:
-    symbols = np.empty(len(characters), np.uint32)
-    if not kernel("split")(characters, starts, bounds, table, symbols):
-        return None
-    # The copy is smaller, and the next block can use the same memory for its work.
-    return Block(symbols[: starts[-1]].copy(), starts, bounds)
+    is_regular, symbols = kernel("split")(characters, starts, bounds, table)
+    return Block(symbols, starts, bounds) if is_regular else None

@@ -70,12 +70,13 @@ def _are_equal(characters: Array, table: Array, span: int, other: int) -> bool:
 
 @kernel
 def split(
-    characters: CodePoints, starts: Offsets, bounds: Offsets, table: Symbols, symbols: Symbols
-) -> bool:
-    """Fill in the symbols, and make `starts` count tokens where it counted characters.
+    characters: CodePoints, starts: Offsets, bounds: Offsets, table: Symbols
+) -> tuple[bool, Array]:
+    """Give the symbols, and make `starts` count tokens where it counted characters.
 
-    Gives False, with its work unfinished, if it meets an irregular character.
+    Gives False beside them, with its work unfinished, if it meets an irregular character.
     """
+    symbols = np.empty(len(characters), np.uint32)
     longest = longest_row(starts, bounds)
     keys, spans = np.empty(longest + 1, np.int64), np.empty(longest + 1, np.int64)
     firsts = np.empty(table_size(longest), np.uint32)
@@ -88,7 +89,7 @@ def split(
             starts[text + 1], begin = written + count, end
             bits |= found
         if bits & IRREGULAR:
-            return False
+            return False, symbols
 
         longest_exact = _LONGEST_EXACT if bits >> SHIFT < 128 else 1
         size = table_size(count)
@@ -109,4 +110,5 @@ def split(
             firsts[slot] = symbols[unsigned(written) + token] = first
             token += ONE
         written += count
-    return True
+    # The copy is smaller, and the next block can use the same memory for its work.
+    return True, symbols[:written].copy()
