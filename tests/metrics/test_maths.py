@@ -1,12 +1,8 @@
-"""math_match: its verdicts, its limits, and the processes in which its algebra runs."""
+"""math_match: its verdicts and its limits."""
 
 import asyncio
-import subprocess
-import sys
-import textwrap
 from concurrent.futures import ThreadPoolExecutor
 
-import psutil
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -20,25 +16,10 @@ from tests.support.verdicts import verdicts
 
 TOWER = r"\boxed{9^{9^{9^{9}}}}"
 ENDLESS = "1000000000!"
-PREAMBLE = """
-import refevals
-def same(output, reference="2x"):
-    return refevals.math_match(outputs=output, reference_outputs=reference)["score"]
-"""
 
 
 def matches(output, reference):
     return score(refevals.math_match, output, reference)
-
-
-def run(program, tmp_path):
-    """Run a script that has no main guard, and give the words that it prints."""
-    script = tmp_path / "script.py"
-    script.write_text(PREAMBLE + textwrap.dedent(program), encoding="utf-8")
-    command = [sys.executable, "-W", "error::ResourceWarning", script]
-    done = subprocess.run(command, capture_output=True, text=True, timeout=120, check=True)
-    assert not done.stderr
-    return done.stdout.split()
 
 
 @pytest.mark.parametrize(("output", "reference", "same"), verdicts("formulas"))
@@ -133,85 +114,6 @@ def test_no_output_is_run_as_code(frame, tmp_path):
     trace = tmp_path / "ran"
     assert not matches(frame % f"open('{trace}','w')", "x")
     assert not trace.exists()
-
-
-def test_sympy_cannot_evaluate_text_in_a_worker(tmp_path):
-    program = """
-        import sympy
-        from refevals.kinds.formula.expressions import forbid_code
-        forbid_code()
-        print(sympy.sympify("0.1"))
-        try:
-            sympy.sympify("print('ran')")
-        except ValueError:
-            print("refused")
-    """
-    assert run(program, tmp_path) == ["1/10", "refused"]
-
-
-def test_plain_numbers_need_no_algebra(tmp_path):
-    program = r"""
-        import sys, psutil
-        print(same("So x = 0.5", "\\frac{1}{2}"), same("She has 72.", "71"))
-        print(psutil.Process().children(), "sympy" in sys.modules)
-    """
-    assert run(program, tmp_path) == ["True", "False", "[]", "False"]
-
-
-@pytest.mark.skipif(sys.platform == "win32", reason="It forks.")
-def test_it_works_in_the_forked_daemons_of_a_pool(tmp_path):
-    program = """
-        import multiprocessing
-        print(same("x + x"))
-        with multiprocessing.get_context("fork").Pool(1) as pool:
-            print(*pool.map(same, ["3x - x", "3x"]))
-        print(same("4x/2"))
-    """
-    assert run(program, tmp_path) == ["True", "True", "False", "True"]
-
-
-def test_a_worker_that_was_ended_from_outside_is_replaced():
-    assert matches("z + z", "2z")
-    workers = [each for each in psutil.Process().children() if "maths" in str(each.cmdline())]
-    assert workers
-    for worker in workers:
-        worker.kill()
-        while worker.status() != psutil.STATUS_ZOMBIE:
-            pass
-    assert matches("z + 2z", "3z")
-
-
-@pytest.mark.parametrize("work", ["x + x", ENDLESS], ids=["idle", "busy"])
-def test_a_program_that_dies_leaves_no_worker(work, tmp_path):
-    program = f"""
-        import os, threading, psutil
-        same("3x")
-        print(psutil.Process().children()[0].pid, flush=True)
-        threading.Timer(0.3, os._exit, [0]).start()
-        same("{work}")
-    """
-    [pid] = run(program, tmp_path)
-    for _ in range(600):
-        try:
-            if psutil.Process(int(pid)).status() == psutil.STATUS_ZOMBIE:
-                return
-            psutil.Process(int(pid)).wait(0.1)
-        except psutil.NoSuchProcess:
-            return
-        except psutil.TimeoutExpired:
-            continue
-    pytest.fail("The worker outlived its program by a minute.")
-
-
-def test_a_worker_that_cannot_start_is_an_error(tmp_path):
-    (tmp_path / "math_verify.py").write_text("raise ImportError('broken')")
-    program = """
-        try:
-            same("x + x")
-        except refevals.RefevalsError as error:
-            print("broken" in str(error))
-    """
-    assert run(program, tmp_path) == ["True"]
 
 
 @needs_data

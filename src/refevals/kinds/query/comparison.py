@@ -163,7 +163,7 @@ def _agrees(got: Result, expected: Result, reference: Query, database: Database)
     freedom = Freedom(ordering.is_ordered(reference), ordering.is_limited(reference.tree), ranked)
     if agrees(got, expected, freedom):
         return True
-    others = filter(None, map(rows_of, ordering.tie_breaks(reference)))
+    others = filter(None, map(rows_of, next(iter(ordering.tie_breaks(reference)), ())))
     return any(agrees(got, other, freedom._replace(ranked=lambda _: None)) for other in others)
 
 

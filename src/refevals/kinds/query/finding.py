@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import Any, NamedTuple
 
-from refevals.kinds.query.recognition import KEYWORDS, LEADING, QUERY_START
+from refevals.kinds.query.recognition import KEYWORDS, LEADING, QUERY_START, is_query
 
 _FLAGS = re.IGNORECASE | re.VERBOSE
 _STATEMENT_START = rf"""(?: {QUERY_START}
@@ -22,20 +22,23 @@ _IS_QUERY = re.compile(rf"{LEADING}(?:{QUERY_START}|from\b|values\b)", _FLAGS)
 _BLOCK = re.compile(
     r"""(?P<fence>```|~~~)[`~]*(?:[ \t]*(?!select\b|with\b)[\w+-]+[ \t]*(?=\r?\n)|sql\b)?
         (?P<fenced>.*?)(?:(?P=fence)[`~]*|\Z)                   # ```sql … ```
-    | <(?P<tag>sql|query|answer)>(?P<tagged>[^`]*?)(?:</(?P=tag)>|\Z)   # <sql>…</sql>
+    # <sql>…</sql>, unless a fence lies inside
+    | <(?P<tag>sql|query|answer)>(?P<tagged>(?:(?!```|</?(?P=tag)>).)*)(?:</(?P=tag)>|\Z)
     """,
     _FLAGS | re.DOTALL,
 )
 # Quotes and comments, which hide what is in them, or else a place where a query may end.
 _END = re.compile(
-    r"""'[^']*' | "[^"]*" | --[^\n]* | /\*.*?\*/
-    | (?P<sure>; | \.(?=\s|\Z)(?<!\d\.(?=\s+[A-Z]{2})) | [。；] | </\w+> | <\|)
+    r"""'[^']*' | "[^"]*" | --[^\n]* | /\*.*?(?:\*/|\Z)
+    | (?P<sure>; | \.(?=\s|\Z)(?<!\d\.(?=\s+[A-Z]{2})) | [。；] | </\w+> | <\| | ```)
     | (?P<line>\n)""",
     re.VERBOSE | re.DOTALL,
 )
 _INSIDE_A_QUERY = re.compile(r"(?:\(|\b(?:UNION|ALL|EXCEPT|INTERSECT|union|intersect))\s*\Z")
-# A line of prose, such as "This counts", "- The join", "**Note" or "这个查询".
-_PROSE = re.compile(r"\s*(?:[-*#>]+\s*|\d+\.\s+|\()?\**([A-Z][a-z]+\b|[AI] |[^\x00-\x7f])(.*)")
+# A line of prose, such as "This counts", "- The join", "**Note", "SQLResult:" or "这个查询".
+_PROSE = re.compile(
+    r"\s*(?:[-*#>]+\s*|\d+\.\s+|\()?\**([A-Z][a-z]+\b|[AI] |\w+:(?!:)|[^\x00-\x7f])(.*)"
+)
 _WRAPPERS = "**", "`", '"'
 _MOST_TRIES = 20
 
@@ -58,7 +61,7 @@ def find_query(reply: str, parses: Callable[[str], bool]) -> Found | None:
         for block in _BLOCK.finditer(reply)
     ]
     if queries := [block for block in blocks if _IS_QUERY.match(block.text)]:
-        return _last(queries)
+        return _last(queries, reply)
     if statements := [block for block in blocks if _IS_STATEMENT.match(block.text)]:
         return statements[-1]
     if _IS_QUERY.match(whole.text) and _is_unbroken(whole.text) and parses(whole.text):
@@ -78,12 +81,14 @@ def _is_unbroken(text: str) -> bool:
     return all(end["sure"] in (None, ";") for end in _END.finditer(text))
 
 
-def _last(queries: list[Found]) -> Found:
+def _last(queries: list[Found], reply: str) -> Found:
     """An explanation quotes parts of the query, which are no new answers."""
     chosen = queries[0]
-    for query in queries[1:]:
+    for query in queries[1:][-_MOST_TRIES:]:
         new, old = (" ".join(each.text.lower().rstrip(";").split()) for each in (query, chosen))
-        is_excerpt = new in old and not old.startswith(new)
+        rest = reply[query.span[1] :].strip() if query.span else ""
+        is_final = ";" in (query.text[-1:], rest[:1]) or not rest.strip("`~.")
+        is_excerpt = new in old and not (old.startswith(new) and is_final)
         if not is_excerpt and "..." not in new and ("from" in new or "from" not in old):
             chosen = query
     return chosen
@@ -94,7 +99,7 @@ def _in_json(text: str, parses: Callable[[str], bool]) -> Found | None:
         texts = islice(filter(_STATEMENT.search, _texts(json.loads(text))), _MOST_TRIES)
         found = [query for each in texts if (query := find_query(each, parses))]
         if found:
-            return Found(_last([each for each in found if parses(each.text)] or found).text, None)
+            return Found(([each for each in found if parses(each.text)] or found)[-1].text, None)
     return None
 
 
@@ -115,22 +120,19 @@ def _in_prose(reply: str, parses: Callable[[str], bool]) -> Found | None:
             break
         start, position = first_word.span()
         before = reply[max(start - 20, 0) : start]
-        if _INSIDE_A_QUERY.search(before) and (sound or broken):
+        if _INSIDE_A_QUERY.search(before) and (broken or "FROM" in reply[:start].upper()):
             continue
-        is_set_apart = before.rstrip(" \t*`\"'")[-1:] in "\n:：>"
-        if not (is_set_apart or first_word[0].split()[0].isupper() or before.endswith("`")):
-            if not first_word[0].islower() or not re.search(r"\bfrom\b", reply[start:][:300]):
-                continue
-            is_set_apart = None
         readings = [_found(reply, start, end) for end in _ends(reply, start)]
         query = next((each for each in readings if parses(each.text)), None)
-        if query and (is_set_apart is not None or not sound):
+        is_set_apart = before.endswith("`") or before.rstrip(" \t*\"'")[-1:] in "\n:：>"
+        is_marked = is_set_apart or first_word[0].split()[0].isupper()
+        if query and (is_marked or is_query(query.text)):
             sound.append(query)
             position = start + len(query.text)
-        elif is_set_apart is not None:
+        elif is_marked:
             broken.append(readings[0])
     if sound:
-        return _last([each for each in sound if _IS_QUERY.match(each.text)] or sound)
+        return _last([each for each in sound if _IS_QUERY.match(each.text)] or sound, reply)
     return next((each for each in broken if each.text[:4].isupper()), broken[0] if broken else None)
 
 

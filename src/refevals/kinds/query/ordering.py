@@ -58,25 +58,26 @@ def ranked(query: Query, most_rows: int) -> tuple[Query, Ranking] | None:
 
 
 @lru_cache(maxsize=512)
-def tie_breaks(query: Query) -> tuple[Query, ...]:
-    """The query with the ties at its subqueries' LIMITs broken one way, and then the other."""
-    if not any(is_limited(node) for node in query.having(exp.Select) if node.parent):
+def tie_breaks(query: Query) -> tuple[tuple[Query, Query], ...]:
+    """The query, and each subquery with a LIMIT, with the ties there broken in two ways."""
+    if not any(node.parent and is_limited(node) for node in query.having(exp.Select)):
         return ()
-    variants = []
+    ways = []
     for is_descending in False, True:
         tree = query.tree.copy()
-        for select in list(tree.find_all(exp.Select)):
-            if select.parent and is_limited(select):
-                order = select.args.get("order") or exp.Order(expressions=[])
-                for number in range(1, len(select.expressions) + 1):
-                    key = exp.Literal.number(number)
-                    ordered = exp.Ordered(
-                        this=key, desc=is_descending, nulls_first=not is_descending
-                    )
-                    order.append("expressions", ordered)
-                select.set("order", order)
-        variants.append(query.rewritten(tree))
-    return tuple(variants)
+        parts = [each for each in tree.find_all(exp.Select) if each.parent and is_limited(each)]
+        for select in parts:
+            order = select.args.get("order") or exp.Order(expressions=[])
+            for key in map(exp.Literal.number, range(1, len(select.expressions) + 1)):
+                ordered = exp.Ordered(this=key, desc=is_descending, nulls_first=not is_descending)
+                order.append("expressions", ordered)
+            select.set("order", order)
+        alone = [select.copy() for select in parts]
+        for select in alone:
+            if tree.args.get("with_") and not select.args.get("with_"):
+                select.set("with_", tree.args["with_"].copy())
+        ways.append(list(map(query.rewritten, [tree, *alone])))
+    return tuple(zip(*ways, strict=True))
 
 
 def _position(key: Node, selects: list[Node]) -> int | None:

@@ -15,7 +15,14 @@ from refevals.kinds.query.rewriting import rewritten
 
 # SQLite would take these, or sqlglot drop them, and give other rows.
 _MISREAD = re.compile(r"array|struct|explode|unnest|bracket|^dot$|sample|pivot|connect|json|^map")
-_NEVER_SQLITES = exp.Lateral, exp.Rollup, exp.Cube, exp.GroupingSets, exp.WithinGroup, exp.SimilarTo
+_NEVER_SQLITES = (
+    exp.AtTimeZone,
+    exp.Lateral,
+    exp.Rollup,
+    exp.Cube,
+    exp.GroupingSets,
+    exp.WithinGroup,
+)
 _NOT_SQLITES = exp.ILike, exp.Interval, exp.Qualify, exp.Fetch, exp.Any, exp.All, *_NEVER_SQLITES
 _SQLITES = re.compile(
     r"""abs|and|avg|case|cast|chr|coalesce|collate|count|current_\w+|date|exists|format|greatest

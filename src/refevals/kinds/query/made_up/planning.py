@@ -73,7 +73,7 @@ def _values(own: Wanted, shared: list[Wanted], is_nullable: bool) -> tuple[tuple
         for other in (1, 0)
     )
     near = (value for each in shared for value in (*each.near, *each.meeting) if value is not None)
-    return (reference, output), tuple(dict.fromkeys(near))
+    return (reference, output), (*dict.fromkeys(near), *[None] * (is_nullable and None in own.near))
 
 
 def _table_plan(

@@ -181,11 +181,12 @@ class _Maker:
         width = self._width(column)
         found = []
         for row in range(size):
+            is_aimed = chance() < style.aim
             if column.is_nullable and chance() < style.nulls:
                 value = None
-            elif meeting and chance() < style.aim:
+            elif meeting and is_aimed:
                 value = self._meeting(column, row, width)
-            elif near and style.widths and chance() < 0.5:
+            elif near and not is_aimed and chance() < 0.5:
                 value = near[int(chance() * len(near))]
             elif allowed:
                 value = allowed[(start + (int(chance() * width) if width else row)) % len(allowed)]

@@ -110,7 +110,8 @@ def _as_reference(query: Query, *, leaves_ties_open: bool) -> Reference:
     if (is_ordered or is_limited) and (ranked := ordering.ranked(query, MOST_MADE_UP_ROWS)):
         with suppress(UntranslatableError):
             reference = reference._replace(ranked=(for_sqlite(ranked[0]), ranked[1]))
-    return reference._replace(tie_breaks=tuple(map(for_sqlite, ordering.tie_breaks(query))))
+    pairs = ((for_sqlite(one), for_sqlite(other)) for one, other in ordering.tie_breaks(query))
+    return reference._replace(tie_breaks=tuple(pairs))
 
 
 def _other_table(output: Query, reference: Query) -> str | None:

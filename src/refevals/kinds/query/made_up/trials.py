@@ -26,7 +26,7 @@ class Reference(NamedTuple):
     is_ordered: bool
     is_limited: bool
     ranked: tuple[str, Ranking] | None
-    tie_breaks: tuple[str, ...]
+    tie_breaks: tuple[tuple[str, str], ...]
 
 
 class Difference(NamedTuple):
@@ -136,10 +136,11 @@ class _Trials:
         """Whether the reference's result on these rows is down to chance, and might be this one."""
         if got.width != expected.width:
             return False
-        with suppress(QueryError):
-            for sql in self._reference.tie_breaks:
-                if not fits(self._run(sql).rows, in_any_order(expected.rows)):
+        for one, other in self._reference.tie_breaks:
+            with suppress(QueryError):  # A correlated subquery cannot run alone.
+                if not fits(self._run(one).rows, in_any_order(self._run(other).rows)):
                     return True
+        with suppress(QueryError):
             if len(got.rows) == len(expected.rows):
                 self._connection.execute("PRAGMA reverse_unordered_selects = true")
                 try:
