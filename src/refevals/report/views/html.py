@@ -27,7 +27,9 @@ _SAMPLED_CHARACTERS = 400
 
 # From one right-to-left letter to the last before a left-to-right one, such as a name in a note.
 _RIGHT_TO_LEFT_RUN = regex.compile(rf"({RIGHT_TO_LEFT}(?:[\s\p{{M}}]*{RIGHT_TO_LEFT})*\p{{M}}*)")
-_UNSEEN = regex.compile(rf"({UNSEEN}|[^\P{{Zs}} ])")  # Also a space other than the plain one.
+# Such as a no-break space, but not the joiners that belong in an emoji or in a Persian word.
+_JOINED = r"[\p{Extended_Pictographic}\p{Emoji_Modifier}\p{Arabic}\p{M}]"
+_UNSEEN = regex.compile(rf"((?!(?<={_JOINED})[\u200c\u200d\ufe0f]){UNSEEN}|[^\P{{Zs}} ])")
 _WORD = regex.compile(r"\p{L}[\p{L}\p{M}]*")
 _LANGUAGES = {
     "ja": regex.compile(r"[\p{Hiragana}\p{Katakana}]"),
@@ -101,10 +103,12 @@ def _sentence(text: str) -> Markup:
     )
 
 
-def _revealed(text: str) -> Markup:
+def _revealed(text: str) -> str:
     """A marked text, with a sign for each character in it that has no shape."""
     if text.isspace() and "\n" in text:
         return Markup('<span class="unseen" data-name="↵">{}</span>').format(_clean(text))
+    if text.isascii() or not _UNSEEN.search(text):
+        return text
     sign = Markup('<span class="unseen" data-name="U+{:04X}">{}</span>')
     return Markup().join(
         sign.format(ord(piece), piece) if at % 2 else piece

@@ -17,6 +17,8 @@ from refevals.scoring.formulas import Floats
 _MOST_SHORT_TABLES = 3
 _MOST_VALUES = 12
 _MOST_LINES = 200
+_FEWEST_LINES = 50
+_LINES_IN_ALL = 3_000  # So that a page with very many attributes still opens at once.
 _SAMPLE = 1_000
 
 
@@ -56,13 +58,14 @@ class Overviews:
         yardstick, groups = self.yardstick, self.rows_by(attribute)
         values = dict(zip(slice_names(groups), groups, strict=True))
         notes = legend(yardstick.columns, self.metrics)
-        if len(values) > _MOST_LINES:
+        most = min(max(_LINES_IN_ALL // len(self.attributes), _FEWEST_LINES), _MOST_LINES)
+        if len(values) > most:
             notes.append(
-                f"These are the worst {_MOST_LINES} of {len(values):,} values. "
+                f"These are the worst {most} of {len(values):,} values. "
                 f"The page of by({attribute!r}) has them all."
             )
             roughly = sorted(values, key=lambda name: self._mean_merit(groups[values[name]]))
-            values = {name: values[name] for name in roughly[:_MOST_LINES]}
+            values = {name: values[name] for name in roughly[:most]}
         by_slice = dict(zip(values, self.figures(attribute, [*values.values()]), strict=True))
         figures = {m: {name: each.get(m) for name, each in by_slice.items()} for m in self.metrics}
         main = main_metric(self.metrics)
