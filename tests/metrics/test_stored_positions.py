@@ -68,3 +68,15 @@ def test_regex_match_stores_where_it_matched():
     assert column_of(refevals.regex_match, ["a 12 b", "c"], [r"\d+"] * 2).spans == {0: (2, 4)}
     full = refevals.create_regex_match_evaluator(full=True)
     assert column_of(full, [" 12\n"], [r"\d+"]).spans == {0: (1, 3)}
+
+
+@pytest.mark.parametrize("normalize", ["light", "nfc", "none"])
+def test_contains_match_gives_a_batch_what_it_gives_each_row(normalize):
+    chance, pieces = random.Random(0), [*"aAb7  .,*_-\n", "e\u0301", "é", "<think>", "</think>"]
+    outputs = ["".join(chance.choices(pieces, k=chance.randrange(9))) for _ in range(1_000)]
+    references = ["".join(chance.choices(pieces[:-2], k=chance.randrange(3))) for _ in outputs]
+    evaluator = refevals.create_contains_match_evaluator(normalize=normalize)
+    batch = column_of(evaluator, outputs, references)
+    by_row = column_of(evaluator, outputs, [[each, each] for each in references])
+    assert batch.scores.tolist() == by_row.scores.tolist()
+    assert (batch.spans, batch.comments) == (by_row.spans, by_row.comments)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from math import nan
 from operator import eq
 
 import numpy as np
@@ -15,18 +16,17 @@ from refevals.data.reading import PatternReading
 from refevals.scoring import explain
 from refevals.scoring.best_reference import BestReferenceMetric
 from refevals.scoring.formulas import Floats
-from refevals.scoring.metric import Measurement, Metric
+from refevals.scoring.metric import BatchMeasurement, Measurement, Metric
 from refevals.text.markdown import without_emphasis
 from refevals.text.normalize import (
     FORGIVING,
     Normalization,
     Normalizer,
     light,
-    normalize_many,
     normalizer,
 )
 from refevals.text.patterns import compile_pattern, find
-from refevals.text.phrase_search import literal_span, normalized_span, stands_whole
+from refevals.text.phrase_search import Span, literal_span, normalized_span, stands_whole
 
 # A text that is one number and nothing else: "35", "-0.50", "1,200" or "1e-07".
 _ONE_NUMBER = re.compile(
@@ -68,11 +68,10 @@ class ExactMatch(BestReferenceMetric):
         return Measurement((is_equal,), reference=references.index(output) if is_equal else None)
 
     def measure_batch(self, batch: Batch) -> Floats | None:
-        if not batch.table.is_text or callable(self.normalize):
+        if batch.plain_texts is None or callable(self.normalize):
             return None
-        outputs = normalize_many(batch.outputs, self.normalize)
-        references = normalize_many(batch.references, self.normalize)
-        return np.fromiter(map(eq, outputs, references), float)[:, None]
+        texts = batch.texts(self.normalize)
+        return np.fromiter(map(eq, texts, texts[len(batch) :]), float)[:, None]
 
     def explanation(self, pair: Pair[str]) -> str:
         if pair.reference_value is not None and self.measure_pair(pair).statistics[0]:
@@ -113,13 +112,7 @@ class ContainsMatch(Metric):
     def _found(
         self, pair: Pair[str], at: int, phrase: str, normalize: Normalizer, *, is_whole: bool
     ) -> Measurement:
-        text = pair.output
-        if self.normalize in ("nfc", "none"):
-            span = literal_span(phrase, text, is_whole)
-        else:
-            span = literal_span(phrase, text.replace("İ", "i").lower(), is_whole)
-        if span is None and not callable(self.normalize):  # A user's may be slow, or fail on parts.
-            span = normalized_span(phrase, text, normalize, is_whole)
+        span = self._span(phrase, pair.output, normalize, is_whole)
         comment = None
         if not is_whole:
             comment = (
@@ -127,6 +120,35 @@ class ContainsMatch(Metric):
                 "Pass whole_words=True to refuse that."
             )
         return Measurement((True,), comment, span=span, reference=at)
+
+    def _span(self, phrase: str, text: str, normalize: Normalizer, is_whole: bool) -> Span | None:
+        keeps_case = self.normalize in ("nfc", "none")
+        span = literal_span(
+            phrase, text if keeps_case else text.replace("İ", "i").lower(), is_whole
+        )
+        if span is None and not callable(self.normalize):  # A user's may be slow, or fail on parts.
+            return normalized_span(phrase, text, normalize, is_whole)
+        return span
+
+    def measure_batch(self, batch: Batch) -> BatchMeasurement | None:
+        """Settles the plain misses, and the matches that need no comment."""
+        is_simple = self.normalize in ("light", "nfc", "none") and not self.whole_words
+        if batch.plain_texts is None or not is_simple:
+            return None
+        texts, normalize = batch.texts(self.normalize), normalizer(self.normalize)
+        scores, spans = [], {}
+        for row, (output, reference) in enumerate(zip(texts, texts[len(batch) :], strict=False)):
+            if not reference.strip():
+                scores.append(nan)
+            elif reference not in output:
+                scores.append(nan if _may_have_emphasis(output + reference) else 0)
+            elif stands_whole(reference, output):
+                scores.append(1)
+                if span := self._span(reference, batch.outputs[row], normalize, True):
+                    spans[row] = span
+            else:
+                scores.append(nan)
+        return BatchMeasurement(np.array(scores, float)[:, None], spans=spans)
 
     def explanation(self, pair: Pair[str]) -> str:
         found = self.measure_pair(pair)
@@ -142,13 +164,13 @@ class ContainsMatch(Metric):
         # What "answer" removes depends on its neighbours, and it must never be the stricter one.
         if self.normalize in FORGIVING:
             yield light
-        if self.normalize in ("light", *FORGIVING) and _may_have_emphasis(pair):
+        texts = "".join([pair.output, *pair.references])
+        if self.normalize in ("light", *FORGIVING) and _may_have_emphasis(texts):
             yield lambda text: light(without_emphasis(text))
 
 
-def _may_have_emphasis(pair: Pair[str]) -> bool:
-    texts = "".join([pair.output, *pair.references])
-    return "*" in texts or "_" in texts or "`" in texts
+def _may_have_emphasis(text: str) -> bool:
+    return "*" in text or "_" in text or "`" in text
 
 
 @dataclass(frozen=True, kw_only=True)
