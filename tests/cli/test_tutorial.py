@@ -25,6 +25,7 @@ def shell(tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
     monkeypatch.setenv("GITHUB_STEP_SUMMARY", "summary.md")
     monkeypatch.setenv("COLUMNS", "120")
+    monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
     monkeypatch.chdir(folder)
     return lambda script, flags="-c": subprocess.run(
         ["sh", flags, script], stdout=subprocess.PIPE, stderr=subprocess.STDOUT, encoding="utf-8"
@@ -35,12 +36,14 @@ def test_each_command_runs_and_prints_what_the_page_says(shell):
     page, printed = (ROOT / "docs" / "tutorial.md").read_text("utf-8"), ""
     names = iter(re.findall(r"Save this as `(.+?)`", page))
     for language, text, prose in BLOCK.findall(page):
-        if language == "csv":
+        if language in ("csv", "python"):
             Path(next(names)).write_text(text, "utf-8")
         elif language == "sh":
             done = shell(text, "-c" if "exit code" in text else "-ec")
             printed = done.stdout
             assert done.returncode == 0, printed
+            assert printed.endswith("exit code 1\n") == ("exit code" in text)
+            assert "pytest" not in text or "1 failed, 1 passed" in printed
         elif language == "text":
             assert text in printed
         else:
@@ -48,5 +51,5 @@ def test_each_command_runs_and_prints_what_the_page_says(shell):
         for figure in re.findall(r"[-+]?\d\.\d{3,}", prose):
             assert figure in printed
     assert Path("report.html").read_text("utf-8").startswith("<!doctype html>")
-    assert "contains" in Path("summary.md").read_text("utf-8")
+    assert "answer_match" in Path("summary.md").read_text("utf-8")
     assert Path("summary.md").read_text("utf-8") == Path("comparison.md").read_text("utf-8")

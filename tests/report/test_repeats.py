@@ -99,7 +99,7 @@ def test_a_users_function_is_called_for_majority_and_never_for_a_view(tmp_path, 
 def test_a_report_shows_its_repeats_and_the_unsteady_examples():
     report = runs(steady="yyyy", flaky="yyyn", rare="ynnn", never="nnnn", sure="yyyy")
     for text in str(report), report.to_markdown():
-        part = text[text.index("pass@4") :]
+        part = text[text.index("pass@k") :]
         assert all(figure in part for figure in ("0.8000", "0.4000", "0.6000"))
         assert part.index("rare") < part.index("flaky")
     assert "pass@" not in str(runs(a="y", b="n"))

@@ -79,6 +79,14 @@ def test_an_error_rate_that_rises_tenfold_is_not_better():
     compare(new, old).require(no_regression=True)
 
 
+def test_a_loss_that_could_be_chance_stands_beside_a_gain():
+    suite, references = MetricSuite([exact_match, word_error_rate]), ["a b c d"] * 100
+    old = suite.evaluate(["a b c x"] * 100, references)
+    new = suite.evaluate(["a b c d"] * 99 + ["x " * 1000], references)
+    assert "loses on word_error_rate (0.2500 to 2.5000)" in headline(old, new)
+    assert words(old, new) == ["better", "unclear", "unclear"]
+
+
 def test_the_first_sentence_says_that_errors_left_rows_out():
     old, new = report("y" * 20), report("yy" + "e" * 18)
     assert headline(old, new).startswith("The result is unclear")
@@ -105,7 +113,7 @@ def test_a_gain_that_missing_examples_could_undo_is_not_better():
 def test_an_interval_that_excludes_zero_without_significance_is_explained():
     old, new = report("y" * 5), report("n" * 5)
     change = compare(old, new)["exact_match"]
-    assert change.interval[1] < 0 and change.p_value > 0.05
+    assert change.interval[1] < 0 < 0.05 < change.p_value
     sentence = headline(old, new)
     assert all(text in sentence for text in ("no significant difference", "excludes 0", "too few"))
     assert "excludes 0" not in headline(report("y" * 20), report("y" * 19 + "n"))

@@ -11,6 +11,7 @@ from refevals.report.side import Side
 from refevals.report.statistics.significance import FEWEST_EXAMPLES, SIGNIFICANCE, TIE
 from refevals.report.views.view import Tone, count, in_words, number, span
 from refevals.scoring.average import WEIGHTED_AVERAGE, direction
+from refevals.scoring.formulas import Mean
 
 if TYPE_CHECKING:
     from refevals.report.pairing import Pairing
@@ -26,7 +27,7 @@ RANK_MEANING = (
 OVERALL_MEANING = (
     "Here weighted_average is of the scores in the other tables. An error rate enters as 1 - rate."
 )
-_TEST_DECIDES = "the interval is only approximate, so the test decides"
+_TEST_DECIDES = "an interval is only approximate, so the test decides"
 
 
 class Verdict(NamedTuple):
@@ -53,11 +54,14 @@ def verdict_words(pairing: "Pairing", differences: Differences) -> dict[str, str
         return "better" if is_sure else "unclear"
 
     words = {name: word(name, change) for name, change in differences.items()}
-    # The average is of the rows' capped means, so it can move against all the corpus scores.
-    if (sign := {"better": 1, "worse": -1}.get(words.get(WEIGHTED_AVERAGE, ""))) is not None:
-        others = [name for name in words if name != WEIGHTED_AVERAGE]
-        is_backed = any(gains[name] * sign > TIE for name in others)
-        if not is_backed or any(words[name] == ("worse", "better")[sign < 0] for name in others):
+    if sign := {"better": 1, "worse": -1}.get(words.get(WEIGHTED_AVERAGE, "")):
+        # The average is of the rows' capped means, so it can move against the corpus scores.
+        is_contradicted = any(
+            gains[name] * sign < -TIE
+            and (words[name] != "unclear" or not isinstance(columns[name].spec.formula, Mean))
+            for name in words.keys() - {WEIGHTED_AVERAGE}
+        )
+        if is_contradicted:
             words[WEIGHTED_AVERAGE] = "unclear"
     return words
 
@@ -101,7 +105,13 @@ def _finding(pairing: "Pairing", changes: Differences, *, has_gaps: bool) -> tup
         both = f"better than {old} on {figures(better)}, but worse on {figures(worse)}"
         return f"The result is mixed: {new} is {both}", ""
     if better:
-        return f"{new} is better than {old} on {figures(better)}", "good"
+        columns, finding = (
+            pairing.sides[1].columns,
+            f"{new} is better than {old} on {figures(better)}",
+        )
+        if fell := [n for n, each in changes.items() if each.delta * direction(columns, n) < -TIE]:
+            return f"{finding}, and loses on {figures(fell)}, though that could be chance", ""
+        return finding, "good"
     if worse:
         return f"{new} is worse than {old} on {figures(worse)}", "bad"
     if gained := [name for name, each in changes.items() if each.p_value < SIGNIFICANCE]:
@@ -112,9 +122,9 @@ def _finding(pairing: "Pairing", changes: Differences, *, has_gaps: bool) -> tup
         return f"{new} and {old} score the same on every example: {figures([*changes])}", ""
     finding = f"there is no significant difference between {new} and {old} on {figures([*changes])}"
     if all(each.wins + each.ties + each.losses < FEWEST_EXAMPLES for each in changes.values()):
-        finding += f", since fewer than {FEWEST_EXAMPLES} examples are too few for one"
+        finding += ", and there are too few examples for any result to be significant"
     if apart := [name for name, each in changes.items() if _excludes_zero(*each.interval)]:
-        finding += f", although the interval of {in_words(apart)} excludes 0 ({_TEST_DECIDES})"
+        finding += f"; the interval of {in_words(apart)} excludes 0, but {_TEST_DECIDES}"
     return f"The result is unclear: {finding}", ""
 
 
@@ -169,17 +179,20 @@ def _weighed_by_row(name: str, change: Difference, *sides: Side) -> list[float] 
 
 
 def interval_notes(records: Sequence[Mapping[str, Any]]) -> list[str]:
-    """For a table of changes in which an interval and its p-value seem to disagree."""
-    disagree = any(
-        _excludes_zero(each["low"], each["high"]) != (each["p_value"] < SIGNIFICANCE)
-        for each in records
-        if each["p_value"] is not None
-    )
-    note = (
-        f"An interval can exclude 0 where p is above {SIGNIFICANCE}, or hold 0 where p is below "
-        f"it, most of all when few examples differ: {_TEST_DECIDES}."
-    )
-    return [note] if disagree else []
+    """For a table of changes in which an interval or a verdict seems at odds with its p-value."""
+    tested = [(each, each["p_value"] < SIGNIFICANCE) for each in records if each["p_value"]]
+    notes = []
+    if any(_excludes_zero(each["low"], each["high"]) != is_sure for each, is_sure in tested):
+        notes.append(
+            f"An interval can exclude 0 where p is above {SIGNIFICANCE}, or hold 0 where p is "
+            f"below it, most of all when few examples differ. But {_TEST_DECIDES}."
+        )
+    if any(is_sure and each["verdict"] == "unclear" for each, is_sure in tested):
+        notes.append(
+            "A significant gain is unclear too if the candidate has more errors, or lacks examples "
+            f"that could undo it. So is a change in {WEIGHTED_AVERAGE} that a metric contradicts."
+        )
+    return notes
 
 
 def _excludes_zero(low: float, high: float) -> bool:
