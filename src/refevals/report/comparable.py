@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from refevals._errors import require
 from refevals.data.identity import fingerprint
 from refevals.data.table import Table
-from refevals.scoring.signature import code_of, version_of, without_version
+from refevals.scoring.signature import code_differs, version_of, without_version
 
 
 def require_same_metrics(
@@ -35,7 +35,7 @@ def signature_notes(signatures: Mapping[str, list[str]]) -> list[str]:
     notes = [
         f"The function behind {name} has changed between the reports, which can move its score."
         for name, versions in signatures.items()
-        if len(set(filter(None, map(code_of, versions)))) > 1
+        if code_differs(versions)
     ]
     if any(len(set(map(version_of, versions))) > 1 for versions in signatures.values()):
         notes.append(

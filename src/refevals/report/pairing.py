@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from refevals._errors import InputError, require
+from refevals.data.identity import as_ids
 from refevals.data.table import Table
 from refevals.report.comparable import require_same_metrics, same_reference, signature_notes
 from refevals.report.edit_counts import without_edit_counts
@@ -183,7 +184,8 @@ def _match_examples(tables: Mapping[str, Table]) -> tuple[Matches, list[str]]:
 
 
 def _by_id(tables: Mapping[str, Table]) -> tuple[Matches, list[str]]:
-    ids = {side: table.ids or [] for side, table in tables.items()}
+    # An older release may have stored the id 1 as "1.0".
+    ids = {side: as_ids(table.ids or []) for side, table in tables.items()}
     shared = list(set.intersection(*map(set, ids.values())))
     require(
         shared,
