@@ -1,5 +1,12 @@
-"""One call at a time, the import, and a comparison of two reports."""
+"""One call at a time, the import, and a comparison of two reports.
 
+Give the folder of another checkout to time its character_error_rate beside this one:
+python -m benchmarks.calls ../first-release
+"""
+
+import os
+import sys
+from pathlib import Path
 from statistics import median
 from unittest.mock import patch
 
@@ -46,6 +53,19 @@ def single_calls():
         race(name, ", compiled", "sacrebleu", theirs, target)
 
 
+def beside_a_checkout(folder):
+    program = """
+from benchmarks.common import fresh_pairs, timed
+from refevals import character_error_rate
+call = lambda output, reference: character_error_rate(outputs=output, reference_outputs=reference)
+print(min(timed(list, map(call, *fresh_pairs("zh-en", 500)))[0] for _ in range(7)) / 500)
+"""
+    sources = Path(folder, "src"), Path(refevals.__file__).parents[1]
+    environments = [os.environ | {"PYTHONPATH": str(source)} for source in sources]
+    laps = [[in_new_process(program, env=each)[0] for each in environments] for _ in range(3)]
+    report("`character_error_rate`", folder, *map(median, zip(*laps, strict=True)), 1)
+
+
 def imports():
     program = "import time; start = time.time(); {}; print(time.time() - start)"
     for line, target in ("import {}", 4), ("from {} import exact_match", None):
@@ -71,5 +91,7 @@ def comparison():
 if __name__ == "__main__":
     table("call", "peer", "peer's time", "refevals", "times as fast", "target")
     single_calls()
+    for folder in sys.argv[1:]:
+        beside_a_checkout(folder)
     imports()
     comparison()

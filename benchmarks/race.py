@@ -88,7 +88,7 @@ def rouge_peers(chinese, size):
     def total(rows):
         return fmean(each["rouge1"][2] + each["rouge2"][2] + each["rougeL"][2] for each in rows)
 
-    step, target = (5, 1.5) if size == SENTENCES else (25, 1)
+    step, target = (5, 2) if size == SENTENCES else (25, 1.5)
     return [
         Peer("rouge-score", lambda o, r: total(map(python.score, r, o)), ours, 25, step),
         Peer("rouge-score-rs", lambda o, r: total(rust.score_batch(r, o)), ours, target),
@@ -112,7 +112,7 @@ def ter_peers(chinese, size):
 
 def wer_peers(chinese, size):
     evaluator = refevals.create_word_error_rate_evaluator(tokenizer="whitespace", normalize="none")
-    return [Peer("werx", lambda o, r: werx.wer(r, o), through_suite([evaluator]), 1)]
+    return [Peer("werx", lambda o, r: werx.wer(r, o), through_suite([evaluator]), 2)]
 
 
 def beside_rouge_l(evaluator):
