@@ -135,6 +135,17 @@ def test_every_view_has_the_repeats_and_the_replies_that_were_cut_off():
     assert ["first 10 of 12 lines" in view for view in every_view(report)] == [True] * 3 + [False]
 
 
+def test_errors_are_counted_by_their_kind():
+    def judge(prediction, reference):
+        raise ValueError("no")
+
+    report = MetricSuite().register("judge", judge).evaluate([*"abc"], ["a", "b", None])
+    for view in every_view(report):
+        assert "other 2" in view
+        assert "input 1" in view
+    assert "With errors (input) (1)" in report.to_html()
+
+
 def test_a_slice_with_only_errors_comes_first():
     report = EXACT.evaluate([*"abab"], ["a", "a", None, None], attributes={"t": [*"xxyy"]})
     for result in report.by("t"), compare(report, report).by("t"):

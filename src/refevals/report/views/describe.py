@@ -1,5 +1,6 @@
 """A report as a view, and as flat columns."""
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import cache, partial
 from typing import Any
@@ -14,6 +15,7 @@ from refevals.report.fields import breakdown
 from refevals.report.repeats import Repeats, weighing_notes
 from refevals.report.row import of_row
 from refevals.report.slices import rows_by_value
+from refevals.report.views.facts import fact_sections
 from refevals.report.views.listing import Figure, Line, Listing, Measure
 from refevals.report.views.outputs import Outputs, short_of_best
 from refevals.report.views.overviews import Overviews
@@ -55,6 +57,7 @@ def view_of(
             *repeat_sections(repeats),
             *overviews.short(),
             *(each for name, column in columns.items() for each in breakdown(name, column)),
+            *(each for name, c in columns.items() for each in fact_sections(name, table, c)),
             *(each for name, c in columns.items() for each in edit_sections(name, table, c)),
         ],
         further=overviews.further,
@@ -135,6 +138,9 @@ def _notes(table: Table, columns: Columns) -> list[str]:
         f"Rows with errors are left out. The first error in {names}: {error}"
         for names, error in grouped(firsts)
     )
+    if kinds := _errors_by_kind(columns):
+        counts = (f"{kind} {len(rows):,}" for kind, rows in kinds.items())
+        notes.append(f"Rows by their kind of error: {', '.join(counts)}.")
     if rows := _commented(columns):
         [first, *_] = of_row(columns, "comments", min(rows)).values()
         notes.append(f"Rows with a comment: {len(rows):,}. The first: {first}")
@@ -147,6 +153,15 @@ def _notes(table: Table, columns: Columns) -> list[str]:
             "or output_key to select one."
         )
     return notes
+
+
+def _errors_by_kind(columns: Columns) -> dict[str, set[int]]:
+    """Only where there are several kinds. Otherwise the first error says it all."""
+    rows = defaultdict(set)
+    for column in columns.values():
+        for row, kind in column.error_kinds.items():
+            rows[kind.value].add(row)
+    return dict(rows) if len(rows) > 1 else {}
 
 
 def _cut_off(columns: Columns) -> set[int]:
@@ -190,6 +205,7 @@ def _listing(table: Table, columns: Columns) -> Listing:
         order=measures[WEIGHTED_AVERAGE].worst_first(with_missing=True),
         kinds={
             "with errors": failed_rows(columns),
+            **{f"with errors ({kind})": rows for kind, rows in _errors_by_kind(columns).items()},
             "with a crash": crashed_rows(columns),
             "cut off": _cut_off(columns),
             "in doubt": {row for column in columns.values() for row in doubtful_rows(column)},

@@ -63,8 +63,8 @@ class _Layout:
     ) -> None:
         """A few plain values share a line."""
         is_flat = not any(isinstance(item, dict | list) and item for *_, item in items)
-        width = is_flat and sum(len(key) + len(_spelt(item)) + 2 for _, key, item in items)
-        outer = "" if is_flat and width <= _WIDEST_LINE else "\n" + _INDENT * len(place)
+        widths = (len(key) + len(_spelt(item)) + 2 for _, key, item in items)
+        outer = "" if is_flat and sum(widths) <= _WIDEST_LINE else "\n" + _INDENT * len(place)
         inner = outer and outer + _INDENT
         self._write(brackets[0])
         for at, (step, key, item) in enumerate(items):

@@ -85,7 +85,7 @@ class Section(NamedTuple):
         total, most = len(self.grid.cells), self.most_lines
         if most is None or total <= most:
             return self
-        note = f"These are the first {most:,} of {total:,} lines. The HTML page has them all."
+        note = f"These are the first {most:,} of {total:,} lines. The HTML page has them."
         grid = replace(self.grid, cells=self.grid.cells[:most])
         return self._replace(grid=grid, notes=[note, *self.notes])
 
