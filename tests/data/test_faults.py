@@ -45,7 +45,7 @@ def test_worked_cases(case):
         {"chat": [{"role": "USER", "message": "Rome?"}, {"role": "CHATBOT", "message": "Oslo"}]},
         {"messages": [USER, OSLO, USER, {"role": "assistant", "text": "Oslo"}]},
         {"history": [USER, OSLO], "turns": 2},
-        [{"type": "message_start"}, {"type": "content_block_delta", "delta": {"text": "Oslo"}}],
+        [{"type": "message_start", "message": {"role": "assistant", "content": []}}, {"type": "content_block_delta", "delta": {"text": "Oslo"}}],
     ],
     ids=str,
 )
@@ -178,6 +178,8 @@ def test_so_does_a_ranking(large):
         ([USER, CALLING, OSLO], [CALL]),
         ({"intent": "refund", "tool_calls": [CALL]}, [CALL]),
         ({"expected": [CALL]}, [CALL]),
+        ({"answer": "Hi", "tools_called": [CALL]}, [CALL]),
+        ({"output": "Hi", "intermediate_steps": [], "chat_history": [USER, OSLO]}, []),
         (json.dumps([CALL]), [CALL]),
         ([{"name": "ping"}, CALL], [{"name": "ping", "args": {}}, CALL]),
         ({"tool_calls": ["ping"]}, [{"name": "ping", "args": {}}]),

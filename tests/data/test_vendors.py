@@ -197,6 +197,11 @@ REPLIES = {
         choices=[{"index": 0, "finish_reason": "stop", "text": "Oslo"}],
     ),
     "OpenAI's batch": lambda: {"custom_id": "1", "response": {"body": response(said("Oslo"))}},
+    "a response's events": lambda: [
+        {"type": "response.created", "response": response()},
+        {"type": "response.output_text.delta", "delta": "Oslo"},
+        {"type": "response.completed", "response": response(said("Oslo"))},
+    ],
     "a search": lambda: claude(SEARCH, FOUND, "Os", "lo"),
     "Anthropic's batch": lambda: claude_batch_line(claude("Oslo")),
     "Gemini": lambda: candidates({"text": "Oslo"}),

@@ -15,7 +15,7 @@ from refevals.data.messages import (
     message_of,
     message_of_content,
 )
-from refevals.data.paths import Fields, at, fields_of, fits, present, snake_case, steps_of
+from refevals.data.paths import Fields, at, fields_of, fits, is_position, present, snake_case, steps_of
 from refevals.data.serialise import simplify
 from refevals.data.shapes import ANSWER_NAMES, Ending, Shape
 
@@ -24,7 +24,7 @@ _ITEMS_SEARCHED = 8
 
 _SHAPES = [(steps_of(next(iter(shape.marks)))[0], shape) for shape in shapes.SHAPES]
 """Each with the first key that it needs."""
-_LIST_SHAPES = [shape for key, shape in _SHAPES if key.isdigit()]
+_LIST_SHAPES = [shape for key, shape in _SHAPES if is_position(key)]
 _KNOWN_KEYS = {key for key, _ in _SHAPES} | {"role", "type", "parts"}
 _SIGNS = [(steps_of(next(iter(marks)))[0], marks) for marks in shapes.SIGNS]
 
@@ -170,11 +170,11 @@ def _as_other_item(item: Any) -> Message | None:
     if frame := next(frames, None):
         item = at(outer, frame.inside)
     fields = fields_of(item) or {}
-    if isinstance(kind := fields.get("type"), str):
-        # An unknown item is taken for a call if it waits for a result, or is named like one.
-        is_call = as_block(item)[1] or "call_id" in fields or kind.endswith(("_call", "_use"))
-        return Message("other", "", message_of_content([item]).calls if is_call else ())
-    if fields.get("role"):  # An assistant's message that cannot be read must not be passed over.
+    kind = str(fields.get("type") or "")
+    # An unknown item is taken for a call if it waits for a result, or is named like one.
+    if kind and (as_block(item)[1] or "call_id" in fields or kind.endswith(("_call", "_use"))):
+        return Message("other", "", message_of_content([item]).calls)
+    if kind or fields.get("role"):  # A reply that cannot be read must not be passed over.
         return None if looks_like_envelope(item) else Message("other")
     match list(fields.values()):
         case [dict(update)] if ANSWER_NAMES.isdisjoint(update):

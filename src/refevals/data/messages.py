@@ -125,7 +125,7 @@ def as_block(item: Any) -> tuple[Fields | None, Block | None]:
 
 
 def kind_of(block: Fields) -> str:
-    if isinstance(kind := first_at(block, ("part_kind", "type")), str):
+    if isinstance(kind := first_at(block, shapes.KIND_PATHS), str):
         return kind
     keys = present(block)
     others = keys - {"thought", "thought_signature"}  # A signature rides on any of Gemini's parts.
@@ -152,7 +152,7 @@ def _calls_of_block(fields: Fields, block: Block | None) -> list[RawCall]:
         return [call]
     kind = kind_of(fields)
     body = (fields_of(fields.get(kind)) if "type" not in fields else None) or fields
-    kept = present(body) - shapes.PASSING_KEYS - {"type", "part_kind"}
+    kept = present(body) - shapes.PASSING_KEYS - set(shapes.KIND_PATHS)
     return [RawCall(kind, {key: _tidy(body[key], drops_nulls=True) for key in sorted(kept)})]
 
 
@@ -172,7 +172,7 @@ def listed_calls(items: Any, *, is_piece: bool = False) -> list[RawCall]:
     calls = []
     for item in items if isinstance(items, list | tuple) else ():
         if (fields := fields_of(item)) is None:
-            calls.append(RawCall(str(item), None))
+            calls += [] if item is None else [RawCall(str(item), None)]
         elif (call := raw_call(fields)).name is None and not is_piece:
             calls += _calls_of_block(fields, None)
         elif call.arguments is None and isinstance(fields.get("parameters"), dict):

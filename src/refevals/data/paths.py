@@ -37,7 +37,7 @@ def _as_dict(value: Any) -> dict[Any, Any] | None:
     if value is None or isinstance(value, str | int | float | list | tuple | type):
         return None
     if hasattr(type(value), "model_fields"):
-        return vars(value) | (getattr(value, "model_extra", None) or {})
+        return {**vars(value), **(getattr(value, "model_extra", None) or {})}
     plain = simplify(value)
     if isinstance(plain, dict):
         return plain
@@ -67,12 +67,17 @@ def steps_of(path: str) -> tuple[str, ...]:
     return tuple(path.split("."))
 
 
+def is_position(step: str) -> bool:
+    return step.removeprefix("-").isdigit()
+
+
 def _follow(value: Any, steps: Sequence[str], *, has_fields: bool = True) -> Any:
     for taken, step in enumerate(steps, 1):
         if isinstance(value, list | tuple):
             if step == "*":
                 return [_follow(item, steps[taken:], has_fields=False) for item in value]
-            value = value[int(step)] if step.isdigit() and int(step) < len(value) else None
+            is_there = is_position(step) and -len(value) <= int(step) < len(value)
+            value = value[int(step)] if is_there else None
         else:
             fields = value if has_fields else fields_of(value)
             if not fields:

@@ -7,7 +7,7 @@ from refevals._errors import InputError
 from refevals.data.case import Calls, Case, Pair, is_missing
 from refevals.data.envelopes import Envelope, as_envelope, looks_like_envelope
 from refevals.data.faults import calls_made, require_readable
-from refevals.data.messages import Call, listed_calls
+from refevals.data.messages import Call, bare_calls, listed_calls
 from refevals.data.opener import Opened, answer_key, open_value
 from refevals.data.reading import TextReading, as_text
 from refevals.data.serialise import simplify
@@ -69,13 +69,10 @@ class CallsReading(LayeredReading):
     """Each side becomes a list of calls, which may be empty."""
 
     def fill(self, pair: Pair[Any], output: Opened, reference: Opened) -> None:
-        expected = reference.calls or _listed_calls(reference)
-        if expected is None and isinstance(reference.core, list) and not reference.envelope:
-            expected = _named_calls(reference.core)
-        if expected is None and not reference.envelope:
+        if (expected := _stated_calls(reference)) is None:
             require_readable(reference.core, "reference")
             raise InputError(_SAYS_NOTHING_OF_CALLS)
-        pair.references = [as_plain(expected or [])]
+        pair.references = [as_plain(expected)]
         pair.output = as_plain(_all_calls(output))
 
     def wrapper_key(self, value: dict[Any, Any], reference: Opened | None) -> Any:
@@ -91,16 +88,25 @@ class CallsReading(LayeredReading):
 
 
 def _all_calls(output: Opened) -> list[Call]:
-    if calls := output.calls or _listed_calls(output):
-        return calls
-    if output.envelope is None and isinstance(output.core, list):
-        calls = _named_calls(output.core)
-    if output.envelope is None and not calls and _listed_calls(output) is None:
+    if (calls := _stated_calls(output)) is None :
         for wrapper in output.wrappers:  # Beside an answer, as in {"answer": ..., "steps": [...]}.
             beside = (each for each in wrapper.value.values() if isinstance(each, list))
             if any(map(looks_like_envelope, beside)):
                 require_readable(wrapper.value, "output")
     return calls or calls_made(output)
+
+
+def _stated_calls(side: Opened) -> list[Call] | None:
+    """The calls in any form, or None if the value has no place for any."""
+    if side.calls or side.envelope:
+        return side.calls or _listed_calls(side) or []
+    if (listed := _listed_calls(side)) is not None:
+        return listed
+    # Under a name of the user's own, as in {"answer": ..., "tools_called": [...]}.
+    values = (each for layer in side.layers if isinstance(layer, dict) for each in layer.values())
+    if beside := [call for each in values if isinstance(each, list) for call in bare_calls(each)]:
+        return [call.parsed() for call in beside]
+    return _named_calls(side.core) if isinstance(side.core, list) else None
 
 
 def _listed_calls(side: Opened) -> list[Call] | None:

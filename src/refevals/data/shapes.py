@@ -73,7 +73,7 @@ class Shape(NamedTuple):
     """Whether a record of fields can have the same marks."""
 
 
-_LIST = list | tuple
+_LIST = list, tuple
 _CHOICE, _CANDIDATE = "choices.0", "candidates.0"
 _GEMINI = Shape(
     {},
@@ -82,6 +82,7 @@ _GEMINI = Shape(
     choice=_CANDIDATE,
     is_piece=True,
 )
+_LAST_EVENTS = {"response.completed", "response.incomplete", "response.failed"}
 _STREAM_MODES = {"updates", "values", "messages"}
 
 SHAPES = (
@@ -92,7 +93,8 @@ SHAPES = (
     Shape({"choices.0.delta": dict}, message="choices.0.delta", choice=_CHOICE, is_piece=True),
     Shape({"choices": _LIST, "object": {"chat.completion.chunk", ""}}, is_piece=True),
     Shape({"object": {"text_completion"}}, content="choices.0.text", choice=_CHOICE, is_piece=True),
-    Shape({"type": {"response.completed", "response.incomplete"}}, inside="response"),
+    Shape({"type": _LAST_EVENTS}, inside="response"),
+    Shape({"-1.type": _LAST_EVENTS}, inside="-1.response"),
     # Lines of batch results: OpenAI's, Anthropic's and Bedrock's
     Shape({"custom_id": str}, inside="response.body"),
     Shape({"custom_id": str}, inside="result.message"),
@@ -119,12 +121,13 @@ SHAPES = (
     Shape({"generations.0.0.text": str}, content="generations.0.0.text", choice="generations.0.0"),
     Shape({"generations.0.text": str}, content="generations.0.text", choice="generations.0"),
     Shape({"intermediate_steps.0.0.tool": str}, calls="intermediate_steps.*.0", is_state=True),
+    Shape({"intermediate_steps": _LIST, "chat_history": _LIST}, calls="intermediate_steps.*.0", is_state=True),
     Shape({"0.0.tool": str, "0.0.log": str}, calls="*.0"),
     # LangGraph
     Shape({"value": object, "interrupts": _LIST}, answer="value"),
     Shape({"type": _STREAM_MODES, "ns": _LIST}, inside="data", is_frame=True),
     Shape({"1.langgraph_node": str}, inside="0"),
-    Shape({"0": _STREAM_MODES, "1": dict | _LIST}, inside="1", is_frame=True),
+    Shape({"0": _STREAM_MODES, "1": (dict, *_LIST)}, inside="1", is_frame=True),
     # pydantic-ai and the OpenAI Agents SDK
     Shape({"_state.message_history": _LIST}, history="_state.message_history", answer="output"),
     Shape({"new_items": _LIST}, inside="new_items", answer="final_output"),
@@ -147,7 +150,7 @@ SIGNS: tuple[Marks, ...] = (
     *({count: int} for count in ("prompt_token_count", "input_text_token_count", "eval_count")),
     *({path: set(ENDINGS)} for path in ENDING_PATHS),
     *(
-        {role: {"assistant", "ai", "model", "bot", "chatbot", "gpt"}, words: str | dict | _LIST}
+        {role: {"assistant", "ai", "model", "bot", "chatbot", "gpt"}, words: (str, dict, *_LIST)}
         for role in ("role", "from", "sender", "speaker", "author")
         for words in ("content", "contents", "parts", "text", "message", "value", "body")
     ),
@@ -169,7 +172,7 @@ OTHER_SPEAKERS: tuple[tuple[Marks, Speaker], ...] = (
     ({"kind": {"response"}, "parts": _LIST, "usage": dict}, "assistant"),
     ({"kind": {"request"}, "parts.0.part_kind": str}, "user"),
 )
-CONTENT_PATHS = ("content", "parts", "refusal", "audio.transcript")
+CONTENT_PATHS = ("content", "parts", "blocks", "refusal", "audio.transcript")
 SILENT_KEYS = frozenset(
     {"content", "reasoning", "reasoning_content", "reasoning_details", "thinking", "annotations"}
 )
@@ -189,6 +192,7 @@ class Block(NamedTuple):
     """Of a tool whose calls do not name it."""
 
 
+KIND_PATHS = ("part_kind", "block_type", "type")
 NAME_PATHS = ("tool_name", "extras.tool_name", "name", "tool")
 CALL = Block("call", ("args", "arguments", "input", "tool_input"))
 

@@ -7,7 +7,7 @@ from refevals._errors import InputError
 from refevals.data.case import NO_REFERENCE, Pair, is_missing
 from refevals.data.envelopes import Envelope, as_envelope
 from refevals.data.faults import NoAnswerError, require_a_reply
-from refevals.data.opener import Opened, open_value
+from refevals.data.opener import Opened, answer_key, open_value
 from refevals.data.reading import Reading, as_text
 from refevals.data.serialise import MAX_DEPTH, TOO_DEEP, TooLargeError
 from refevals.data.shapes import Ending
@@ -48,7 +48,8 @@ class LayeredReading(Reading):
                 lambda value: self.envelope(value, reference),
                 opened,
             )
-            if not opened.calls and _has_one_key(opened.core):  # As in {"steps": [...]}.
+            # What is a field here may yet wrap calls, as in {"steps": [...]}.
+            if not opened.calls and isinstance(opened.core, dict) and answer_key(opened.core):
                 inside = open_value(opened.original)
                 opened.calls, opened.calls_are_aside = inside.calls, inside.calls_are_aside
             if not isinstance(opened.core, str):
@@ -90,10 +91,6 @@ class LayeredReading(Reading):
         if reference is None or as_envelope(reference.core):
             return True
         return isinstance(reference.core, list) and _has_pairs(reference.core)
-
-
-def _has_one_key(value: Any) -> bool:
-    return isinstance(value, dict) and len(value) == 1
 
 
 def _has_pairs(items: list[Any]) -> bool:
