@@ -45,7 +45,10 @@ def test_worked_cases(case):
         {"chat": [{"role": "USER", "message": "Rome?"}, {"role": "CHATBOT", "message": "Oslo"}]},
         {"messages": [USER, OSLO, USER, {"role": "assistant", "text": "Oslo"}]},
         {"history": [USER, OSLO], "turns": 2},
-        [{"type": "message_start", "message": {"role": "assistant", "content": []}}, {"type": "content_block_delta", "delta": {"text": "Oslo"}}],
+        [
+            {"type": "message_start", "message": {"role": "assistant", "content": []}},
+            {"type": "content_block_delta", "delta": {"text": "Oslo"}},
+        ],
     ],
     ids=str,
 )

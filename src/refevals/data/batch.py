@@ -42,6 +42,7 @@ class Batch:
     """Rows that could not be read. They stand in the lists as empty texts, which cost nothing."""
     plain_texts: tuple[list[str], list[str]] | None = None
     """The outputs and references before reading, if each row has one reference, which is text."""
+    _texts: dict[str, list[str]] = field(default_factory=dict)
     _tokens: dict[tuple[Split, Normalize], Tokens] = field(default_factory=dict)
 
     @classmethod
@@ -86,8 +87,12 @@ class Batch:
         return np.lexsort((-merits, self.rows))[self.bounds[:-1]]
 
     def texts(self, normalize: Normalization) -> list[str]:
-        """The outputs, then the references."""
-        return normalize_many(self.outputs + self.references, normalize)
+        """The outputs, then the references. Metrics share the list, so they must not change it."""
+        if not isinstance(normalize, str):  # A user's function need not be hashable.
+            return normalize_many(self.outputs + self.references, normalize)
+        if normalize not in self._texts:
+            self._texts[normalize] = normalize_many(self.outputs + self.references, normalize)
+        return self._texts[normalize]
 
     def repays(self, kernel: str, effort: int = 1) -> bool:
         """Whether to use a kernel, for work that plain Python does `effort` times as slowly."""

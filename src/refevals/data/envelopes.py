@@ -15,7 +15,16 @@ from refevals.data.messages import (
     message_of,
     message_of_content,
 )
-from refevals.data.paths import Fields, at, fields_of, fits, is_position, present, snake_case, steps_of
+from refevals.data.paths import (
+    Fields,
+    at,
+    fields_of,
+    fits,
+    is_position,
+    present,
+    snake_case,
+    steps_of,
+)
 from refevals.data.serialise import simplify
 from refevals.data.shapes import ANSWER_NAMES, Ending, Shape
 

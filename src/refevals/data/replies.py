@@ -88,7 +88,7 @@ class CallsReading(LayeredReading):
 
 
 def _all_calls(output: Opened) -> list[Call]:
-    if (calls := _stated_calls(output)) is None :
+    if (calls := _stated_calls(output)) is None:
         for wrapper in output.wrappers:  # Beside an answer, as in {"answer": ..., "steps": [...]}.
             beside = (each for each in wrapper.value.values() if isinstance(each, list))
             if any(map(looks_like_envelope, beside)):

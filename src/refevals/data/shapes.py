@@ -121,7 +121,11 @@ SHAPES = (
     Shape({"generations.0.0.text": str}, content="generations.0.0.text", choice="generations.0.0"),
     Shape({"generations.0.text": str}, content="generations.0.text", choice="generations.0"),
     Shape({"intermediate_steps.0.0.tool": str}, calls="intermediate_steps.*.0", is_state=True),
-    Shape({"intermediate_steps": _LIST, "chat_history": _LIST}, calls="intermediate_steps.*.0", is_state=True),
+    Shape(
+        {"intermediate_steps": _LIST, "chat_history": _LIST},
+        calls="intermediate_steps.*.0",
+        is_state=True,
+    ),
     Shape({"0.0.tool": str, "0.0.log": str}, calls="*.0"),
     # LangGraph
     Shape({"value": object, "interrupts": _LIST}, answer="value"),

@@ -6,6 +6,8 @@ from typing import Any, NamedTuple
 
 import regex
 
+from refevals.languages.markup import MARKUP
+
 # Where JSON, or an attempt at it, begins: {"a", {'a', {a:, {}, ["a", [{, [1, 2] or [1, 2 cut off.
 # An interval such as [0, 1) and a placeholder such as {name} are not attempts.
 _START = regex.compile(
@@ -21,9 +23,9 @@ _BRACKET = regex.compile(r'"(?:[^"\\]++|\\.)*+"?|[{}\[\]]', regex.DOTALL)
 # The opening of a code fence, such as ```json, right before the value.
 _FENCE = regex.compile(r"(?:```|~~~)\w*\s*\Z")
 # What introduces an array of numbers, as in "Ids: [1, 2]". After other words it is a citation.
-_INTRODUCTION = regex.compile(r"(?:[:：=>`是为]|\b(?:is|are))[\s*]*\Z")
+_INTRODUCTION = regex.compile(rf"(?:[:：=>`]|{MARKUP.before_a_value})[\s*]*\Z")
 # "Sources: [1]" is a citation all the same.
-_CITING = regex.compile(r"(?:sources?|references?|citations?|来源|参考)\W*\Z", regex.IGNORECASE)
+_CITING = regex.compile(rf"{MARKUP.before_a_citation}\W*\Z", regex.IGNORECASE)
 _LOOK_BACK = 40
 
 

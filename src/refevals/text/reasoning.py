@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable
 
+from refevals.languages.markup import MARKUP
+
 _NAMES = ("think", "thinking", "thought", "reasoning", "seed:think", "mm:think")
 _MARKS = (
     *((f"<{name}>", f"</{name}>") for name in _NAMES),
@@ -35,15 +37,10 @@ _TAG = re.compile(
 # Nothing that a user would see: whitespace, a byte order mark or a zero-width space.
 _BLANK = re.compile(r"[\s\ufeff\u200b]*")
 # What comes before a tag that a sentence is talking about: "end it with </think>".
-_BEFORE_A_MENTION = re.compile(
-    r"(?:\b(?:the|(?-i:an?)|with|use[sd]?|using|and|or|by|of|emits?|tags?|tokens?) "
-    r"|(?:使用|(?<![所可])以|和|标签) ?)\Z",
-    re.IGNORECASE,
-)
-# What comes after one: "</think> tag", "<think> is a", "<think> and </think>", "</think>标签".
+_BEFORE_A_MENTION = re.compile(rf"{MARKUP.before_a_mention}\Z", re.IGNORECASE)
+# What comes after one: "</think> tag", "<think> and </think>".
 _AFTER_A_MENTION = re.compile(
-    r" (?:(?:tag|token|marker)s?|is (?:an?|the|used))\b| ?(?:标签|标记)(?![:：])"
-    r"| (?:and|or|和) </?think"
+    rf"{MARKUP.after_a_mention}| {MARKUP.between_tags} {_TAG.pattern}"
 )
 # In the middle of a sentence, a tag has a word before it and a small letter or a stop after it.
 _SENTENCE_BEFORE = re.compile(r"[A-Za-z] \Z")
