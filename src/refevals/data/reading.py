@@ -31,7 +31,8 @@ from refevals.text.reasoning import CLUES, without_reasoning
 
 Read = Literal["reply", "final", "raw"]
 
-_SEARCHED_AT_ONCE = 64  # So many texts stay in the processor's cache.
+# One search of many short texts shows that most marks are in none of them.
+_SEARCHED_AT_ONCE, _SHORT_TEXT = 64, 500
 
 NO_CALLS = "The reference has tool calls, and the output has none."
 _ENDLESS_OUTPUT = "The reasoning never ends, so there is no answer and it gets the worst score."
@@ -273,14 +274,15 @@ def as_text(value: Any) -> str:
 
 
 def _rows_with(texts: list[str], marks: tuple[str, ...]) -> set[int]:
-    rows: set[int] = set()
+    """Searching for one character is much quicker than for several."""
+    firsts, rows = {mark[0] for mark in marks}, set[int]()
     for start in range(0, len(texts), _SEARCHED_AT_ONCE):
         piece = texts[start : start + _SEARCHED_AT_ONCE]
-        joined = "".join(piece)  # One search of this shows that most marks are in no row.
-        for mark in marks:
-            if mark[0] in joined and mark in joined:
-                rows.update(compress(count(start), map(contains, piece, repeat(mark))))
-    return rows
+        joined = "".join(piece) if len(piece[0]) < _SHORT_TEXT else None
+        for first in firsts:
+            if joined is None or first in joined:
+                rows.update(compress(count(start), map(contains, piece, repeat(first))))
+    return {row for row in rows if any(mark in texts[row] for mark in marks)}
 
 
 def _note_structures(pair: Pair[str], is_structure: dict[str, bool]) -> None:

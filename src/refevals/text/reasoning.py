@@ -39,9 +39,7 @@ _BLANK = re.compile(r"[\s\ufeff\u200b]*")
 # What comes before a tag that a sentence is talking about: "end it with </think>".
 _BEFORE_A_MENTION = re.compile(rf"{MARKUP.before_a_mention}\Z", re.IGNORECASE)
 # What comes after one: "</think> tag", "<think> and </think>".
-_AFTER_A_MENTION = re.compile(
-    rf"{MARKUP.after_a_mention}| {MARKUP.between_tags} {_TAG.pattern}"
-)
+_AFTER_A_MENTION = re.compile(rf"{MARKUP.after_a_mention}| {MARKUP.between_tags} {_TAG.pattern}")
 # In the middle of a sentence, a tag has a word before it and a small letter or a stop after it.
 _SENTENCE_BEFORE = re.compile(r"[A-Za-z] \Z")
 _SENTENCE_AFTER = re.compile(r" [a-z]+ |[.,;](?:\s|\Z)")
