@@ -1,12 +1,9 @@
 """What a suite gives for many rows."""
 
 from collections.abc import AsyncIterable, Callable, Iterable, Mapping, Sequence
-from functools import cached_property
 from pathlib import Path
 from typing import Any, Protocol
 from uuid import UUID
-
-import numpy as np
 
 from refevals._errors import require
 from refevals.data.table import Table
@@ -18,20 +15,16 @@ from refevals.report.confusion import Confusion, has_labels
 from refevals.report.doubt import doubtful_rows
 from refevals.report.edit_counts import Edits, has_edit_counts
 from refevals.report.fields import FieldAccuracy, has_fields
-from refevals.report.gates.checks import as_limits, failed_assertion, failures_of, unless_allowed
-from refevals.report.gates.scores import ScoreGates
+from refevals.report.figures import Figures
 from refevals.report.label_sample import sample
-from refevals.report.repeats import Repeats, repeats_of
-from refevals.report.row import LazyRows, Row
+from refevals.report.row import Row
 from refevals.report.slices import Slices, rows_by_value
-from refevals.report.statistics.estimate import Ints, estimate_of, members_of_score, number_examples
-from refevals.report.statistics.pass_at import chance_of_all, chance_of_any, enough_tries
+from refevals.report.statistics.estimate import members_of_score
 from refevals.report.tools import ToolAccuracy, has_tools
 from refevals.report.views import describe
 from refevals.report.views.exports import Tabular, with_rows
 from refevals.report.views.view import View
-from refevals.report.voting import majority_of
-from refevals.scoring.average import WEIGHTED_AVERAGE, average_of_means
+from refevals.scoring.average import WEIGHTED_AVERAGE
 from refevals.scoring.column import Column, Columns, crashed_rows, failed_rows
 from refevals.scoring.member import Member
 
@@ -41,7 +34,7 @@ class _Suite(Protocol):
     async def aevaluate(self, predictions: Any, references: Any) -> "Report": ...
 
 
-class Report(Tabular):
+class Report(Figures, Tabular):
     """Scores of many rows. It comes from `MetricSuite.evaluate`, `from_experiment` or `load`.
 
     Rows with errors are left out of every mean. A score is None if no row has one.
@@ -50,11 +43,9 @@ class Report(Tabular):
     def __init__(
         self, _table: Table, _columns: Columns, _members: Mapping[str, Member] | None = None
     ) -> None:
-        self._table, self._columns, self._members = _table, _columns, _members
-        self._intervals: dict[str, tuple[float, float]] = {}
+        super().__init__(_table, _columns, _members)
         self._name: str | None = None
         self._path: Path | None = None
-        self._whole_columns: Columns | None = None
 
     @property
     def name(self) -> str | None:
@@ -66,69 +57,6 @@ class Report(Tabular):
         require(isinstance(name, str | None), f"A report's name must be text, not {name!r:.40}.")
         self._name = name
 
-    @property
-    def sample_count(self) -> int:
-        return len(self._table)
-
-    @property
-    def scores(self) -> dict[str, float | None]:
-        """Each metric's mean over the rows."""
-        return {name: column.mean for name, column in self._columns.items()}
-
-    @property
-    def corpus_scores(self) -> dict[str, float | None]:
-        """From pooled counts for BLEU, chrF and error rates; the mean for other metrics."""
-        return {name: column.corpus_score for name, column in self._columns.items()}
-
-    @property
-    def weighted_average(self) -> float | None:
-        """Of the metrics' means. An error rate enters as each row's max(0, 1 - rate)."""
-        return average_of_means(self._columns)
-
-    @property
-    def error_counts(self) -> dict[str, int]:
-        return {name: len(column.errors) for name, column in self._columns.items()}
-
-    @property
-    def signatures(self) -> dict[str, str]:
-        """Each metric's options, model and version."""
-        return {name: column.spec.signature for name, column in self._columns.items()}
-
-    @property
-    def rows(self) -> Sequence[Row]:
-        return LazyRows(self._table, self._columns)
-
-    def interval(self, name: str) -> tuple[float, float]:
-        """A seeded 95% interval around a corpus score, or around "weighted_average"."""
-        if name not in self._intervals:
-            scores = self.scores | {WEIGHTED_AVERAGE: self.weighted_average}
-            require(name in scores, f"The report has no {name!r}. It has: {', '.join(scores)}.")
-            require(
-                scores[name] is not None, f"No row has a score for {name!r}. See the rows' errors."
-            )
-            estimate = estimate_of(
-                self._columns, name, np.arange(self.sample_count), self._examples
-            )
-            self._intervals[name] = estimate.interval()
-        return self._intervals[name]
-
-    def require(
-        self,
-        at_least: Mapping[str, float] | None = None,
-        at_most: Mapping[str, float] | None = None,
-        allow_errors: bool = False,
-    ) -> None:
-        """Raise AssertionError, with the worst rows, if a corpus score is beyond its limit.
-
-        A limit's name is a metric, "weighted_average", or a field such as "field_f1.total".
-        Rows with errors fail too, unless `allow_errors`.
-        """
-        __tracebackhide__ = True  # pytest then points at the caller's line.
-        gates = ScoreGates(self._table, self._columns, self._whole_columns)
-        checks = gates.checks(as_limits(at_least, "at_least"), as_limits(at_most, "at_most"))
-        if failures := failures_of(checks) + unless_allowed(gates.errors(), allow_errors):
-            raise failed_assertion(failures)
-
     def by(self, attribute: str) -> Slices["Report"]:
         """A report for each value of an attribute. A row with a list of values is in each."""
         groups = rows_by_value(self._table.attributes, attribute)
@@ -136,20 +64,6 @@ class Report(Tabular):
         for part in parts.values():
             part._whole_columns = self._whole_columns or self._columns  # noqa: SLF001
         return Slices(attribute, parts, _summary, self._columns, self)
-
-    def pass_at(self, name: str, k: int = 1) -> float:
-        """The chance that at least one of k tries at an example passes, from its repeats."""
-        tries = enough_tries("pass_at", name, self._column(name), self._table.ids, k)
-        return chance_of_any(tries, k)
-
-    def pass_all(self, name: str, k: int = 1) -> float:
-        """The chance that all of k tries at an example pass, from its repeats."""
-        tries = enough_tries("pass_all", name, self._column(name), self._table.ids, k)
-        return chance_of_all(tries, k)
-
-    def majority(self, name: str) -> float:
-        """The accuracy of each example's commonest answer. Answers that tie share the credit."""
-        return majority_of(name, self._table, self._column(name), (self._members or {}).get(name))
 
     def confusion(self, name: str | None = None) -> Any:
         """Which labels label_match saw taken for which, or which words an error rate did."""
@@ -206,11 +120,6 @@ class Report(Tabular):
             name = fitting[0]
         return name, self._column(name)
 
-    def _column(self, name: str) -> Column:
-        known = ", ".join(self._columns)
-        require(name in self._columns, f"The report has no metric {name!r}. It has: {known}.")
-        return self._columns[name]
-
     def to_dict(self) -> dict[str, Any]:
         """What `save` writes."""
         document = document_of(self)
@@ -266,14 +175,6 @@ class Report(Tabular):
         report = await suite.aevaluate(table, None)
         report.name = name
         return report
-
-    @cached_property
-    def _examples(self) -> Ints:
-        return number_examples(self._table.ids, self.sample_count)
-
-    @cached_property
-    def _repeats(self) -> list[Repeats]:
-        return list(repeats_of(self._table, self._columns, self._members or {}))
 
     def _document(self) -> dict[str, Any]:
         return storage.dump(self._table, self._columns, self._name)

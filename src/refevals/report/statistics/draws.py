@@ -26,7 +26,7 @@ _MOST_COINS_TO_REPEAT = 15  # With more, hardly two trials fall alike.
 
 def sums_by(groups: Ints, lines: Floats) -> Floats:
     """A line for each group."""
-    return np.array([np.bincount(groups, column) for column in lines.T]).T.copy()
+    return np.column_stack([np.bincount(groups, column) for column in lines.T])
 
 
 def _blocks(count: int, random: np.random.Generator) -> Ints | None:
