@@ -74,7 +74,8 @@ def test_the_counts_tell_which_reference_won_in_an_older_report():
 def test_an_older_transcript_keeps_the_confusions_that_it_counted():
     evaluator = refevals.create_word_error_rate_evaluator(normalize="transcript")
     name, table, column = parts_of(scored(evaluator, ["Fifty eight."], ["fifty-eight"]))
-    older = replace(column, statistics=np.array([[2.0, 1, 1, 0, 1]]))
+    spec = replace(column.spec, signature="word_error_rate|normalize:transcript|refevals:0.2.0")
+    older = replace(column, spec=spec, statistics=np.array([[2.0, 1, 1, 0, 1]]))
     assert Edits(name, table, older).confusions == {("", "fifty"): 1, ("fifty-eight", "eight"): 1}
 
 

@@ -21,6 +21,7 @@ from refevals.report.views.view import Grid, Section, Selection
 from refevals.scoring.column import Column
 from refevals.scoring.explain import quote
 from refevals.scoring.formulas import Rate
+from refevals.scoring.signature import version_of
 from refevals.text.edits import confused_units
 from refevals.text.markdown import without_citations
 from refevals.text.normalize import FORGIVING, NORMALIZERS, unpunctuated
@@ -91,8 +92,8 @@ class Edits(Sectioned):
             name, tokenizer = self._options["normalize"], self._options.get("tokenizer")
             split: Units = resolve(tokenizer, WORDS) if tokenizer else str.strip
             ways = [lambda text: split(NORMALIZERS[name](text))] if name in NORMALIZERS else []
-            if name == "transcript":  # In reports of format 2, it forgave no more than this.
-                ways.append(lambda text: split(unpunctuated(text)))
+            if name == "transcript" and version_of(self._column.spec.signature).startswith("0.2."):
+                ways.insert(0, lambda text: split(unpunctuated(text)))
             return ways
         return []
 
