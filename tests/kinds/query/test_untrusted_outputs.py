@@ -1,8 +1,8 @@
 """Outputs that write, reach for other files or never end. All files are in a temporary folder."""
 
+import os
 import sqlite3
 import threading
-import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 
@@ -123,12 +123,27 @@ def test_huge_values_and_results_score_0(options, tmp_path):
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize("options", ["sqlite", "duckdb", "neither"], indirect=True)
 def test_endless_and_greedy_outputs_on_16_threads(options, tmp_path):
     ducks = ["SELECT repeat('x', 3000000000)", "SELECT list(i) FROM range(10000000000) r(i)"]
-    outputs = [*ENDLESS, *ENDLESS, ENDLESS[0], *GREEDY, *ducks * ("database" in options)]
-    began = time.process_time()
+    outputs = [*ENDLESS, *GREEDY, *ducks * ("database" in options), *REACHING[:6]]
+    began = os.times()
     assert assert_all_fail(outputs, options, tmp_path) < 1.1e9
-    assert time.process_time() - began < limits.MOST_SECONDS
+    limits.workers.stop()  # Only then is their time counted.
+    spent = sum(os.times()[:4]) - sum(began[:4])
+    assert spent < len(outputs) * limits.LEAST_SECONDS
+
+
+def test_tangled_outputs_are_refused_before_they_cost_much():
+    layers = (f"c{n + 1} AS (SELECT * FROM {', '.join([f'c{n}'] * 8)})" for n in range(13))
+    for output in (
+        " UNION ".join([REFERENCE] * 1_100),
+        f"WITH c0 AS (SELECT * FROM t), {', '.join(layers)} SELECT a FROM c13",
+    ):
+        assert (
+            "too large"
+            in refevals.sql_match(outputs=output, reference_outputs=REFERENCE)["comment"]
+        )
 
 
 def test_the_time_limit_is_named(tmp_path, monkeypatch):

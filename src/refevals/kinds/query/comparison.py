@@ -29,6 +29,7 @@ from refevals.kinds.query.schema_reading import read_schema
 _ALIKE = "The two queries parse alike."
 _ON_MADE_UP_ROWS = "The two queries give the same result on made-up rows."
 _CURE = "Name the queries' dialect, or give their database as a function of the query's text."
+_TANGLED = "is too large or too deeply nested to be followed"
 _VARIES = re.compile(r"now|current_|today|getdate|curdate|sysdate|rand|uuid", re.IGNORECASE)
 
 
@@ -60,6 +61,8 @@ def compare_reply(
         verdict = _verdict(found, _Reference(expected, database, described), spoken)
     except UndecidedError as error:
         verdict = Verdict(None, str(error))
+    except RecursionError:
+        verdict = Verdict(None, f"The reference {_TANGLED}. Give a database.")
     except UntranslatableError as error:
         verdict = Verdict(None, f"{error} {_CURE}")
     return verdict._replace(query=found.text, span=found.span) if found else verdict
@@ -81,7 +84,9 @@ class _Reference:
 
     @cached_property
     def schema(self) -> Schema | None:
-        return self.described[0] if self.described else self.database and self.database.schema
+        if self.described:
+            return self.described[0]
+        return self.database.schema if self.database else None
 
     def require_valid(self) -> None:
         with suppress(UntranslatableError), faults_of_reference():
@@ -114,7 +119,8 @@ def _verdict(found: Found | None, reference: _Reference, dialect: str | None) ->
             raise
         return Verdict(True, _ALIKE, alike=True)
     except RecursionError:
-        return Verdict(False, "The output is nested too deeply.")
+        reference.require_valid()
+        return Verdict(False, f"The output {_TANGLED}.")
 
 
 def _compare(output: Query, reference: _Reference) -> Verdict:
@@ -155,10 +161,10 @@ def _agrees(got: Result, expected: Result, reference: Query, database: Database)
         return None
 
     def ranked(most_rows: int) -> tuple[list[Row], Ranking] | None:
-        found = ordering.ranked(reference, most_rows)
-        result = found and rows_of(found[0])
-        is_whole = result and (not result.rows or result.width == expected.width + found[1].added)
-        return (result.rows, found[1]) if found and result and is_whole else None
+        if (found := ordering.ranked(reference, most_rows)) and (result := rows_of(found[0])):
+            has_its_keys = result.width == expected.width + found[1].added
+            return (result.rows, found[1]) if has_its_keys else None
+        return None
 
     freedom = Freedom(ordering.is_ordered(reference), ordering.is_limited(reference.tree), ranked)
     if agrees(got, expected, freedom):

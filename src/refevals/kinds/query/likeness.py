@@ -87,7 +87,7 @@ class _Form:
         return f"{origin.source.table}#{number}.{column.name.lower()!r}"
 
 
-def _operands(node: Node, kind: type) -> Iterator[Node]:
+def _operands(node: Node, kind: Node) -> Iterator[Node]:
     rest = [node]
     while rest:
         node = rest.pop()

@@ -10,7 +10,7 @@ from sqlglot import exp
 from refevals.kinds.query.parsing import Node, Query
 from refevals.kinds.query.schema import Place, Table
 
-_DEEPEST = 12
+_DEEPEST, _MOST_LEVELS, _MOST_STEPS = 12, 1_000, 200_000
 _SELECT_LISTS_SEE_THEIR_ALIASES = "clickhouse", "databricks", "duckdb", "redshift", "snowflake"
 
 
@@ -33,6 +33,8 @@ class Origin(NamedTuple):
 
 
 class Names:
+    """It raises RecursionError for queries so tangled that following them would take long."""
+
     def __init__(self, queries: list[Query], views: Mapping[str, Query]) -> None:
         self.tables: Mapping[str, Table] = {}
         """To be set before `origin` is asked."""
@@ -46,7 +48,10 @@ class Names:
         self._sources: dict[int, list[Source]] = {}
         self._origins: dict[int, Origin | None] = {}
         self._numbers: dict[int, int] = {}
+        self._steps = 0
         for query in self.queries:  # It grows.
+            if len(query.nodes) > _MOST_LEVELS and _depth(query.nodes[-1]) > _MOST_LEVELS:
+                raise RecursionError
             seen: Counter[str | None] = Counter()
             for select in query.having(exp.Select):
                 self._sources[id(select)] = sources = list(map(self._source, _from_items(select)))
@@ -89,6 +94,7 @@ class Names:
             if not isinstance(scope, exp.Select):
                 yield self.outputs(Source(scope, query=scope), name)
                 return
+            self._spend(len(self.sources(scope)))
             found = [
                 origin
                 for source in self.sources(scope)
@@ -96,6 +102,7 @@ class Names:
                 for origin in self.outputs(source, name)
             ]
             if not qualifier and (clause != "expressions" or self._sees_earlier_items):
+                self._spend(len(scope.expressions))
                 items = takewhile(lambda item: not _holds(item, column), scope.expressions)
                 aliased = (each for each in items if each.alias.lower() == name)
                 aliases = [Origin(None, expressions=(each.this,)) for each in aliased]
@@ -105,12 +112,14 @@ class Names:
                 yield found
 
     def outputs(self, source: Source, name: str, depth: int = 0) -> list[Origin]:
+        self._spend(1)
         if source.table:
             return [Origin(source, (source.table, name))]
         selects = branches(source.query) if source.query and depth < _DEEPEST else []
         if not selects:
             return [Origin(source)] if name in source.columns or not source.columns else []
         names = source.columns or [each.output_name.lower() for each in selects[0].expressions]
+        self._spend(len(names) + len(selects))
         if name in names:
             at = names.index(name)
             items = (item for select in selects for item in select.expressions[at : at + 1])
@@ -137,6 +146,7 @@ class Names:
 
     def places(self, node: Node, depth: int = 0) -> list[Place]:
         """The columns of tables whose values an expression gives unchanged."""
+        self._spend(1)
         if depth > _DEEPEST:
             return []
         if isinstance(node, exp.Column):
@@ -151,6 +161,11 @@ class Names:
         else:
             return []
         return [place for each in inner for place in self.places(each, depth + 1)]
+
+    def _spend(self, steps: int) -> None:
+        self._steps += steps
+        if self._steps > _MOST_STEPS:
+            raise RecursionError
 
     def _source(self, node: Node) -> Source:
         columns = tuple(map(str.lower, node.alias_column_names))
@@ -187,6 +202,13 @@ def branches(query: Node) -> list[Node]:
         elif isinstance(node, exp.Subquery):
             rest.append(node.this)
     return found
+
+
+def _depth(node: Node) -> int:
+    levels = 0
+    while node := node.parent:
+        levels += 1
+    return levels
 
 
 def _holds(node: Node, part: Node) -> bool:

@@ -5,15 +5,16 @@ import re
 import threading
 from dataclasses import dataclass, field
 from functools import cache, cached_property, lru_cache
-from itertools import accumulate, pairwise
+from itertools import accumulate
 from typing import Any
 
 from sqlglot import Dialect, exp
 from sqlglot.errors import ParseError, SqlglotError
-from sqlglot.tokens import Token, TokenType
+from sqlglot.tokenizer_core import Token, TokenType
 
 from refevals.kinds.query.engines.limits import LEAST_SECONDS, LONGEST_QUERY, workers
 from refevals.kinds.query.faults import QueryError
+from refevals.kinds.query.slips import slips
 from refevals.running.workers import StoppedError
 
 Node = Any
@@ -31,11 +32,6 @@ _UNSAFE_FUNCTION = re.compile(
     re.VERBOSE,
 )
 _UNSAFE_TABLE = re.compile(r"glob|file|url|s3|hdfs|remote\w*|executable|mysql|postgresql|sqlite")
-_ALLOW_A_LAST_COMMA = "bigquery", "clickhouse", "duckdb", "snowflake"
-_AFTER_A_LIST = {
-    TokenType[name] for name in ("COMMA", "FROM", "WHERE", "HAVING", "ORDER_BY", "LIMIT", "R_PAREN")
-}
-_CLAUSES = {"WHERE": 1, "GROUP_BY": 2, "HAVING": 2, "ORDER_BY": 3, "LIMIT": 4}
 _DEPTHS = {"(": 1, "[": 1, "{": 1, ")": -1, "]": -1, "}": -1}
 _MOST_LEVELS, _SAFE_LEVELS, _SAFE_JOINS = 100, 7, 9
 _TOP = re.compile(r"\bselect\s+(distinct\s+)?top\s*[\d(]", re.IGNORECASE)
@@ -130,8 +126,8 @@ def _parse(text: str, dialect: str | None) -> Query:
         raise QueryError(f"is no read-only query but {verb.upper():.20}, so it is not run")
     query = Query(_without_comments(text, tokens), dialect, tree)
     _require_read_only(query)
-    _require_whole_lists(query, tokens)
-    _require_clauses_in_order(tokens)
+    if slip := next(slips(query.nodes, tokens, dialect), None):
+        raise QueryError(f"is not valid SQL, since {slip}")
     return query
 
 
@@ -162,7 +158,8 @@ def _without_comments(text: str, tokens: list[Token]) -> str:
     """A database may read comments in another way than we did. MySQL even runs some."""
     if "--" not in text and "/*" not in text and "#" not in text and "//" not in text:
         return text[tokens[0].start : tokens[-1].end + 1]
-    pieces, position = [], tokens[0].start
+    pieces: list[str] = []
+    position = tokens[0].start
     for token in tokens:
         if token.token_type is not TokenType.HINT and token.end >= position:
             gap = text[position : token.start]
@@ -190,32 +187,3 @@ def _require_harmless(node: Node) -> None:
             )
     elif re.search(r"[/\\]|\.(csv|tsv|jsonl?|parquet|gz|txt|xlsx|db|duckdb)$", node.name):
         raise QueryError(f"reads the file {node.name!r:.80}, so it is not run")
-
-
-def _require_whole_lists(query: Query, tokens: list[Token]) -> None:
-    """sqlglot forgives "SELECT a, FROM t" and "SELECT FROM t", which translating would mend."""
-    if query.dialect not in _ALLOW_A_LAST_COMMA:
-        for token, following in pairwise([*tokens, None]):
-            is_comma = token is not None and token.token_type is TokenType.COMMA
-            if is_comma and (following is None or following.token_type in _AFTER_A_LIST):
-                raise QueryError("is not valid SQL, since it has a comma too many")
-    for node in query.having(exp.Select, exp.Group):
-        if not (node.expressions or (isinstance(node, exp.Group) and any(node.args.values()))):
-            raise QueryError(f"is not valid SQL, since its {node.key.upper()} names nothing")
-
-
-def _require_clauses_in_order(tokens: list[Token]) -> None:
-    """sqlglot forgives WHERE after GROUP BY, too."""
-    reached = [0]  # For each open bracket
-    for token in tokens:
-        kind = token.token_type.name
-        if kind == "L_PAREN":
-            reached.append(0)
-        elif kind == "R_PAREN":
-            reached = reached[:-1] or [0]
-        elif kind in ("SELECT", "FROM", "PIPE_GT"):
-            reached[-1] = 0
-        elif kind in _CLAUSES:
-            if _CLAUSES[kind] < reached[-1]:
-                raise QueryError(f"is not valid SQL, since its {token.text.upper()} comes too late")
-            reached[-1] = _CLAUSES[kind]

@@ -173,7 +173,8 @@ def without_noise(tables: Sequence[list[Row]]) -> Sequence[list[Row]]:
     values = list(chain.from_iterable(chain.from_iterable(tables)))
     floats = {value for value in values if type(value) is float}
     numbers = floats.union(value for value in values if type(value) is int)
-    stands_for = {each: 0 for each in floats if 0 in numbers and 0 < abs(each) < _NOISE_AROUND_ZERO}
+    tiny = (each for each in floats if 0 in numbers and 0 < abs(each) < _NOISE_AROUND_ZERO)
+    stands_for = dict.fromkeys(tiny, 0.0)
     first = math.nan
     for number in sorted(numbers - stands_for.keys()):
         is_close = math.isclose(first, number, rel_tol=_NOISE) and abs(first - number) < 1

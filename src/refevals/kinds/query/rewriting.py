@@ -107,7 +107,8 @@ def _first_of_each(select: Node, on: Node) -> Node:
         if isinstance(key, exp.Literal) and key.is_int and int(key.name) <= len(items):
             return items[int(key.name) - 1].unalias().copy()
         is_bare = isinstance(key, exp.Column) and not key.table
-        return (aliased.get(key.name.lower(), key) if is_bare else key).copy()
+        found: Node = aliased.get(key.name.lower(), key) if is_bare else key
+        return found.copy()
 
     order = select.args.get("order")
     for ordered in order.expressions if order else ():

@@ -43,7 +43,7 @@ def add_to(connection: sqlite3.Connection, now: str | None) -> None:
         add(f"refevals_{name}", -1, partial(_unless_null, function))
     add("refevals_quantified", 4, _quantified)
     for name, summary in _SUMMARIES.items():
-        connection.create_aggregate(f"refevals_{name}", 1, partial(_Summary, summary))  # type: ignore[arg-type]
+        connection.create_aggregate(f"refevals_{name}", 1, partial(_Summary, summary))
     if now:
         for name in _CLOCKS:
             add(name, -1, partial(_at, now, name))

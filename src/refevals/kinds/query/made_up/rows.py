@@ -100,6 +100,8 @@ def _styles(plan: Plan, random: Random) -> Iterator[_Style]:
     for number in range(_RANDOM_SETS):
         sizes = [random.randint(1 + number // 12, 2 + number // 7) for _ in plan.tables]
         yield _Style(sizes, _AIMS[number % 5], _NULLS[number % 4], side=int(number % 3 == 2))
+    for size in 3, 4, 6:
+        yield _Style(each(size), 0.0, widths=(1, 3, 13))
     # Chance alone seldom meets all conditions but one, so each value gets a set of its own.
     columns = [
         column
@@ -267,7 +269,8 @@ class _Maker:
             choices = min(choices, self._style.groups or choices)
             is_root = is_nullable and (not choices or row[link.columns[0]] is None)
             changed = list(row)
-            parent = parents[int(self._random.random() * choices)] if parents else None
+            chosen = max(choices - 1, 0) if position % 3 else int(self._random.random() * choices)
+            parent = parents[chosen] if parents else None
             for ours, theirs in zip(link.columns, link.parent_columns, strict=True):
                 changed[ours] = None if is_root or parent is None else parent[theirs]
             rows[position] = tuple(changed)

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import Any
 
 from sqlglot import exp
@@ -55,6 +55,7 @@ class Usage:
     def group(self, place: Place) -> Place:
         """One column that stands for all whose values must meet."""
         while (leader := self._leaders.get(place, place)) != place:
+            self._leaders[place] = self._leaders.get(leader, leader)  # Shorter for next time
             place = leader
         return place
 
@@ -110,7 +111,10 @@ class Usage:
                 yield from (((name, a), (parent, b)) for a, b in zip(ours, theirs, strict=True))
         rows = [list(test.iter_expressions()) for test in names.having(*COMPARISONS, exp.Between)]
         rows += [list(each.iter_expressions()) for each in names.having(exp.Coalesce)]
-        for operation in names.having(exp.SetOperation):
+        operations = names.having(exp.SetOperation)
+        for operation in (
+            each for each in operations if not isinstance(each.parent, exp.SetOperation)
+        ):
             rows += zip(*(select.expressions for select in branches(operation)), strict=False)  # type: ignore[arg-type]
         for row in rows:
             places = [place for node in row for place in self._inside(node)]
@@ -126,7 +130,7 @@ class Usage:
         while isinstance(node.parent, exp.Paren | exp.Min | exp.Max | exp.Distinct | exp.Coalesce):
             node = node.parent
         parent = node.parent
-        others = [each for each in parent.iter_expressions() if each is not node]
+        others = [each for each in islice(parent.iter_expressions(), 5) if each is not node]
         if isinstance(parent, PATTERNS):
             return "date" if re.match(r"\d{4}-\d\d", parent.right.name) else "text"
         if isinstance(parent, (*COMPARISONS, exp.Between, exp.In, exp.Is, exp.Case)):

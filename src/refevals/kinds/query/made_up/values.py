@@ -116,6 +116,7 @@ def to_try(kind: Kind, constants: Iterable[Any]) -> list[Any]:
         if kind not in MOMENTS
     ]
     numbers = list(dict.fromkeys(numbers))[:6]
+    found: list[Any]
     if kind in MOMENTS:
         found = _moments_to_try(kind, texts, [int(abs(each)) for each in numbers])
     elif kind == "text":
@@ -153,7 +154,7 @@ def _moments_to_try(kind: Kind, texts: list[str], numbers: list[int]) -> list[st
         months = {each + step for each in small for step in (0, 1)} | {4, 7, 10}
         centres += [f"{year}-{month:02}-{day:02}" for month in months for day in (1, *small)]
     centres += [f"{NOW[:10]} {hour:02}:00:00" for hour in numbers if hour < 24]
-    steps = [(count, "day") for count in range(7)]
+    steps: list[tuple[float, str]] = [(count, "day") for count in range(7)]
     for count in numbers:
         steps += [(count + more, unit) for more in (0, 1) for unit in ("day", "month", "year")]
         steps += [(count, "hour"), (count * 365, "day"), (count * 365.25, "day")]
