@@ -1,5 +1,6 @@
 """What a report stores beside its scores: spans, best references and kinds of errors."""
 
+import functools
 import json
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -91,6 +92,17 @@ def test_a_span_is_in_the_stored_text_or_absent(shown, own, output, marked):
     assert column.details[0]["extra"] == ([list(span)] if span else [])
 
 
+def test_a_wrapper_that_changes_the_output_leaves_no_span():
+    finding = create_finding()
+
+    @functools.wraps(finding)
+    def stripped(*, outputs, **values):
+        return finding(outputs=outputs.strip(), **values)
+
+    report = MetricSuite([stripped]).evaluate(["  Oslo", "Oslo"], ["Oslo"] * 2)
+    assert column_of(report).spans == {1: (0, 4)}
+
+
 def test_the_best_of_other_references_than_those_stored_is_absent():
     suite = MetricSuite([refevals.create_exact_match_evaluator(reference_key="old")])
     suite.register("finding", create_finding(reference_key="new"))
@@ -141,3 +153,20 @@ def test_version_2_keeps_its_best_references_and_its_fields():
     assert column_of(report, "same").error_kinds == {1: ErrorKind.OTHER}
     assert column_of(report, "field_f1").references == {}
     assert report.fields()["reference"].accuracy == 1
+
+
+def test_a_report_of_version_3_opens_whole():
+    stored = json.loads((STORED / "report-3.json").read_bytes())
+    report = Report.load(STORED / "report-3.json")
+    assert report.corpus_scores == pytest.approx(stored["corpus_scores"])
+    for row, saved in zip(report.to_dict()["rows"], stored["rows"], strict=True):
+        assert row["scores"] == pytest.approx(saved["scores"])
+        for key in saved.keys() - {"scores", "weighted_average", "metadata"}:
+            assert row[key] == saved[key]
+    table, columns = contents(report)
+    assert columns["finding"].spans == {0: (14, 18)}
+    assert columns["finding"].references == {0: 1}
+    assert columns["bleu"].error_kinds == {2: ErrorKind.INPUT}
+    assert columns["wrong"].spec.lower_is_better
+    assert table.run_addresses[0]["run_id"].endswith("1")
+    assert report.fields()["to"].accuracy == 0

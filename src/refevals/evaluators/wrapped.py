@@ -12,6 +12,7 @@ from refevals.evaluators.row import stand_ins
 from refevals.scoring.column import Column, Spec
 from refevals.scoring.judge import Judge
 from refevals.scoring.member import Member, Result
+from refevals.scoring.positions import without_positions
 from refevals.scoring.registry import member_of
 from refevals.scoring.signature import with_code
 
@@ -43,16 +44,20 @@ class _Recorder(Member):
     results: list[Result] = field(default_factory=list)
 
     def score(self, case: Case) -> Result:
-        return self._keep(self.member.score(self._of_row(case)))
+        return self._keep(case, self.member.score(self._of_row(case)))
 
     async def ascore(self, case: Case) -> Result:
-        return self._keep(await self.member.ascore(self._of_row(case)))
+        return self._keep(case, await self.member.ascore(self._of_row(case)))
 
     def _of_row(self, case: Case) -> Case:
         """A wrapper passes on only the values, and a judge's verdicts are kept by row."""
         return case._replace(run=self.row.run, row_key=self.row.row_key)
 
-    def _keep(self, result: Result) -> Result:
+    def _keep(self, case: Case, result: Result) -> Result:
+        row = self.row
+        is_the_row = case.outputs is row.outputs and case.reference_outputs is row.reference_outputs
+        if result.measurement and not is_the_row:
+            result = result._replace(measurement=without_positions(result.measurement))
         self.results.append(result)
         return Result(*result[:3])  # With its state, the direct call would raise for a missing key.
 

@@ -16,6 +16,7 @@ from refevals.running.trouble import CUT_SHORT
 from refevals.scoring.column import Column
 from refevals.scoring.fingerprint import fingerprint
 from refevals.scoring.member import Member, shown_reading
+from refevals.scoring.positions import as_stored
 from refevals.scoring.whole_table import (
     TOLERANCE,
     aretry_skipped,
@@ -23,7 +24,6 @@ from refevals.scoring.whole_table import (
     finished,
     retry_skipped,
 )
-from refevals.suite.positions import as_stored
 from refevals.suite.shards import Columns, Shard, Team, explaining_pickles
 
 _CHUNK_ROWS = 16_384

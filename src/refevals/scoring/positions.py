@@ -12,6 +12,7 @@ from refevals.data.reading import Reading
 from refevals.data.table import Table
 from refevals.data.transcript import answers_that_differ
 from refevals.scoring.column import Column
+from refevals.scoring.metric import Measurement
 
 Span = tuple[int, int]
 _Move = Callable[[Sequence[int]], Span | None]
@@ -47,6 +48,14 @@ def as_stored(
         and len(texts) == len(batch.pair(row).references)
     }
     return replace(column, spans=spans, details=details, references=references)
+
+
+def without_positions(measurement: Measurement) -> Measurement:
+    """For a measurement of other values than the row's."""
+    details = measurement.details
+    if _has_facts(details):
+        details = _with_facts_moved(details, lambda span: None)
+    return measurement._replace(details=details, span=None, reference=None)
 
 
 def _has_facts(details: Any) -> bool:
