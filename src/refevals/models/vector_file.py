@@ -1,16 +1,15 @@
 """The embedding cache on disk: an SQLite file that many processes can share."""
 
 import os
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import closing, contextmanager
+from collections.abc import Iterable, Mapping
+from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from refevals._errors import warn
 from refevals.models.provider import Vector
-from refevals.running.database import UNUSABLE, Format
+from refevals.running.database import Format, GoingOn
 
 _FORMAT = Format(
     "cache",
@@ -40,12 +39,15 @@ class VectorFile:
 
     def __init__(self, path: str | os.PathLike[str]) -> None:
         self.path = Path(path).expanduser().absolute()
-        self._has_warned = False
+        self._going_on = GoingOn(
+            f"The cache {self.path}",
+            "Scoring goes on, but new vectors are not kept. Give `cache` another path.",
+        )
 
     def get(self, digests: Iterable[bytes]) -> dict[bytes, Embedding]:
         query = "SELECT vector, pieces FROM embeddings WHERE digest = ?"
         found = {}
-        with self._going_on(), closing(_FORMAT.open(self.path)) as database:
+        with self._going_on, closing(_FORMAT.open(self.path)) as database:
             database.execute("BEGIN")  # One lock for all the look-ups.
             for digest in digests:
                 for vector, pieces in database.execute(query, [digest]):
@@ -57,17 +59,5 @@ class VectorFile:
             (digest, vector.astype("<f8").tobytes(), pieces)
             for digest, (vector, pieces) in embeddings.items()
         ]
-        with self._going_on(), closing(_FORMAT.open(self.path)) as database, database:
+        with self._going_on, closing(_FORMAT.open(self.path)) as database, database:
             database.executemany("INSERT OR REPLACE INTO embeddings VALUES (?, ?, ?)", rows)
-
-    @contextmanager
-    def _going_on(self) -> Iterator[None]:
-        try:
-            yield
-        except UNUSABLE as error:
-            if not self._has_warned:
-                warn(
-                    f"The cache {self.path} cannot be used: {error}. Scoring goes on, but new "
-                    "vectors are not kept. Give `cache` another path."
-                )
-            self._has_warned = True

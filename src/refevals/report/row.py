@@ -52,14 +52,13 @@ def row_fields(table: Table, columns: Columns, rows: range) -> Iterator[dict[str
     metadata: list[dict[str, Any]] = [{} for _ in rows]
     for name, column in columns.items():
         own, formula = values[name][:, 0], column.spec.formula
-        for held, score in zip(
-            scores, (own != 0 if column.spec.best is True else own).tolist(), strict=True
-        ):
+        shown = own != 0 if column.spec.best is True else own
+        for held, score in zip(scores, shown.tolist(), strict=True):
             held[name] = score
         if formula.parts:
-            for index, held, numbers in zip(rows, metadata, values[name].tolist(), strict=True):
+            for index, parts, numbers in zip(rows, metadata, values[name].tolist(), strict=True):
                 if index not in column.errors:
-                    held[name] = formula.metadata(numbers)
+                    parts[name] = formula.metadata(numbers)
     comments, errors, states, answers = (
         of_rows(columns, kind, rows) for kind in ("comments", "errors", "states", "answers")
     )

@@ -8,8 +8,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from refevals._errors import InputError, warn
-from refevals.running.database import UNUSABLE, Format
+from refevals._errors import InputError
+from refevals.running.database import UNUSABLE, Format, GoingOn
 
 _FORMAT = Format(
     "checkpoint",
@@ -29,7 +29,7 @@ class Checkpoint:
         self._reused: set[int] = set()
         self._lock = threading.Lock()
         self._database: sqlite3.Connection | None = None
-        self._has_warned = False
+        self._going_on = GoingOn(f"The checkpoint {path}", "The run goes on.")
 
     @classmethod
     def at(cls, path: str | os.PathLike[str]) -> "Checkpoint":
@@ -55,7 +55,7 @@ class Checkpoint:
     def get(self, digests: Iterable[bytes]) -> dict[bytes, bytes]:
         query = "SELECT number, value FROM results WHERE digest = ?"
         found = {}
-        with self._going_on(), self._connection() as database:
+        with self._going_on, self._connection() as database:
             for digest in digests:
                 for number, value in database.execute(query, [digest]):
                     found[digest] = value
@@ -65,11 +65,11 @@ class Checkpoint:
 
     def put(self, results: Mapping[bytes, bytes]) -> None:
         statement = "INSERT OR IGNORE INTO results (digest, value) VALUES (?, ?)"
-        with self._going_on(), self._connection() as database:
+        with self._going_on, self._connection() as database:
             database.executemany(statement, results.items())
 
     def forget(self, digests: Iterable[bytes]) -> None:
-        with self._going_on(), self._connection() as database:
+        with self._going_on, self._connection() as database:
             database.executemany("DELETE FROM results WHERE digest = ?", zip(digests))
 
     def take_reused(self) -> set[int]:
@@ -95,13 +95,3 @@ class Checkpoint:
                 self._database.execute("PRAGMA synchronous = NORMAL")
             with self._database:
                 yield self._database
-
-    @contextmanager
-    def _going_on(self) -> Iterator[None]:
-        """A disk that fills up must not cost the results that are still in memory."""
-        try:
-            yield
-        except UNUSABLE as error:
-            if not self._has_warned:
-                warn(f"The checkpoint {self.path} cannot be used: {error}. The run goes on.")
-            self._has_warned = True

@@ -4,7 +4,7 @@ import sqlite3
 from pathlib import Path
 from typing import NamedTuple
 
-from refevals._errors import InputError, require
+from refevals._errors import InputError, require, warn
 
 UNUSABLE = sqlite3.Error, OSError, InputError
 """What opening, reading or writing such a file can raise."""
@@ -45,6 +45,24 @@ class Format(NamedTuple):
         (version,) = database.execute("PRAGMA user_version").fetchone()
         require(mark == int.from_bytes(self.mark, "big"), f"it is not a refevals {self.name}")
         require(version <= self.version, f"its format version, {version}, needs a newer refevals")
+
+
+class GoingOn:
+    """Turns a file's failures into one warning: a full disk must not cost what is in memory."""
+
+    def __init__(self, file: str, outcome: str) -> None:
+        self._file, self._outcome, self._has_warned = file, outcome, False
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, _: object, error: BaseException | None, __: object) -> bool:
+        if not isinstance(error, UNUSABLE):
+            return False
+        if not self._has_warned:
+            warn(f"{self._file} cannot be used: {error}. {self._outcome}")
+        self._has_warned = True
+        return True
 
 
 def _is_empty(database: sqlite3.Connection) -> bool:

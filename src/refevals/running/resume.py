@@ -1,21 +1,14 @@
 """Tying a run to its checkpoint: which rows and members these are, and what was reused."""
 
 import os
-import pickle
 import threading
-from collections import Counter
 from collections.abc import Callable, Collection, Mapping
 from contextlib import closing
-from dataclasses import replace
-from hashlib import sha256
-from typing import Any
 from uuid import uuid4
 
 from cachetools import LRUCache
 
-from refevals._errors import InputError, warn
-from refevals.data.serialise import serialise
-from refevals.data.table import Table
+from refevals._errors import warn
 from refevals.running.checkpoint import Checkpoint
 from refevals.running.dependencies.walk import Fingerprint, Purpose
 from refevals.running.job import digest
@@ -33,13 +26,12 @@ class Resumption:
     """All is said at the start, before calls are paid for and while the user can still stop."""
 
     def __init__(
-        self, path: str | os.PathLike[str], members: Mapping[str, _Look], table: Table
+        self, path: str | os.PathLike[str], members: Mapping[str, _Look], row_keys: list[str]
     ) -> None:
         self.checkpoint = Checkpoint.at(path)
-        self.table = _with_row_keys(table)
         self.reused: set[int] = set()
         """What other processes, or shards, have reported."""
-        self._path, self._members = path, members
+        self._path, self._members, self._row_keys = path, members, row_keys
         self._fingerprints: dict[str, str] = {}
         self._marks_of_unfinished: dict[str, bytes] = {}
         with closing(self.checkpoint):
@@ -65,8 +57,7 @@ class Resumption:
 
     def _for_this_run_only(self, name: str, unseen: str) -> str:
         """A name of its own for the run, which is forgotten once the run is finished."""
-        rows = sorted(self.table.row_keys or ())
-        mark = digest("unfinished", name, self._fingerprints[name], rows)
+        mark = digest("unfinished", name, self._fingerprints[name], sorted(self._row_keys))
         self._marks_of_unfinished[name] = mark
         blind = f"{name!r} {unseen}, so a change to it might not be seen."
         if run := self.checkpoint.get([mark]).get(mark):
@@ -94,25 +85,3 @@ class Resumption:
         if finished is not None and self.checkpoint.stored_before:
             count = len(self.reused | self.checkpoint.take_reused())
             warn(f"Reused {count:,} judge and model results from {self._path}.")
-
-
-def _with_row_keys(table: Table) -> Table:
-    """A row's key is its content, and how many equal rows came before it: repeats stay apart."""
-    seen: Counter[str] = Counter()
-    keys = []
-    for values in zip(table.outputs, table.references, table.inputs, strict=True):
-        key = digest(*map(content, values)).hex()
-        keys.append(f"{key}/{seen[key]}")
-        seen[key] += 1
-    return replace(table, row_keys=keys)
-
-
-def content(value: Any) -> str:
-    """Equal for equal values in any process, and never for values that differ."""
-    try:
-        return serialise(value)
-    except InputError:  # Such as an image, or a very long text.
-        try:
-            return sha256(pickle.dumps(value)).hexdigest()
-        except Exception:  # Pickling runs the value's own code.
-            return uuid4().hex

@@ -16,9 +16,9 @@ import numpy as np
 from refevals._errors import InputError, require
 from refevals.data.case import Case
 from refevals.running.job import Job, current_job
-from refevals.running.judge_inputs import RUN_VALUES, JudgeInputs
 from refevals.running.time_limit import await_within, call_within, in_a_thread
 from refevals.running.trouble import Trouble, diagnose
+from refevals.scoring.judge_inputs import RUN_VALUES, JudgeInputs
 from refevals.scoring.member import Result
 from refevals.scoring.verdicts import NOWHERE, Slot, slot_for
 

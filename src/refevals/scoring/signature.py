@@ -12,6 +12,7 @@ from functools import partial
 from typing import Any
 
 from refevals._version import __version__
+from refevals.data.serialise import simplify
 from refevals.models.address import read_address
 from refevals.running.dependencies.walk import Purpose, walk
 from refevals.scoring.registry import member_of
@@ -34,7 +35,7 @@ def sign(name: str, options: Mapping[str, Any]) -> str:
 
 def with_code(signature: str, *functions: Any) -> str:
     """The signature, with a digest of what these functions do."""
-    digest = walk(functions, Purpose.SIGNATURE, _options_of).digest
+    digest = walk(functions, Purpose.SIGNATURE, _options_of, simplify).digest
     return signature.partition(_CODE_MARK)[0] + _CODE_MARK + digest[:_CODE_DIGITS]
 
 

@@ -1,20 +1,24 @@
 """Earlier results for a row: in memory for an experiment's runs, and in a run's checkpoint."""
 
 import json
+import pickle
 import threading
+from collections import Counter
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from hashlib import sha256
 from typing import Any
+from uuid import uuid4
 
 from cachetools import LRUCache
 
 from refevals._errors import InputError
 from refevals.data.case import Case, Pair
 from refevals.data.serialise import serialise
+from refevals.data.table import Table
 from refevals.running.checkpoint import Checkpoint
 from refevals.running.job import Job, current_job, digest
-from refevals.running.resume import content
 from refevals.scoring.member import Result
 from refevals.scoring.metric import Measurement
 
@@ -116,3 +120,25 @@ def stored_measurement(measurement: Measurement) -> bytes:
 
 def measurement_in(stored: bytes) -> Measurement:
     return Measurement(*json.loads(stored))
+
+
+def with_row_keys(table: Table) -> Table:
+    """A row's key is its content, and how many equal rows came before it: repeats stay apart."""
+    seen: Counter[str] = Counter()
+    keys = []
+    for values in zip(table.outputs, table.references, table.inputs, strict=True):
+        key = digest(*map(content, values)).hex()
+        keys.append(f"{key}/{seen[key]}")
+        seen[key] += 1
+    return replace(table, row_keys=keys)
+
+
+def content(value: Any) -> str:
+    """Equal for equal values in any process, and never for values that differ."""
+    try:
+        return serialise(value)
+    except InputError:  # Such as an image, or a very long text.
+        try:
+            return sha256(pickle.dumps(value)).hexdigest()
+        except Exception:  # Pickling runs the value's own code.
+            return uuid4().hex

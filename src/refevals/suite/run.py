@@ -17,6 +17,7 @@ from refevals.scoring.column import Column
 from refevals.scoring.fingerprint import fingerprint
 from refevals.scoring.member import Member, shown_reading
 from refevals.scoring.positions import as_stored
+from refevals.scoring.verdicts import with_row_keys
 from refevals.scoring.whole_table import (
     TOLERANCE,
     aretry_skipped,
@@ -55,8 +56,8 @@ class Run:
         if checkpoint is not None:
             kept = {name: each for name, each in members.items() if each.is_checkpointed}
             looks = {name: partial(fingerprint, each.definition) for name, each in kept.items()}
-            self._resumption = Resumption(checkpoint, looks, table)
-            self._keyed_table = self._resumption.table
+            self._keyed_table = with_row_keys(table)
+            self._resumption = Resumption(checkpoint, looks, self._keyed_table.row_keys or [])
             for name, stored_as in self._resumption.stored_as.items():
                 self._jobs[name].checkpoint = self._resumption.checkpoint
                 self._jobs[name].fingerprint = stored_as

@@ -28,11 +28,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from refevals._secrets import looks_secret
-from refevals.data.serialise import simplify
 from refevals.running.dependencies.bytecode import is_users, uses_of
 from refevals.running.dependencies.harmless import is_a_harmless_setting, is_harmless
 from refevals.running.dependencies.library_objects import is_a_template, is_shown, users_things_in
 from refevals.running.dependencies.unseen import Unseen
+
+_Convert = Callable[[Any], Any]
 
 _DEEPEST = 60
 
@@ -52,16 +53,20 @@ class Fingerprint(NamedTuple):
     """What it also depends on, if that cannot be seen, as in "imports prompts as it runs"."""
 
 
-def walk(value: Any, purpose: Purpose, stand_in: Callable[[Any], Any]) -> Fingerprint:
-    """`stand_in` gives what counts in place of a value, or None."""
-    walker = _Walker(purpose, stand_in, Unseen())
+def walk(value: Any, purpose: Purpose, stand_in: _Convert, simplify: _Convert) -> Fingerprint:
+    """`stand_in` gives what counts in place of any value, or None. `simplify` gives the plain form
+    of a library's object, such as a path, or else the object itself."""
+    walker = _Walker(purpose, stand_in, simplify, Unseen())
     digest = walker.digest(value)
     return Fingerprint(digest, walker.unseen.reason() if purpose is Purpose.CHECKPOINT else None)
 
 
 class _Walker:
-    def __init__(self, purpose: Purpose, stand_in: Callable[[Any], Any], unseen: Unseen) -> None:
+    def __init__(
+        self, purpose: Purpose, stand_in: _Convert, simplify: _Convert, unseen: Unseen
+    ) -> None:
         self._purpose, self._stand_in, self.unseen = purpose, stand_in, unseen
+        self._simplify = simplify
         self._hash = sha256()
         self._seen: dict[int, Any] = {}
 
@@ -99,7 +104,7 @@ class _Walker:
         elif isinstance(value, tuple):
             yield from (item for item in value if self._lasts(item))
         elif isinstance(value, set | frozenset):
-            alone = partial(_Walker, self._purpose, self._stand_in, self.unseen)
+            alone = partial(_Walker, self._purpose, self._stand_in, self._simplify, self.unseen)
             yield from sorted(alone().digest(item, depth + 1) for item in value)
         elif isinstance(value, CodeType):  # Without line numbers, so that a function may be moved.
             yield from (value.co_code, value.co_names, value.co_consts)
@@ -130,7 +135,9 @@ class _Walker:
             if name in ("__pydantic_private__", "__pydantic_extra__"):
                 yield from users_things_in([value])
             elif not (is_pythons or (is_named and is_a_harmless_setting(name))):
-                counts = self._purpose is Purpose.OLD_CHECKPOINT or not is_harmless(str(name), value)
+                counts = self._purpose is Purpose.OLD_CHECKPOINT or not is_harmless(
+                    str(name), value
+                )
                 yield from (name, value if counts else None)
 
     def _class_parts(self, kind: type) -> Iterator[Any]:
@@ -151,7 +158,7 @@ class _Walker:
             yield held
         elif _is_a_frame(value):
             yield value.to_csv()
-        elif (plain := simplify(value)) is not value:  # Such as a path or an array.
+        elif (plain := self._simplify(value)) is not value:  # Such as a path or an array.
             yield plain
         else:
             yield from self._library_parts(value, held)
@@ -161,7 +168,9 @@ class _Walker:
         shown = {name: each for name, each in held.items() if is_shown(name, each)}
         yield self._lasting(shown, has_counters=True)
         # The function behind a decorator, a property or a static method; a pipeline's model.
-        behind = [getattr(value, name, None) for name in ("__wrapped__", "fget", "__func__", "model")]
+        behind = [
+            getattr(value, name, None) for name in ("__wrapped__", "fget", "__func__", "model")
+        ]
         yield behind
         yield str(getattr(value, "base_url", "")), getattr(value, "__name__", None)
         if isinstance(value, BuiltinMethodType | MethodWrapperType):  # As `PROMPT.format` is.
