@@ -123,19 +123,23 @@ def translation_edits(output: Tokens, reference: Tokens) -> int:
 def _candidates(table: _Table) -> Iterator[_Shift]:
     """Moves of a phrase that has an error, to where the reference has it and it is missed."""
     wrong, missed, reached = table.alignment()
-    for start, match, length in _shared_phrases(table.output, table.reference):
+    for start, match, length in _shared_phrases(table.output, table.reference, wrong):
         is_needed = any(wrong[start : start + length]) and any(missed[match : match + length])
         if is_needed and not start < reached[match + 1] <= start + length:
             for target, _ in groupby(reached[match : match + length + 1]):
                 yield _Shift(start, length, target)
 
 
-def _shared_phrases(output: Tokens, reference: Tokens) -> Iterator[tuple[int, int, int]]:
+def _shared_phrases(
+    output: Tokens, reference: Tokens, wrong: list[bool]
+) -> Iterator[tuple[int, int, int]]:
     """Each phrase's start in the output, its start in the reference, and its length."""
     places = defaultdict(list)
     for place, token in enumerate(reference):
         places[token].append(place)
     for start, token in enumerate(output):
+        if True not in wrong[start : start + LONGEST_PHRASE]:
+            continue  # No phrase from here has an error to mend.
         same = places[token]
         first = bisect_left(same, start - FARTHEST_MATCH)
         for match in same[first : bisect_right(same, start + FARTHEST_MATCH)]:
