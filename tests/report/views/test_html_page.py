@@ -254,8 +254,8 @@ def test_printing_keeps_every_column_and_the_highlights(visit):
         ["a dog", "b", "c"], ["a cat", "b", "c"], attributes={"t": [1, 1, 2]}
     )
     page = visit(report)
-    # The summary, the finding, the two slices, the histogram and the three rows each have it.
-    assert " ".join(page.printed()).count("weighted_average") == 1 + 1 + 2 + 1 + 3
+    # The summary, the two slices, the histogram and the three rows each have it.
+    assert " ".join(page.printed()).count("weighted_average") == 1 + 2 + 1 + 3
     # #e5484d at 20% on white, as three bytes of a pixel. A browser may round it either way.
     pixels = subprocess.check_output(["pdftoppm", "-r", "40", page.path.with_suffix(".pdf")])
     assert any(bytes([r, 218, 219]) * 3 in pixels for r in (249, 250))

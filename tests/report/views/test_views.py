@@ -146,6 +146,19 @@ def test_errors_are_counted_by_their_kind():
     assert "With errors (input) (1)" in report.to_html()
 
 
+def test_the_weakest_slice_goes_by_the_figures_that_are_shown():
+    """One runaway output ruins the corpus rate of x, but not its rows' capped mean."""
+    suite = MetricSuite([refevals.word_error_rate, refevals.character_error_rate])
+    topics = {"t": [*"xxxxyyyy"]}
+    new = suite.evaluate(["z " * 50, *"aaa", *"bbba"], ["a"] * 8, attributes=topics)
+    old = suite.evaluate(["a"] * 8, ["a"] * 8, attributes=topics)
+    assert new.by("t")["x"].weighted_average > new.by("t")["y"].weighted_average
+    for result in new, new.by("t"):
+        assert "The weakest t is x: character_error_rate" in str(result)
+    for result in compare(old, new), compare(old, new).by("t"):
+        assert "The t that fell most is x: character_error_rate" in str(result)
+
+
 def test_a_slice_with_only_errors_comes_first():
     report = EXACT.evaluate([*"abab"], ["a", "a", None, None], attributes={"t": [*"xxyy"]})
     for result in report.by("t"), compare(report, report).by("t"):

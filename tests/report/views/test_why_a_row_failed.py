@@ -143,7 +143,11 @@ def test_a_label_in_a_phrase_gets_a_hint(visit):
 
 
 def test_many_lines_do_not_make_a_tall_row(visit):
-    page = visit(EXACT.evaluate(["a" + "\n" * 400 + "b", "x\n" * 400], ["a c"] * 2))
-    blank, short = (box["height"] for box in page.boxes("#rows tbody"))
-    assert (blank < 100, short < 700) == (True, True)
+    short = "x\n" * 400
+    page = visit(
+        EXACT.evaluate(["a" + "\n" * 400 + "b", short, short + "word " * 4_000], ["a c"] * 3)
+    )
+    blank, *others = (box["height"] for box in page.boxes("#rows tbody"))
+    assert blank < 100
+    assert max(others) < 750
     assert page.each(".gap", "e.dataset.size")[0] == "400 line breaks"

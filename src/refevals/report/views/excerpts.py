@@ -17,7 +17,7 @@ _FOLDED = len(_KINDS)
 _FOLD = bytes((byte % _FOLDED) + _FOLDED for byte in range(256))
 _RUN = re.compile(rb"\x00+|\x01+|\x02+|\x03+|\x04+|\x05+")
 _BLANK_LINES = re.compile(r"(?:\r?\n[ \t]*){5,}")
-_MOST_LINES = 24
+_MOST_LINES = 28
 _LEAST_ROOM = 450
 _SHORTEST_WINDOW = 100
 _LONGEST_WORD = 12
@@ -116,15 +116,25 @@ def _pieces(
         for start, stop in spans:
             kinds[start:stop] = bytes([_KINDS.index(kind)]) * len(kinds[start:stop])
     blanks = [found.span() for found in _BLANK_LINES.finditer(text)] if "\n" in text else []
-    lines = text.count("\n") - sum(text.count("\n", *blank) - 1 for blank in blanks)
-    if lines > _MOST_LINES:  # Short lines take more room than their characters do.
-        length = min(length, max(len(text) * _MOST_LINES // lines, _SHORTEST_WINDOW))
-    for start, stop in [*blanks, *_gaps(text, decisive, length)]:
+    folds = [*blanks, *_gaps(text, decisive, length)]
+    # Short lines take more room than their characters do.
+    while length > 2 * _MOST_LINES and _lines_outside(folds, text) > _MOST_LINES:
+        length = min(length, len(text)) * 2 // 3
+        folds = [*blanks, *_gaps(text, decisive, length)]
+    for start, stop in folds:
         kinds[start:stop] = kinds[start:stop].translate(_FOLD)
     return [
         Piece(_KINDS[kinds[start] % _FOLDED], text[start:stop], kinds[start] >= _FOLDED)
         for start, stop in (run.span() for run in _RUN.finditer(kinds))
     ]
+
+
+def _lines_outside(folds: Sequence[Span], text: str) -> int:
+    lines, shown_from = 0, 0
+    for start, stop in sorted([*folds, (len(text), len(text))]):
+        lines += text.count("\n", shown_from, start)
+        shown_from = max(shown_from, stop)
+    return lines
 
 
 def _gaps(text: str, decisive: Sequence[Span], length: int) -> list[Span]:

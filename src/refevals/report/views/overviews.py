@@ -10,7 +10,7 @@ import numpy as np
 
 from refevals.report.slices import rows_by_value
 from refevals.report.views.view import Grid, Section, Selection, number
-from refevals.report.views.wording import label, legend, main_metric, slice_names
+from refevals.report.views.wording import label, legend, slice_names
 from refevals.report.views.yardstick import Yardstick
 from refevals.scoring.formulas import Floats
 
@@ -68,8 +68,7 @@ class Overviews:
             values = {name: values[name] for name in roughly[:most]}
         by_slice = dict(zip(values, self.figures(attribute, [*values.values()]), strict=True))
         figures = {m: {name: each.get(m) for name, each in by_slice.items()} for m in self.metrics}
-        main = main_metric(self.metrics)
-        names = yardstick.worst_first(main, figures[main])
+        names = yardstick.worst_first(figures)
         shades = [yardstick.shades(metric, figures[metric]) for metric in self.metrics]
         grid = Grid(
             [
@@ -92,7 +91,7 @@ class Overviews:
             },
             line_rows=[Selection(f"{attribute}: {name}", groups[values[name]]) for name in names],
         )
-        finding = yardstick.finding(attribute, main, figures[main])
+        finding = yardstick.finding(attribute, figures)
         return Section(yardstick.title(attribute), grid, notes, finding=finding)
 
     def _mean_merit(self, rows: Collection[int]) -> float:

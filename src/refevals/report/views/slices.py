@@ -12,7 +12,6 @@ from refevals.report.views.wording import (
     change_point,
     label,
     legend,
-    main_metric,
     slice_names,
     tone_of,
     without_repeat,
@@ -37,14 +36,13 @@ def view_of(
     key, column = ("delta", 4) if names else ("score", 3)
     named = _names(records)
     metrics = without_repeat(dict.fromkeys(record["metric"] for record in records)) or [*columns]
-    main = main_metric(metrics)
     cells: list[list[str]] = []
-    points, shades, findings = [], {}, {}
-    for metric in sorted(metrics, key=lambda each: each != main):
+    points, shades, table = [], {}, {}
+    for metric in metrics:
         own = {named[each["slice"]]: each for each in records if each["metric"] == metric}
-        figures = {name: record[key] for name, record in own.items()}
+        table[metric] = figures = {name: record[key] for name, record in own.items()}
         tints, norm = yardstick.shades(metric, figures), yardstick.norm(metric)
-        for name in yardstick.worst_first(metric, figures):
+        for name in yardstick.worst_first({metric: figures}):
             if names:
                 rest, point = change_cells(own[name]), change_point(own[name])
             else:
@@ -53,7 +51,6 @@ def view_of(
                 shades[len(cells), column] = tints[name]
             cells.append([label(columns, metric), name, *rest])
             points.append(point)
-        findings[metric] = yardstick.finding(attribute, metric, figures)
     if names:
         headers, notes = [*names, *CHANGE_HEADERS], [*legend(columns), _UNCORRECTED]
         notes += interval_notes(records)
@@ -68,7 +65,7 @@ def view_of(
         shades=shades,
         together=range(2, 4) if names else range(0),
     )
-    section = Section("", grid, notes, finding=findings[main])
+    section = Section("", grid, notes, finding=yardstick.finding(attribute, table))
     return View(title=yardstick.title(attribute), sections=[section])
 
 

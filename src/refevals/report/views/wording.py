@@ -1,7 +1,7 @@
 """How the views of reports, comparisons, rankings and slices speak of metrics and changes."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from refevals.report.views.view import Point, Tone, number, shorten_apart, span
@@ -28,11 +28,6 @@ def without_repeat(names: Iterable[str]) -> list[str]:
     listed = list(names)
     metrics = [name for name in listed if name != WEIGHTED_AVERAGE]
     return metrics if len(metrics) == 1 else listed
-
-
-def main_metric(names: Sequence[str]) -> str:
-    """The one by which slices are put in order."""
-    return WEIGHTED_AVERAGE if WEIGHTED_AVERAGE in names else names[0]
 
 
 def signatures(columns: Columns) -> dict[str, str]:

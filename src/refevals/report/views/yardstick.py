@@ -1,17 +1,25 @@
 """How slices are put in order, coloured and summed up, in every table that has them."""
 
 import math
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from refevals.report.statistics.significance import TIE
 from refevals.report.views.view import number
-from refevals.scoring.average import WEIGHTED_AVERAGE, average_of_means, direction
+from refevals.scoring.average import (
+    WEIGHTED_AVERAGE,
+    average_of_means,
+    direction,
+    weighted_average,
+    weights_of,
+)
 from refevals.scoring.column import Columns
 
 Figures = Mapping[str, float | None]
 """One metric's score or change, by the slice's name."""
 
+_LEAST_WEIGHT = 1e-6
 _FULL_SHADE = 0.2  # Smaller gaps stay pale, even if they are the largest in their table.
 
 
@@ -36,27 +44,30 @@ class Yardstick(NamedTuple):
         norm, sign = self.norm(metric), direction(self.columns, metric)
         return {name: (each - norm) * sign for name, each in figures.items() if each is not None}
 
-    def worst_first(self, metric: str, figures: Figures) -> list[str]:
-        """Slices that have only errors come before all others."""
-        gains = self.gains(metric, figures)
-        return sorted(figures, key=lambda name: gains.get(name, -math.inf))
+    def worst_first(self, table: Mapping[str, Figures]) -> list[str]:
+        """By these metrics together. Slices that have only errors come before all others."""
+        merits = self._merits(self._shares(table))
+        return sorted(next(iter(table.values())), key=lambda name: merits.get(name, -math.inf))
 
     def shades(self, metric: str, figures: Figures) -> dict[str, float]:
         gains = self.gains(metric, figures)
         reach = max([_FULL_SHADE, *map(abs, gains.values())])
         return {name: gain / reach for name, gain in gains.items() if abs(gain) > TIE}
 
-    def finding(self, attribute: str, metric: str, figures: Figures) -> str:
+    def finding(self, attribute: str, table: Mapping[str, Figures]) -> str:
         """The sentence that names the weakest slice, or the one that fell most."""
-        gains = self.gains(metric, figures)
-        if not gains:
-            return f"No {attribute} has a score for {metric}."
-        least = min(gains.values())
-        worst = [name for name, gain in gains.items() if gain - least <= TIE]
-        figure = number(figures[worst[0]], signed=self.are_changes)
-        if self.are_changes and least >= -TIE:
-            return f"No {attribute} got worse on {metric}."
-        if len(worst) == len(gains) > 1:
+        shares = self._shares(table)
+        if not shares:
+            return f"No {attribute} has a score."
+        behind = {name: own for name, own in shares.items() if min(own.values()) < -TIE}
+        if self.are_changes and not behind:
+            return f"No {attribute} got worse."
+        merits = self._merits(behind if self.are_changes else shares)
+        least = min(merits.values())
+        worst = [name for name, merit in merits.items() if merit - least <= TIE]
+        metric = min(shares[worst[0]], key=shares[worst[0]].__getitem__)
+        figure = number(table[metric][worst[0]], signed=self.are_changes)
+        if len(shares) > 1 and all(own == shares[worst[0]] for own in shares.values()):
             how = "changed by" if self.are_changes else "is"
             return f"For every {attribute}, {metric} {how} {figure}."
         if self.are_changes:
@@ -66,6 +77,26 @@ class Yardstick(NamedTuple):
             f"The weakest {attribute} is {_named(worst)}: "
             f"{metric} {figure}, against {overall} overall."
         )
+
+    def _shares(self, table: Mapping[str, Figures]) -> dict[str, dict[str, float]]:
+        """Each slice's gains by metric, as shares of the way from the worst score to the best.
+
+        weighted_average has no say beside the metrics, since it can move against them all.
+        """
+        shares: dict[str, dict[str, float]] = defaultdict(dict)
+        for metric in [each for each in table if each != WEIGHTED_AVERAGE] or table:
+            column = self.columns.get(metric)
+            reach = abs(column.spec.best - column.spec.worst) if column else 1
+            for name, gain in self.gains(metric, table[metric]).items():
+                shares[name][metric] = gain / reach
+        return shares
+
+    def _merits(self, shares: Mapping[str, Mapping[str, float]]) -> dict[str, float]:
+        weights = weights_of(self.columns)
+        return {
+            name: weighted_average(own, {m: weights.get(m) or _LEAST_WEIGHT for m in own})
+            for name, own in shares.items()
+        }
 
 
 def _named(tied: Sequence[str]) -> str:
