@@ -31,6 +31,7 @@ VALUES = [*BARE, *({key: value} for key in (*KEYS, "choices", "generations") for
 
 class LongWay(TextReading):
     keeps_plain_text = False
+    __call__ = Reading.__call__
 
 
 def read(reading, case):

@@ -59,7 +59,7 @@ def as_envelope(
     value: Any, depth: int = _MOST_NESTED, *, holds_turns: bool = False
 ) -> Envelope | None:
     """None if the value is no envelope. With `holds_turns`, it stands where messages belong."""
-    if not depth or (type(value) is dict and _is_plain(value)):
+    if not depth or type(value) in (int, float) or (type(value) is dict and _is_plain(value)):
         return None
     if (fields := fields_of(value)) is None:
         items = simplify(value)
@@ -88,7 +88,7 @@ def _are_updates(nodes: dict[Any, Any]) -> bool:
 
 
 def _read(value: Any, shape: Shape, depth: int) -> Envelope | None:
-    history = as_envelope(at(value, shape.history), depth - 1, holds_turns=True)
+    history = shape.history and as_envelope(at(value, shape.history), depth - 1, holds_turns=True)
     messages, answer = list(history.messages) if history else [], at(value, shape.answer)
     if shape.inside:
         inner = as_envelope(at(value, shape.inside), depth - 1, holds_turns=True)
@@ -106,7 +106,8 @@ def _read(value: Any, shape: Shape, depth: int) -> Envelope | None:
         answer = value[names.pop()]
     if messages and (last := messages[-1]).speaker == "assistant":
         ending = shape.ending or _ending(value, shape) or last.ending
-        messages[-1] = last._replace(ending=ending, is_piece=shape.is_piece or last.is_piece)
+        if ending or shape.is_piece:
+            messages[-1] = last._replace(ending=ending, is_piece=shape.is_piece or last.is_piece)
     return Envelope(messages, answer, shape.may_be_data)
 
 
@@ -116,7 +117,8 @@ def _ending(value: Any, shape: Shape) -> Ending | None:
 
 
 def _listed(items: list[Any], depth: int, holds_turns: bool) -> Envelope | None:
-    for shape in _LIST_SHAPES:
+    is_of_messages = items and type(items[0]) is dict and "role" in items[0]
+    for shape in () if is_of_messages else _LIST_SHAPES:
         if fits(items, shape.marks) and (found := _read(items, shape, depth)):
             return found
     if not items:

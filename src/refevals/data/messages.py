@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from refevals.data import shapes
-from refevals.data.paths import Fields, at, fields_of, first_at, fits, present
+from refevals.data.paths import Fields, at, fields_of, first_at, fits, present, steps_of
 from refevals.data.serialise import serialise, simplify
 from refevals.data.shapes import Block, Ending, Speaker
 
@@ -15,7 +15,9 @@ Call = dict[str, Any]
 """A tool call as {"name": ..., "args": ...}, whichever vendor made it."""
 
 _CALL_KEYS = {"name", "args", "arguments", "id"}
+_CALL_MARKS = {"name", "type", "function", "lc"}
 _CALL_LISTS = "tool_calls", "invalid_tool_calls"
+_ENDING_KEYS = {steps_of(path)[0] for path in (*shapes.ENDING_PATHS, *shapes.ENDING_HOLDERS)}
 _ARGUMENT_DEPTH = 8
 _LARGEST_EXACT = 2**53
 
@@ -52,6 +54,8 @@ def as_message(fields: Fields) -> Message | None:
         speaker = next((who for marks, who in shapes.OTHER_SPEAKERS if fits(fields, marks)), None)
     if speaker is None:
         return None
+    if len(fields) == 2 and type(text := fields.get("content")) is str and role != "AIMessageChunk":
+        return Message(speaker, text)  # The usual message: a role and a text.
     content = first_at(fields, shapes.CONTENT_PATHS)
     message = message_of(fields, speaker)
     if message.calls or isinstance(content, str | list | tuple):
@@ -187,6 +191,8 @@ def _calls_beside_content(message: Fields, is_piece: bool) -> list[RawCall]:
         return listed_calls(pieces, is_piece=True)
     # Old LangChain messages have their calls only in `additional_kwargs`.
     for holder in message, fields_of(message.get("additional_kwargs")) or {}:
+        if not (any(map(holder.get, _CALL_LISTS)) or holder.get("function_call")):
+            continue
         lists = [*map(holder.get, _CALL_LISTS), [*filter(None, [holder.get("function_call")])]]
         # A chunk of OpenAI's names no role, and may hold only a part of a call's arguments.
         if calls := [
@@ -204,6 +210,8 @@ def bare_calls(value: Any) -> list[RawCall]:
     """The calls that a value outside any message is, or [] if it is something else."""
     calls = []
     for item in value if isinstance(value, list) else [value]:
+        if type(item) is dict and _CALL_MARKS.isdisjoint(item):
+            return []
         fields = fields_of(item) or {}
         keys, block = present(fields), shapes.BLOCKS.get(str(fields.get("type")))
         if not (block is shapes.CALL or "function" in keys or (keys and keys <= _CALL_KEYS)):
@@ -246,6 +254,8 @@ def _whole(pieces: list[Message]) -> Message:
 
 def ending_of(fields: Fields) -> Ending | None:
     """Why the model stopped, if the value says."""
+    if _ENDING_KEYS.isdisjoint(fields):
+        return None
     for holder in fields, *(fields_of(fields.get(name)) for name in shapes.ENDING_HOLDERS):
         if holder and isinstance(reason := first_at(holder, shapes.ENDING_PATHS), str):
             return shapes.ENDINGS.get(reason.lower(), Ending.FINISHED)

@@ -78,7 +78,10 @@ def open_value(
     """A reading can choose which key is a wrapper's, and what is an envelope, or go on `opened`."""
     opened = opened or Opened()
     for _ in range(MAX_DEPTH + 1):
-        if type(given) is not str and (envelope := envelope_of(given)) is not None:
+        if type(given) is str:
+            opened.core = opened.original = given
+            return opened
+        if (envelope := envelope_of(given)) is not None:
             given = _inside(envelope, opened)
             continue
         value = simplify(given)

@@ -30,7 +30,7 @@ def fields_of(value: Any) -> Fields | None:
         value = {"type": path[-1] if isinstance(path, list) and path else None} | kwargs
     elif len(value) == 2 and isinstance(data := value.get("data"), dict) and "content" in data:
         value = data | {"type": value["type"]} if "type" in value else value  # message_to_dict.
-    return {snake_case(key): item for key, item in value.items()}
+    return dict(zip(map(snake_case, value), value.values(), strict=True))
 
 
 def _as_dict(value: Any) -> dict[Any, Any] | None:
@@ -55,11 +55,19 @@ def snake_case(key: Any) -> str:
 
 def at(value: Any, path: str | None) -> Any:
     """What is at a path, or None. A dict is taken to be from `fields_of`."""
-    return _follow(value, steps_of(path)) if path else None
+    if not path:
+        return None
+    steps = steps_of(path)
+    if type(value) is dict and value.get(steps[0]) is None and steps[0] != "*":
+        return None  # Most paths lead nowhere, so this is told first.
+    return _follow(value, steps)
 
 
 def first_at(value: Any, paths: Iterable[str]) -> Any:
-    return next((found for path in paths if (found := at(value, path)) is not None), None)
+    for path in paths:
+        if (found := at(value, path)) is not None:
+            return found
+    return None
 
 
 @cache

@@ -4,8 +4,6 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cached_property
-from itertools import compress, count, repeat
-from operator import contains
 from typing import Any, Literal
 
 from refevals._errors import InputError
@@ -20,6 +18,7 @@ from refevals.data.faults import (
 )
 from refevals.data.faults import NoAnswerError as NoAnswerError
 from refevals.data.opener import Opened, open_value
+from refevals.data.plain_rows import bare_text, rows_with
 from refevals.data.selection import MissingKeyError, Selector, select
 from refevals.data.serialise import MAX_CHARACTERS, TOO_LONG, TooLargeError, serialise, simplify
 from refevals.data.shapes import Ending
@@ -30,9 +29,6 @@ from refevals.text.patterns import compile_pattern, last_match
 from refevals.text.reasoning import CLUES, without_reasoning
 
 Read = Literal["reply", "final", "raw"]
-
-# One search of many short texts shows that most marks are in none of them.
-_SEARCHED_AT_ONCE, _SHORT_TEXT = 64, 500
 
 NO_CALLS = "The reference has tool calls, and the output has none."
 _ENDLESS_OUTPUT = "The reasoning never ends, so there is no answer and it gets the worst score."
@@ -103,7 +99,7 @@ class Reading:
     def rows_to_read(self, outputs: list[str], references: list[str]) -> set[int]:
         """Of rows that are plain text, the only ones that reading could change."""
         citations = ("[", "【") if self.drops_citations else ()
-        return _rows_with(outputs, (*CLUES, *citations)) | _rows_with(references, CLUES)
+        return rows_with(outputs, (*CLUES, *citations)) | rows_with(references, CLUES)
 
     def with_citations(self) -> "Reading":
         return replace(self, drops_citations=False)
@@ -165,7 +161,21 @@ class TextReading(Reading):
     """Reads both sides as text. A reference that is a list of texts means alternatives."""
 
     def __call__(self, case: Case) -> Pair[str]:
-        return (self.keeps_plain_text and self._plain_pair(case)) or super().__call__(case)
+        if self.keeps_plain_text and (plain := self._plain_pair(case)):
+            return plain
+        return self._pair_of_texts(case) or super().__call__(case)
+
+    def _pair_of_texts(self, case: Case) -> Pair[str] | None:
+        """Texts that hold reasoning or a citation must be read, but have nothing to open."""
+        output, reference = bare_text(case.outputs), bare_text(case.reference_outputs)
+        if output is None or reference is None or self.output_key or self.reference_key:
+            return None
+        pair = Pair("", [self.reference_part(reference)], case)
+        try:
+            self._read_output(pair, output, None)
+        except NoAnswerError as fault:
+            pair.comment, pair.state = fault.comment, fault.state
+        return pair
 
     def _plain_pair(self, case: Case) -> Pair[str] | None:
         """A short way for the usual row: texts that reading would not change, bare or under one
@@ -203,7 +213,7 @@ class TextReading(Reading):
     def fill_with_text(self, pair: Pair[str], output: Opened, reference: Opened) -> None:
         ours, theirs, pair.comment = answers_of(output, reference)
         require_reference(theirs)
-        if not same_keys(ours, theirs):
+        if type(theirs) is not str and not same_keys(ours, theirs):
             require_readable(theirs, "reference")
         if isinstance(reference.original, Decimal) and theirs is reference.core:
             # Simplified, a Decimal is text, and would not be compared by its value.
@@ -258,31 +268,12 @@ class PatternReading(TextReading):
         return text
 
 
-def bare_text(value: Any) -> str | None:
-    """A text within the limit, bare or under one key. No envelope has that form."""
-    if type(value) is dict and len(value) == 1:
-        [value] = value.values()
-    return value if type(value) is str and len(value) <= MAX_CHARACTERS else None
-
-
 def as_text(value: Any) -> str:
     if not isinstance(value, str):
         return serialise(value)
     if len(value) > MAX_CHARACTERS:
         raise TooLargeError(TOO_LONG)
     return str.__str__(value)
-
-
-def _rows_with(texts: list[str], marks: tuple[str, ...]) -> set[int]:
-    """Searching for one character is much quicker than for several."""
-    firsts, rows = {mark[0] for mark in marks}, set[int]()
-    for start in range(0, len(texts), _SEARCHED_AT_ONCE):
-        piece = texts[start : start + _SEARCHED_AT_ONCE]
-        joined = "".join(piece) if len(piece[0]) < _SHORT_TEXT else None
-        for first in firsts:
-            if joined is None or first in joined:
-                rows.update(compress(count(start), map(contains, piece, repeat(first))))
-    return {row for row in rows if any(mark in texts[row] for mark in marks)}
 
 
 def _note_structures(pair: Pair[str], is_structure: dict[str, bool]) -> None:

@@ -10,7 +10,8 @@ from typing import Any, cast
 
 from refevals.data.batch import Batch
 from refevals.data.case import Case
-from refevals.data.reading import Reading, bare_text
+from refevals.data.plain_rows import bare_text
+from refevals.data.reading import Reading
 from refevals.data.serialise import MAX_CHARACTERS
 
 # Long texts make for chunks of fewer rows, so that a chunk's memory stays bounded.

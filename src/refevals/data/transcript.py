@@ -10,7 +10,8 @@ from typing import Any
 from refevals.data.case import Case
 from refevals.data.envelopes import find_question
 from refevals.data.identity import fingerprint
-from refevals.data.reading import Reading, TextReading, bare_text
+from refevals.data.plain_rows import bare_text
+from refevals.data.reading import Reading, TextReading
 from refevals.data.secret_attributes import without_secrets
 from refevals.data.selection import Selector
 from refevals.data.table import Table

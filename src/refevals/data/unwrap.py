@@ -13,6 +13,8 @@ def unwrap(output: Any, reference: Any) -> tuple[Any, Any, str | None]:
 
 def answers_of(output: Opened, reference: Opened) -> tuple[Any, Any, str | None]:
     """The two answers, and a comment if finding them dropped something that may have mattered."""
+    if not (output.wrappers or reference.wrappers):
+        return output.core, reference.core, None
     ours, theirs, comment = output.layers[::-1], reference.layers[::-1], None
     while True:
         sides = (ours, theirs[-1]), (theirs, ours[-1])
