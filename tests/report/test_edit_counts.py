@@ -79,6 +79,12 @@ def test_an_older_transcript_keeps_the_confusions_that_it_counted():
     assert Edits(name, table, older).confusions == {("", "fifty"): 1, ("fifty-eight", "eight"): 1}
 
 
+def test_a_reply_that_was_cut_off_has_its_confusions():
+    choice = {"message": {"role": "assistant", "content": "a x"}, "finish_reason": "length"}
+    report = scored(outputs=[{"choices": [choice]}], references=["a b"])
+    assert report.confusion().confusions == {("b", "x"): 1}
+
+
 def test_each_line_leads_to_its_rows():
     totals, commonest = edit_sections(*parts_of(scored()))
     assert [list(each.rows) for each in totals.grid.line_rows] == [[0, 1], [0, 3], [2]]

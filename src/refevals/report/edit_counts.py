@@ -14,7 +14,6 @@ from itertools import product
 from typing import Any
 
 from refevals._errors import InputError
-from refevals.data.case import State
 from refevals.data.table import Table
 from refevals.report.views.exports import Sectioned, sections_of
 from refevals.report.views.view import Grid, Section, Selection
@@ -114,7 +113,7 @@ class Edits(Sectioned):
         column = self._column
         if row in column.details:
             return list(map(tuple, column.details[row]["edits"]))
-        if column.states.get(row, State.READ_AS_JSON) is not State.READ_AS_JSON:
+        if (state := column.states.get(row)) and not state.is_answered:
             return []
         output = column.answers.get(row, self._table.outputs[row]) or ""
         given = self._table.references[row]
