@@ -257,5 +257,5 @@ def test_ordinary_addresses_are_shown_and_broken_ones_are_not(server, suite):
 def test_a_report_keeps_which_reference_scored_best(server, suite):
     both = suite().register("length", lambda output, reference: len(reference) / 9)
     _, columns = contents(both.evaluate(["a", "a"], [["b", "a", "ccc"], "b"]))
-    assert columns[NAME].details == {0: {"reference": 1}}
-    assert columns["length"].details == {0: {"reference": 2}}
+    assert columns[NAME].references == {0: 1}
+    assert columns["length"].references == {0: 2}

@@ -34,6 +34,8 @@ SEEN = {
     "header": ("HEADER = '@'", "return HEADER"),
     "headers": ("SECTION_HEADERS = {'intro': '@'}", "return SECTION_HEADERS['intro']"),
     "answer key": ("ANSWER_KEY = '@'", "return ANSWER_KEY"),
+    "tokens": ("JUDGE_TOKENS = len('@')", "return 'lax' * (JUDGE_TOKENS == 3)"),
+    "local": ("import threading\nT = threading.local()\nT.p = '@'", "return T.p"),
     "private": ("class M(pydantic.BaseModel):\n _p: str = '@ x'\nm = M()", "return m._p"),
     "read before": (
         "class G:\n def __init__(self): self.p = open('p.txt').read()\ng = G()",

@@ -1,6 +1,7 @@
 """Values that change no verdict. One must be able to replace them and resume a run."""
 
 import re
+import threading
 from collections.abc import Mapping
 from typing import Any
 
@@ -15,10 +16,11 @@ _SETTING = re.compile(
 _HEADERS = re.compile(r"headers?$", re.IGNORECASE)
 _HTTP_HEADERS = re.compile(r"_?((default|extra|http|request|custom|auth|api)_)?headers", re.I)
 # The packages of progress bars, logs and locks.
-_MACHINERY = frozenset(
-    "tqdm rich alive_progress progressbar enlighten ipywidgets logging loguru structlog "
-    "threading _thread asyncio concurrent multiprocessing queue socket ssl".split()
-)
+_MACHINERY = {
+    *("tqdm", "rich", "alive_progress", "progressbar", "enlighten", "ipywidgets"),
+    *("logging", "loguru", "structlog"),
+    *("threading", "_thread", "asyncio", "concurrent", "multiprocessing", "queue", "socket", "ssl"),
+}
 
 
 def is_a_harmless_setting(name: str) -> bool:
@@ -27,11 +29,13 @@ def is_a_harmless_setting(name: str) -> bool:
 
 def is_harmless(name: str, value: Any) -> bool:
     """A key, the headers of a request, or something like a progress bar."""
-    return is_secret(name, value) or _are_headers(name, value) or is_machinery(value)
+    is_a_key = is_secret(name, value) and not isinstance(value, int | float | Mapping)
+    return is_a_key or _are_headers(name, value) or _is_machinery(value)
 
 
-def is_machinery(value: Any) -> bool:
-    return any(str(base.__module__).partition(".")[0] in _MACHINERY for base in type(value).__mro__)
+def _is_machinery(value: Any) -> bool:
+    holds_data = isinstance(value, threading.local)
+    return str(type(value).__module__).partition(".")[0] in _MACHINERY and not holds_data
 
 
 def _are_headers(name: str, value: Any) -> bool:

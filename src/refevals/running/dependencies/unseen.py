@@ -6,7 +6,13 @@ from pathlib import PurePath
 from types import FunctionType, MethodType
 from typing import Any
 
-from refevals.running.dependencies.bytecode import Uses, imports_users, is_a_fetch, is_users, uses_of
+from refevals.running.dependencies.bytecode import (
+    Uses,
+    imports_users,
+    is_a_fetch,
+    is_users,
+    uses_of,
+)
 from refevals.running.dependencies.library_objects import is_a_source
 
 _CALLED_BY_US = "embed_query", "aembed_query"
@@ -85,7 +91,9 @@ class Unseen:
         kind, name = self._methods[function]
         if name in _CONSTRUCTORS:
             return kind.__name__ in names
-        overrides = any(name in vars(base) for base in kind.__mro__ if not is_users(base.__module__))
+        overrides = any(
+            name in vars(base) for base in kind.__mro__ if not is_users(base.__module__)
+        )
         return name in names or "getattr" in names or name.startswith("__") or overrides
 
 
