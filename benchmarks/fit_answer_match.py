@@ -1,42 +1,52 @@
 """Fits the weights of answer_match on the sets that have a licence, and writes weights.json.
 
-Run it after any change to the rules. The entailment model takes most of the time.
+Run it after any change to the rules. The entailment model takes most of the time, so
+--keep-model leaves its part as it is.
 """
 
 import argparse
 import hashlib
 import json
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import asdict, dataclass, replace
 from functools import cache
 
+import numpy as np
 from sklearn.linear_model import LogisticRegression
 
 from refevals.data.case import Case, Pair
-from refevals.data.reading import TextReading
-from refevals.metrics.answer.metric import finding_of, is_doubtful
-from refevals.metrics.answer.model_reading import infer
+from refevals.data.replies import ReplyReading
+from refevals.metrics.answer.metric import claim_of, finding_of
 from refevals.metrics.answer.rules import Finding, Rule
-from refevals.metrics.answer.weights import Inference, Weights, log_odds
+from refevals.metrics.answer.weights import Inference, Weights, log_odds, shipped_weights
 from refevals.metrics.entailment import Entailment
-from tests.support.data import ROOT, labelled_answers, nq301
+from tests.support.data import ROOT, is_held_back, labelled_answers, nq301
 
-LICENSED = "mmlu-pro", "gaokao", "gsm8k", "hardverify", "evouna", "nq301"
+LICENSED = "mmlu-pro", "gaokao", "gsm8k", "hardverify", "evouna", "nq301", "truthfulqa"
 MODEL = "MoritzLaurer/mDeBERTa-v3-base-mnli-xnli"
+READ_BY_THE_MODEL = "evouna", "nq301", "truthfulqa"
+MOST_READ_OF_A_SET = 500
 WEIGHTS_FILE = ROOT / "src" / "refevals" / "metrics" / "answer" / "weights.json"
 # A rule's prior counts as this many rows, so that a rule with few rows stays near it.
 PRIOR_ROWS = 20
+# How often sure passes, and sure failures, must be right on a set that the weights never saw.
+SURE = 0.93
+FEWEST_ROWS_TO_TELL = 30
 
 
 @dataclass
 class Example:
     source: str
     group: str
-    """The question. Folds keep its answers together."""
+    """The question."""
     pair: Pair
     finding: Finding
     correct: bool
     inference: Inference | None = None
+
+    @property
+    def is_held_back(self):
+        return is_held_back(self.group)
 
 
 @cache
@@ -49,7 +59,7 @@ def rows_of(name):
 
 
 def examples_of(name):
-    read, examples = TextReading(), []
+    read, examples = ReplyReading(), []
     for row in rows_of(name):
         pair = read(Case(row["prediction"], row["references"], row["question"]))
         examples.append(Example(name, str(row["group"]), pair, finding_of(pair), row["correct"]))
@@ -57,7 +67,30 @@ def examples_of(name):
 
 
 def fit(examples):
-    """The weights of the rules and of the wording, and of the model if it has read any example."""
+    """The probabilities, and the bounds of doubt that hold when each set is left out in turn."""
+    weights = probabilities_from(examples)
+    unseen = []
+    for name in dict.fromkeys(each.source for each in examples):
+        others = probabilities_from([each for each in examples if each.source != name])
+        own = [each for each in examples if each.source == name and not each.finding.doubt]
+        chances = np.array([others.probability(each.finding) for each in own])
+        unseen.append((chances, np.array([each.correct for each in own])))
+    low = 1 - bound([(1 - chances, ~labels) for chances, labels in unseen])
+    return replace(weights, doubt=[round(low, 2), round(bound(unseen), 2)])
+
+
+def bound(sets):
+    """The lowest probability from which passes are right often enough, in every set."""
+    candidates = np.arange(0.97, 0.75, -0.01)
+    for at, candidate in enumerate(candidates[1:]):
+        sure = [labels[chances >= candidate] for chances, labels in sets]
+        if any(len(each) >= FEWEST_ROWS_TO_TELL and each.mean() < SURE for each in sure):
+            return float(candidates[at])
+    return float(candidates[-1])
+
+
+def probabilities_from(examples):
+    """Those of the rules and of the wording, and of the model if it has read any example."""
     labels = defaultdict(list)
     for example in examples:
         labels[example.finding.rule].append(example.correct)
@@ -68,19 +101,23 @@ def fit(examples):
         if rule is not Rule.WORDING
     }
     worded = [each for each in examples if each.finding.rule is Rule.WORDING]
-    wording = regression([(each.finding.features, each.correct) for each in worded])
-    weights = Weights("", rounded(rules), wording, {})
-    read = [(inference_under(weights, each), each.correct) for each in examples if each.inference]
-    return replace(weights, model=regression(read)) if read else weights
+    wording = regression(worded, [each.finding.features for each in worded])
+    weights = Weights("", rounded(rules), wording, {}, [0, 1])
+    read = [each for each in examples if each.inference]
+    inferences = [inference_under(weights, each) for each in read]
+    return replace(weights, model=regression(read, inferences)) if read else weights
 
 
 def inference_under(weights, example):
     return example.inference._replace(rules=log_odds(weights.probability(example.finding)))
 
 
-def regression(rows):
-    values, labels = zip(*rows, strict=True)
-    fitted = LogisticRegression(tol=1e-8, max_iter=1_000).fit(values, labels)
+def regression(examples, values):
+    """A large set must not drown the others, so its rows count for less."""
+    sizes = Counter(each.source for each in examples)
+    counts = [min(1, MOST_READ_OF_A_SET / sizes[each.source]) for each in examples]
+    labels = [each.correct for each in examples]
+    fitted = LogisticRegression(tol=1e-8, max_iter=1_000).fit(values, labels, counts)
     slopes = dict(zip(values[0]._fields, fitted.coef_[0], strict=True))
     return rounded({"bias": fitted.intercept_[0]} | slopes)
 
@@ -89,22 +126,33 @@ def rounded(numbers):
     return {name: round(float(value), 4) for name, value in numbers.items()}
 
 
-def let_the_model_read(examples, weights, model):
+def let_the_model_read(examples, weights, model, most=None):
     """Only the doubtful rows of free text, as answer_match does."""
-    worded = [each for each in examples if each.finding.features]
     doubtful = [
-        each for each in worded if is_doubtful(each.finding, weights.probability(each.finding))
-    ]
-    rows = [(each.pair, each.finding, weights.probability(each.finding)) for each in doubtful]
-    for example, inference in zip(doubtful, infer(Entailment(model=model), rows), strict=True):
-        example.inference = inference
+        each
+        for each in examples
+        if each.finding.features
+        and weights.is_doubtful(each.finding, weights.probability(each.finding))
+    ][:most]
+    claims = [claim_of(each.pair, each.finding) for each in doubtful]
+    for example, read in zip(doubtful, Entailment(model=model).measure_pairs(claims), strict=True):
+        example.inference = Inference(0, *read.statistics)
 
 
 def main():
-    argparse.ArgumentParser(description=__doc__).parse_args()
-    examples = [example for name in LICENSED for example in examples_of(name)]
-    let_the_model_read([each for each in examples if each.source == "nq301"], fit(examples), MODEL)
-    numbers = asdict(fit(examples))
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--keep-model", action="store_true")
+    arguments = parser.parse_args()
+    sets = {name: [e for e in examples_of(name) if not e.is_held_back] for name in LICENSED}
+    examples = [example for each in sets.values() for example in each]
+    weights = fit(examples)
+    if arguments.keep_model:
+        weights = replace(weights, model=shipped_weights().model)
+    else:
+        for name in READ_BY_THE_MODEL:
+            let_the_model_read(sets[name], weights, MODEL, MOST_READ_OF_A_SET)
+        weights = replace(weights, model=probabilities_from(examples).model)
+    numbers = asdict(weights)
     numbers["version"] = hashlib.sha256(json.dumps(numbers).encode()).hexdigest()[:8]
     about = {"made_by": "python -m benchmarks.fit_answer_match", "sets": LICENSED, "with": MODEL}
     WEIGHTS_FILE.write_text(json.dumps(about | numbers, indent=2) + "\n")

@@ -131,7 +131,7 @@ def test_different_labels_stay_apart():
     ],
 )
 def test_the_label_that_a_reply_commits_to(labels, reply, expected):
-    assert committed_label(reply, labels) == expected
+    assert committed_label(reply, labels)[0] == expected
 
 
 def test_a_denied_label_is_never_chosen_and_a_declared_one_always_is():
@@ -142,6 +142,6 @@ def test_a_denied_label_is_never_chosen_and_a_declared_one_always_is():
     for _ in range(300):
         denied, declared = rng.sample(labels, 2)
         parts = [rng.choice(denials).format(denied), rng.choice(declarations).format(declared)]
-        assert committed_label(parts[0], labels) is None, parts
+        assert committed_label(parts[0], labels)[0] is None, parts
         rng.shuffle(parts)
-        assert committed_label("\n".join(parts), labels) == declared, parts
+        assert committed_label("\n".join(parts), labels)[0] == declared, parts

@@ -5,12 +5,17 @@ import pytest
 
 from refevals.kinds.choice.letters import reference_choices, reply_choices
 from refevals.kinds.choice.option_lists import options_in_list, options_in_question
+from refevals.reading.row_language import languages_of
 
 CITIES = options_in_list(["Rome", "Paris", "Bern", "Oslo"])
 
 
+def commitment_of(reply, options):
+    return reply_choices(reply, options, languages_of(reply).ours)[0]
+
+
 def chosen(reply, options=None):
-    return "".join(sorted(reply_choices(reply, options or {}).chosen))
+    return "".join(sorted(commitment_of(reply, options or {}).chosen))
 
 
 # Each of these commits to B, whether or not the options are known.
@@ -245,7 +250,7 @@ def test_articles_pronouns_and_several_letters(reply, letters):
     ],
 )
 def test_a_hedge_chooses_nothing(reply):
-    found = reply_choices(reply, {})
+    found = commitment_of(reply, {})
     assert not found.chosen
     assert len(found.hedged) == 2
 
@@ -415,7 +420,7 @@ def test_any_text_gives_only_known_letters_and_never_both_a_choice_and_a_hedge()
     rng = random.Random(0)
     pieces = [piece for reply in SAY_B for piece in (reply[:5], reply[-4:])] + list("\n (\ud800İ")
     for _ in range(500):
-        found = reply_choices("".join(rng.choices(pieces, k=rng.randrange(12))), CITIES)
+        found = commitment_of("".join(rng.choices(pieces, k=rng.randrange(12))), CITIES)
         assert found.chosen | found.hedged <= set(CITIES)
         assert not (found.chosen and found.hedged)
 

@@ -6,14 +6,24 @@ import refevals
 from tests.support.data import cases
 from tests.support.strategies import score
 
-CASES = [case for name in ("scores", "answers", "structure", "translation") for case in cases(name)]
+NAMES = "scores", "answers", "structure", "translation", "commitments"
+CASES = [case for name in NAMES for case in cases(name)]
+
+
+def options_of(case):
+    """A case with "judge" must be either right or doubtful, so its judge knows the verdict."""
+
+    def judge(*, outputs, reference_outputs):
+        return {"key": "judge", "score": case["score"]}
+
+    return case["options"] | ({"judge": judge} if case.get("judge") else {})
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: f"{case['metric']}: {case['why']}")
 async def test_case_scores_the_same_sync_async_and_in_a_suite(case, either_path):
     values = {name: case.get(name) for name in ("outputs", "reference_outputs", "inputs")}
-    evaluator = getattr(refevals, f"create_{case['metric']}_evaluator")(**case["options"])
-    twin = getattr(refevals, f"create_async_{case['metric']}_evaluator")(**case["options"])
+    evaluator = getattr(refevals, f"create_{case['metric']}_evaluator")(**options_of(case))
+    twin = getattr(refevals, f"create_async_{case['metric']}_evaluator")(**options_of(case))
     result = evaluator(**values)
     assert result["score"] == pytest.approx(case["score"], abs=1e-12)
     assert result["comment"] or not case.get("comment")
@@ -51,7 +61,7 @@ async def test_case_scores_the_same_sync_async_and_in_a_suite(case, either_path)
         ("9" * 5000, "9" * 5000 + ".0", True),
         ("1e999999999", "1", False),
         ("9^999999999", "1", False),
-        ("7/0", "0", True),
+        ("7/0", "0", False),
         ("3", ["three", "3"], True),
     ],
     ids=lambda value: str(value)[:20],

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import refevals
-from refevals.kinds.formula import final_formula, reference_formula
+from refevals.kinds.formula.final import final_formula, reference_formula
 from refevals.kinds.formula.without_algebra import settle
 from tests.support.data import labelled_answers, needs_data
 from tests.support.strategies import score

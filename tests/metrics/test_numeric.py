@@ -3,7 +3,6 @@
 import datetime
 from decimal import Decimal
 from fractions import Fraction
-from unittest.mock import patch
 
 import cn2an
 import pytest
@@ -11,13 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import refevals
-from refevals.kinds.quantity import (
-    closing_numbers,
-    final_quantity,
-    plain_answer,
-    quantities,
-    reference_quantity,
-)
+from refevals.kinds.quantity.answer import final_quantity, quantities
 from tests.support.data import labelled_answers, needs_data
 from tests.support.strategies import score
 from tests.support.verdicts import verdicts
@@ -32,7 +25,7 @@ def test_pairs(output, reference, same):
     assert matches(output, reference) is same
 
 
-def test_a_batch_gives_what_single_calls_give(either_path):
+def test_a_batch_gives_what_single_calls_give():
     outputs, references, expected = zip(*verdicts("quantities"), strict=True)
     report = refevals.MetricSuite([refevals.numeric_match]).evaluate(outputs, references)
     assert tuple(row.scores["numeric_match"] for row in report.rows) == expected
@@ -173,26 +166,10 @@ noise = st.lists(
 
 
 @settings(max_examples=400)
-@given(noise, st.sampled_from(["5", "250", "7.5"]), st.sampled_from(["", ".", *PIECES]))
-def test_the_short_cut_reads_what_the_full_reader_reads(before, number, after):
-    text = f"{before}{number} {after}".strip()
-    if plain := plain_answer(text):
-        with patch("refevals.kinds.quantity.answer.plain_answer", return_value=None):
-            full = reference_quantity(text)
-        assert (full.written, full.value, full.unit) == (plain, Decimal(plain), None)
-        assert not full.qualifiers
-
-
-@given(st.lists(st.tuples(noise, st.sampled_from([" 5", ". 250", '." 7.', " Mar. 15", "。 007"]))))
-def test_the_kernel_reads_what_the_short_cut_reads(endings):
-    pytest.importorskip("numba")
-    texts = ["".join(ending) for ending in endings]
-    *numbers, after_a_stop, after_a_word = closing_numbers([*texts, "Go. 12", "It is 7"]).tolist()
-    assert (after_a_stop, after_a_word) == (12, 7)
-    for text, number in zip(texts, numbers, strict=True):
-        assert (
-            number == -1 or final_quantity(text).value == reference_quantity(text).value == number
-        )
+@given(noise)
+def test_a_marked_number_is_read_whatever_came_before(before):
+    assert matches(f"{before}\nFinal answer: 250", "250")
+    assert not matches(f"{before}\nFinal answer: 251", "250")
 
 
 @pytest.mark.parametrize("piece", ["9", "1+", "1,", "(", "$", "一", "one ", "\\frac{", "1 ", "[1]"])

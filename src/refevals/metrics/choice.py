@@ -9,9 +9,11 @@ from refevals.data.case import Pair
 from refevals.data.choice_options import listed_options, options_of
 from refevals.data.selection import Selector, select
 from refevals.data.unwrap import unwrap
-from refevals.kinds.choice.commitment import Commitment
 from refevals.kinds.choice.letters import indexed, reference_choices, reply_choices
 from refevals.kinds.choice.option_lists import Options
+from refevals.reading.clean import Span, traced
+from refevals.reading.commitment import Commitment
+from refevals.reading.row_language import languages_of
 from refevals.scoring.explain import quote
 from refevals.scoring.metric import Measurement, Metric
 
@@ -30,9 +32,9 @@ class ChoiceMatch(Metric):
 
     def measure_pair(self, pair: Pair[str]) -> Measurement:
         options, expected = self._expected(pair)
-        found = self._commitment(pair, options)
+        found, span = self._commitment(pair, options)
         if found.hedged:
-            return Measurement((False,), f"The reply hedges on {_listed(found.hedged)}.")
+            return Measurement((False,), f"The reply hedges on {_listed(found.hedged)}.", span=span)
         if not found.chosen:
             hint = "" if options else " To match an option's text, give the options in inputs."
             return Measurement((False,), f"The reply commits to no option.{hint}")
@@ -40,7 +42,9 @@ class ChoiceMatch(Metric):
         if found.chosen not in expected and found.chosen == frozenset().union(*expected):
             joined = "".join(sorted(found.chosen))
             comment = f"A list of references means alternatives. To ask for all, write {joined!r}."
-        return Measurement((found.chosen in expected,), comment, _listed(found.chosen))
+        is_right = found.chosen in expected
+        at = expected.index(found.chosen) if is_right else None
+        return Measurement((is_right,), comment, _listed(found.chosen), span=span, reference=at)
 
     def explanation(self, pair: Pair[str]) -> str:
         chosen = self.measure_pair(pair).answer
@@ -71,8 +75,9 @@ class ChoiceMatch(Metric):
                 return given
         return pair.references
 
-    def _commitment(self, pair: Pair[str], options: Options) -> Commitment:
-        found = reply_choices(pair.output, options)
+    def _commitment(self, pair: Pair[str], options: Options) -> tuple[Commitment, Span | None]:
+        lexicon = languages_of(pair.output, question=pair.question or "").ours
+        found, read = reply_choices(pair.output, options, lexicon)
         number = pair.output.strip()
         if number.isdecimal() and len(number) <= 2:
             # As text, a number is an index only if it is no option and the reference is one too.
@@ -81,8 +86,8 @@ class ChoiceMatch(Metric):
                 and (pair.reference_value is not None or pair.references[0].isdecimal())
             )
             if is_index and (letters := indexed(int(number), options)):
-                return Commitment(letters)
-        return found
+                return Commitment(letters), None
+        return found, traced(found.claim and found.claim.span, read, pair.output)
 
 
 def _as_given(value: Any, selector: Selector) -> Any:

@@ -63,21 +63,21 @@ class LabelMatch(Metric):
 
     def measure_pair(self, pair: Pair[str]) -> Measurement:
         expected = self._expected(pair)
-        if self.labels:
-            label = self._labels.get(canonical_label(pair.output))
-            label = label or committed_label(pair.output, self.labels)
-        else:
-            label = pair.output.strip() or None
+        label, span = pair.output.strip() or None, None
+        if self.labels and not (label := self._labels.get(canonical_label(pair.output))):
+            label, span = committed_label(pair.output, self.labels, pair.question or "")
         said = label and canonical_label(label)
         if said in expected:
-            return Measurement((True,), answer=expected[said], details=[expected[said]] * 2)
+            return Measurement(
+                (True,), answer=expected[said], details=[expected[said]] * 2, span=span
+            )
         comment = None
         if self.labels and label is None:
             comment = _NO_LABEL
         elif said and not self.labels:
             comment = _PASS_LABELS if _goes_on(said, expected) else None
             label = label if label and len(label) <= _LONGEST_LABEL else None
-        return Measurement((False,), comment, label, [next(iter(expected.values())), label])
+        return Measurement((False,), comment, label, [next(iter(expected.values())), label], span)
 
     def measure_unanswered(self, pair: Pair[str]) -> Measurement:
         return Measurement((False,), details=[next(iter(self._expected(pair).values())), None])
@@ -106,8 +106,9 @@ class LabelMatch(Metric):
 
 
 def _goes_on(said: str, expected: dict[str, str]) -> bool:
-    """Whether a reply holds a right label and at least two more words, so not "not spam"."""
-    return any(form in said and _length(said) > _length(form) + 1 for form in expected)
+    """Whether a reply holds a right label and more, and does not deny it as "not spam" does."""
+    held = [form for form in expected if form in said and _length(said) > _length(form)]
+    return bool(held) and committed_label(said, held)[0] is not None
 
 
 def _length(label: str) -> int:

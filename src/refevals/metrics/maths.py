@@ -8,6 +8,8 @@ from refevals.scoring.explain import quote
 from refevals.scoring.metric import Measurement, Metric
 from refevals.text.normalize import as_typed
 
+_HEDGED = "The reply hedges between several formulas."
+_DENIED = "The reply stands by none of its formulas."
 _CONTRADICTED = "The numbers are equal, but the words beside them say different things."
 
 
@@ -38,29 +40,44 @@ class MathMatch(Metric):
 def _closest(pair: Pair[str]) -> tuple[Measurement, str]:
     """The measurement and the reference's formula, for a reference that matches or the first."""
     failures = []
-    for reference in pair.references:
-        measurement, expected = _measure(as_typed(pair.output), as_typed(reference))
+    for at, reference in enumerate(pair.references):
+        measurement, expected = _measure(pair, reference)
+        measurement = measurement._replace(reference=at)
         if measurement.statistics[0]:
             return measurement, expected
         failures.append((measurement, expected))
     return next((failure for failure in failures if failure[0].comment), failures[0])
 
 
-def _measure(output: str, reference: str) -> tuple[Measurement, str]:
-    from refevals.kinds import formula as maths
+def _measure(pair: Pair[str], written: str) -> tuple[Measurement, str]:
+    from refevals.kinds.formula.final import reference_formula
+    from refevals.kinds.formula.verdict import formula_said, formulas_equal
+    from refevals.kinds.formula.without_algebra import words_contradict
+    from refevals.kinds.formula.worker import TooHardError
+    from refevals.kinds.quantity.answer import row_languages
+    from refevals.reading.clean import traced
 
-    answer = None
+    output, reference = as_typed(pair.output), as_typed(written)
     try:
-        expected = maths.reference_formula(reference)
-    except maths.TooHardError as error:
+        expected = reference_formula(reference)
+    except TooHardError as error:
         if output == reference:
             return Measurement((True,)), ""
         raise InputError(f"{error} Shorten the reference, or mark its answer.") from None
+    if output == reference:
+        return Measurement((True,), answer=expected), expected
+    read = Measurement((False,))
     try:
-        answer = expected if output == reference else maths.answer_to(expected, output)
-        is_equal = maths.formulas_equal(answer, expected)
-    except maths.TooHardError as error:
-        return Measurement((False,), f"{error} The output gets the worst score.", answer), expected
-    if is_equal and maths.words_contradict(expected, output, reference):
-        return Measurement((False,), _CONTRADICTED, answer), expected
-    return Measurement((is_equal,), answer=answer), expected
+        lexicon = row_languages(output, reference, pair.question or "").ours
+        answer, standing = formula_said(output, expected, lexicon)
+        read = read._replace(answer=answer, span=traced(standing.span, output, pair.output))
+        if answer is None:
+            return read._replace(
+                comment=_HEDGED if standing.commitment.hedged else _DENIED
+            ), expected
+        is_equal = formulas_equal(answer, expected)
+    except TooHardError as error:
+        return read._replace(comment=f"{error} The output gets the worst score."), expected
+    if is_equal and words_contradict(expected, output, reference):
+        return read._replace(comment=_CONTRADICTED), expected
+    return read._replace(statistics=(is_equal,)), expected

@@ -1,28 +1,33 @@
 """Whether two texts give the same quantity."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
-
-import numpy as np
+from typing import TYPE_CHECKING, NamedTuple
 
 from refevals._errors import require
-from refevals.data.batch import Batch
 from refevals.data.case import Pair
 from refevals.scoring import explain
-from refevals.scoring.metric import BatchMeasurement, Measurement, Metric
-from refevals.text.normalize import as_typed
+from refevals.scoring.metric import Measurement, Metric
 
-if TYPE_CHECKING:  # Its patterns take a tenth of a second to compile, so it loads on first use.
-    from refevals.kinds.quantity import Quantity
+if TYPE_CHECKING:  # The reader takes a while to load, so it waits for its first use.
+    from refevals.kinds.quantity.answer import Answer
+    from refevals.kinds.quantity.quantity import Quantity
 
 _LONGEST_ANSWER = 200
+
+
+class _Comparison(NamedTuple):
+    matches: bool
+    answer: "Answer"
+    expected: "Quantity | None"
+    reference: int
 
 
 @dataclass(frozen=True, kw_only=True)
 class NumericMatch(Metric):
     """Whether the output's marked answer, or else its last quantity, equals the reference's.
 
-    A time, a date, a radical or a compound such as "2 hours 30 minutes" is one quantity.
+    A time, a date, a radical or a compound such as "2 hours 30 minutes" is one quantity. One that
+    the output denies, or offers as one guess of several, does not count.
 
     Options:
         rel_tol: The difference allowed, as a fraction of the reference.
@@ -39,61 +44,50 @@ class NumericMatch(Metric):
         require(min(self.rel_tol, self.abs_tol) >= 0, "rel_tol and abs_tol must not be negative.")
 
     def measure_pair(self, pair: Pair[str]) -> Measurement:
-        from refevals.kinds.quantity import plain_answer
+        from refevals.reading.clean import traced
 
-        if len(pair.references) == 1:
-            ours = plain_answer(pair.output)
-            theirs = ours and plain_answer(pair.references[0])
-            if theirs and (ours == theirs or self._is_exact):
-                return Measurement((ours == theirs,), answer=ours)
-        matches, answer, expected = self._closest(pair)
-        comment = None if matches or expected else "The reference holds no number."
-        return Measurement((matches,), comment, answer and answer.written[:_LONGEST_ANSWER])
-
-    def measure_batch(self, batch: Batch) -> BatchMeasurement | None:
-        from refevals.kinds.quantity import closing_numbers, plain_answer
-
-        if len(batch.references) != len(batch):
-            return None
-        numbers = np.full((len(batch), 2), -1)
-        if batch.repays("read_closing_numbers"):
-            blocks = batch.in_blocks(lambda texts, _: closing_numbers(texts))
-            numbers = np.concatenate(blocks).reshape(-1, 2)
-        matches = numbers[:, 0] == numbers[:, 1]
-        settled = (numbers[:, 0] >= 0) & (numbers[:, 1] >= 0)
-        answers = dict(enumerate(map(str, numbers[:, 0].tolist())))
-        for row in np.flatnonzero(~settled).tolist():
-            ours = plain_answer(batch.outputs[row])
-            if ours and (theirs := plain_answer(batch.references[row])):
-                matches[row], settled[row], answers[row] = ours == theirs, True, ours
-            else:
-                del answers[row]
-        if not self._is_exact:
-            settled &= matches
-        return BatchMeasurement(np.where(settled, matches, np.nan)[:, None], answers)
+        matches, answer, expected, reference = self._closest(pair)
+        return Measurement(
+            (matches,),
+            None if matches else _why_not(answer, expected),
+            answer.quantity and answer.quantity.written[:_LONGEST_ANSWER],
+            span=traced(answer.span, answer.scan.text, pair.output),
+            reference=reference,
+        )
 
     def explanation(self, pair: Pair[str]) -> str:
+        _, answer, expected, _ = self._closest(pair)
         ours, theirs = (
             explain.quote(quantity.written) if quantity else "none"
-            for quantity in self._closest(pair)[1:]
+            for quantity in (answer.quantity, expected)
         )
         return f"The output's marked or last number is {ours}; the reference's is {theirs}."
 
-    @property
-    def _is_exact(self) -> bool:
-        return not (self.rel_tol or self.abs_tol)
+    def _closest(self, pair: Pair[str]) -> _Comparison:
+        """With a reference that matches, or else the first that has a number."""
+        from refevals.kinds.quantity.answer import answer_to, reference_quantity, row_languages
 
-    def _closest(self, pair: Pair[str]) -> "tuple[bool, Quantity | None, Quantity | None]":
-        """The verdict and both quantities, for a reference that matches or else has a number."""
-        from refevals.kinds.quantity import answer_to, reference_quantity
-
-        output, candidates = as_typed(pair.output), []
-        for reference in map(as_typed, pair.references):
-            expected = reference_quantity(reference)
-            answer = answer_to(expected, output)
-            if output == reference or (
-                answer and expected and answer.equals(expected, self.rel_tol, self.abs_tol)
+        failures, question = [], pair.question or ""
+        for at, reference in enumerate(pair.references):
+            row = row_languages(pair.output, reference, question)
+            expected = reference_quantity(reference, row.theirs)
+            answer = answer_to(expected, pair.output, row.ours)
+            ours = answer.quantity
+            if pair.output == reference or (
+                ours and expected and ours.equals(expected, self.rel_tol, self.abs_tol)
             ):
-                return True, answer, expected
-            candidates.append((False, answer, expected))
-        return next((each for each in candidates if each[2]), candidates[0])
+                return _Comparison(True, answer, expected, at)
+            failures.append(_Comparison(False, answer, expected, at))
+        return next((each for each in failures if each.expected), failures[0])
+
+
+def _why_not(answer: "Answer", expected: "Quantity | None") -> str | None:
+    if not expected:
+        return "The reference holds no number."
+    if answer.quantity:
+        return None
+    if answer.commitment.hedged:
+        return "The reply hedges between several numbers."
+    return (
+        "The reply stands by none of its numbers." if answer.scan.found else "No number was read."
+    )

@@ -163,7 +163,7 @@ def _plain_id(example: str) -> str:
 
 def _is_output(cell: str, output: str) -> bool:
     """A label says nothing of another output. But a spreadsheet may have rewritten this one."""
-    output = printable(output, keep="\t\n")  # As it was written.
+    output = printable(output.replace("\r\n", "\n"), keep="\t\n")  # As it was written.
     try:
         return math.isclose(float(cell), float(output), rel_tol=1e-5) or cell == output.strip()
     except ValueError:

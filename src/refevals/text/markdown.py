@@ -2,6 +2,10 @@
 
 import re
 from collections.abc import Sequence
+from functools import cache
+
+from refevals.languages import in_every_language
+from refevals.text.phrases import any_of
 
 MARKDOWN_CLUES = ("*", "_", "`", "#", "<", "](")
 """Text with none of these has no Markdown to remove."""
@@ -42,28 +46,20 @@ _BARE_LINK = re.compile(r"<(https?://[^\s<>]+)>")
 
 # "1", "1, 2" or "1-3". Sources are counted from 1, so [0, 1] cites nothing.
 _SOURCES = r"[1-9]\d{0,2}(?:[ ]?[-–,，、][ ]?[1-9]\d{0,2}){0,3}"
-_CITATION = re.compile(
-    rf"""
+_CITATION = rf"""
       【 [^【】†\n]{{0,40}} † [^【】\n]{{0,200}} 】                              # 【4:0†source】
     | \[ (?: \^[\w-]{{1,20}}\^?                                                # [^1]
-           | (?:source|doc|ref|cite|citation|来源) [:： ]{{0,2}} {_SOURCES} ) \] # [Source 1]
+           | %s [:： ]{{0,2}} {_SOURCES} ) \] # [Source 1]
     | \[\[? {_SOURCES} \]\]? {_ADDRESS}                                        # [1](https://...)
     | (?P<bare> \[{_SOURCES}\] | 【{_SOURCES}】 )                                # [1], 【1】
-    """,
-    re.VERBOSE | re.IGNORECASE,
-)
+"""
 # What parts two citations: nothing in "[1][2]", and a comma in "[1], [2]".
 _BETWEEN_CITATIONS = re.compile(",? ?")
 # What comes before brackets that hold a value or an index, and so are no citation.
-_BEFORE_A_VALUE = re.compile(
-    r"""
-    (?: \A | [=:：∈∪∩\[({,+`是为為]                               # x = [1, 2]
-      | \b(?:is|are|be|to|of|and|or|returns?|prints?|gives?|list|array|interval|range|index)
-    ) [\s*$]* \Z
+_BEFORE_A_VALUE = r"""
+    (?: \A | [=:：∈∪∩\[({,+`] | %s ) [\s*$]* \Z                    # x = [1, 2], "returns [1]"
     | (?: \b(?:[a-z_]\w*|[A-Z]) | \] ) \Z                         # items[1], A[1], grid[0][1]
-    """,
-    re.VERBOSE | re.ASCII,
-)
+"""
 # A mark at the end of a sentence of plain words is no index: "the capital of the country[1][2]."
 _PROSE = re.compile(r"(?: [a-z]+){2} [a-z]{3,}\Z")
 _CLOSES_PROSE = re.compile(r"(?:\[\d+\]){0,9}[.,](?!\S)")
@@ -97,9 +93,10 @@ def without_citations(output: str, references: Sequence[str]) -> str:
     """The output without those marks, such as [1] or 【1†source】, that no reference has."""
     if "[" not in output and "【" not in output:
         return output
-    expected = {mark[0] for reference in references for mark in _CITATION.finditer(reference)}
+    citation = _with_words(_CITATION, "sources", re.IGNORECASE)
+    expected = {mark[0] for reference in references for mark in citation.finditer(reference)}
     kept, end, last_end = [], 0, 0
-    for mark in _CITATION.finditer(output):
+    for mark in citation.finditer(output):
         follows_one = last_end > 0 and _BETWEEN_CITATIONS.fullmatch(output, last_end, mark.start())
         if not follows_one and _holds_a_value(mark):
             continue
@@ -115,4 +112,9 @@ def _holds_a_value(mark: re.Match[str]) -> bool:
     before = mark.string[max(mark.start() - 30, 0) : mark.start()]
     if not mark["bare"] or (_PROSE.search(before) and _CLOSES_PROSE.match(mark.string, mark.end())):
         return False
-    return bool(_BEFORE_A_VALUE.search(before[-14:]))
+    return bool(_with_words(_BEFORE_A_VALUE, "before_values", re.ASCII).search(before[-14:]))
+
+
+@cache
+def _with_words(pattern: str, field: str, flags: int) -> re.Pattern[str]:
+    return re.compile(pattern % any_of(in_every_language("replies", field)), flags | re.VERBOSE)

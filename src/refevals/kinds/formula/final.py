@@ -7,11 +7,14 @@ import regex
 
 from refevals.kinds.formula.brackets import split
 from refevals.kinds.formula.items import SEPARATOR, items_of
-from refevals.kinds.formula.latex import TEXT, tidy
+from refevals.kinds.formula.latex import TEXT, tidy, words_for
 from refevals.kinds.formula.without_algebra import WITHOUT_ALGEBRA, is_time_or_measure
 from refevals.kinds.formula.worker import TooHardError
-from refevals.kinds.quantity import Quantity, final_quantity, quantities
+from refevals.kinds.quantity.answer import final_quantity, quantities
+from refevals.kinds.quantity.quantity import Quantity
+from refevals.reading.lexicon import Lexicon
 from refevals.reading.markers import last_marked
+from refevals.text.phrases import UNSPACED
 
 _LONGEST_FORMULA = 2_000
 _LINES_TRIED = 20
@@ -30,17 +33,15 @@ _TRIMMING = regex.compile(
 # A formula that runs over several lines: \[ ... \], $$ ... $$ or \begin{pmatrix} ... \end{pmatrix}.
 _BLOCK = re.compile(r"\\\[.*?\\\]|\$\$.*?\$\$|\\begin\{(\w+)\}.*?\\end\{\1\}", re.DOTALL)
 # A long word, or Chinese, either of which shows that a long text is not all one formula.
-_PROSE = re.compile(r"(?<![\\\w])[^\W\d]{4,20} [^\W\d]{2}|[一-鿿]")
+_PROSE = re.compile(rf"(?<![\\\w])[^\W\d]{{4,20}} [^\W\d]{{2}}|[{UNSPACED}]")
 # A digit, a sign or a command.
 _MATHS = re.compile(r"[\d+^=<>]|\\(?!text|land)[a-zA-Z]")
 # A number without any algebra, such as "1,200.50" or "50\%", and perhaps a citation after it.
 _BARE_NUMBER = re.compile(r"(?:-? ?\d+(?:[.,]\d+)* ?(?:\\%)?)?(?: ?\[\d+\])*")
 # A last line that is only a number, as "26" or "A: 26" is, needs no tidying.
 _NUMBER_ALONE = re.compile(r"(?:[A-Z]: )?(-?[0-9]{1,99}(?:\.[0-9]{1,99})?)")
-# What only the reader of quantities knows: "3 million", "5万", "3分之1" or "1932 [3]".
-_FOR_QUANTITIES = re.compile(
-    r"\d ?\\text\{(?:hundred|thousand|[a-z]+illion|dozen|per ?cent|分之|[百千万亿])|\d \[\d+\]$"
-)
+# A number with a word or a citation, which the reader of quantities knows: "3 million", "1932 [3]".
+_FOR_QUANTITIES = re.compile(rf"-?[\d.,]+(?: ?{TEXT}[\d.]*)+|.*\d \[\d+\]")
 # Words, perhaps with a unit's exponent, or the end of a sentence.
 _BETWEEN_FORMULAS = rf"{TEXT}(?:\^\{{?-?\d\}}?|!)?|[.?](?: |$)|(?<! ): "
 _LOOSE_ENDS = re.compile(r"^(?:[ ,;:=]|\\land)+|(?:[ ,;:]|\\land)+$")
@@ -49,12 +50,14 @@ _SCALED_DOLLARS = re.compile(r"\$\d{1,9}(?:\.\d{1,9})?(?:[KMB]|bn)\b(?![^$\n]{0,
 # The mark in "She sold 72!" is no factorial.
 _EXCLAIMED = re.compile(r"[^\W\d]{2} \$?[\d,.]+!$")
 # What follows the answer in "The answer is 5, reached when x = 1".
-_CIRCUMSTANCE = re.compile(r"\\text\{(?:[^{}]* )?(?:when|where|at|if)\}[^,]*[=<>][^,]*$")
+_CIRCUMSTANCE = re.compile(
+    rf"\\text\{{(?:[^{{}}]* )?{words_for('circumstance')}\}}[^,]*[=<>][^,]*$"
+)
 # A clause that only sets the scene, as in "After 2 months, she has 72".
-_SCENE = re.compile(r"\\text\{(?:after|as|at|because|for|given|if|in|since|when|with)\b", re.I)
+_SCENE = re.compile(rf"\\text\{{{words_for('scene')}", re.IGNORECASE)
 
 
-def final_formula(text: str, *, as_list: bool = False) -> str:
+def final_formula(text: str, *, as_list: bool = False, lexicon: Lexicon | None = None) -> str:
     """The marked answer, or else the whole text or its last formula, as tidy LaTeX.
 
     With `as_list`, each clause of the last sentence gives a formula: "the most is 5, the least 1".
@@ -89,10 +92,10 @@ def final_formula(text: str, *, as_list: bool = False) -> str:
     else:
         formula = ""
     if _BARE_NUMBER.fullmatch(formula):
-        quantity = final_quantity(text)
+        quantity = final_quantity(text, lexicon)
         formula = _as_formula(quantity) if quantity else ""
     elif WITHOUT_ALGEBRA.fullmatch(formula):
-        quantity = final_quantity(text)
+        quantity = final_quantity(text, lexicon)
         formula = _as_formula(quantity) if quantity and is_time_or_measure(quantity) else formula
     return formula or tidy(answer[-_LONGEST_FORMULA:])
 
@@ -100,11 +103,6 @@ def final_formula(text: str, *, as_list: bool = False) -> str:
 def reference_formula(text: str) -> str:
     """A reference that is one sentence may give several values. A longer one is working."""
     return final_formula(text, as_list=not re.search(r"\n|[.。] ?[^\W\d]", text.strip()))
-
-
-def answer_to(reference: str, text: str) -> str:
-    """The text's formula, read as a list where the reference's formula is one."""
-    return final_formula(text, as_list=len(items_of(reference)) > 1)
 
 
 def _last_lines(text: str) -> list[str]:
@@ -127,7 +125,7 @@ def _whole_formula(lines: list[str]) -> str | None:
     if len(lines) > 1 and len({item.label for item in items if item.label}) < len(items):
         return None
     has_words = any(len(split(item.value, _BETWEEN_FORMULAS)) > 1 for item in items)
-    return None if has_words or _FOR_QUANTITIES.search(formula) else formula
+    return None if has_words or _FOR_QUANTITIES.fullmatch(formula) else formula
 
 
 def _ends_in_a_date(line: str) -> bool:

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from refevals.kinds.formula.brackets import enclosed, split, split_keeping
-from refevals.kinds.formula.latex import TEXT
+from refevals.kinds.formula.latex import TEXT, words_for
 
 SEPARATOR = r"[,;]|\\land"
 RELATION = r"[<>=]|\\(?:le|ge|ne)(?![a-zA-Z])"
@@ -30,7 +30,9 @@ _UNIT = re.compile(
     r"|(?<=\d)_\{?\d+\}?)(?: ?\(\w\))?$"
 )
 # What opens a condition: "if n is even", "for x > 0" or "otherwise".
-_CONDITION = r"\\text\{(?:(?:if|when|where|otherwise)\b[^{}]*|for(?=\} ?[a-z\\](?!ext)))\}"
+_CONDITION = (
+    rf"\\text\{{(?:{words_for('condition')}[^{{}}]*|{words_for('where')}(?=\}} ?[a-z\\](?!ext)))\}}"
+)
 # 1,200 and 12,345.5 are one number each.
 _GROUPED = re.compile(r"(?<![\d.,])[1-9]\d{0,2}(?:,\d{3})+(?!,?\d)")
 _PLUS_MINUS = re.compile(r"\\(pm|mp)(?![a-zA-Z])")

@@ -7,12 +7,22 @@ import re
 import unicodedata
 
 from refevals.kinds.formula.brackets import closing
-from refevals.kinds.quantity.cleaning import DIGIT_GROUPS, REPEATING, SPACED_DIGITS, Rule, rewrite
+from refevals.kinds.quantity.notation import DIGIT_GROUPS, REPEATING, SPACED_DIGITS, Rule, rewrite
+from refevals.languages import all_languages, in_every_language
 from refevals.text.normalize import fold_width
+from refevals.text.phrases import any_of
 
 FUNCTIONS = "(?:arc)?(?:sin|cos|tan|cot|sec|csc)h?|ln|lg|log|exp|min|max|gcd|lcm"
 TEXT = r"\\text\{[^{}]*\}"
 
+
+def words_for(meaning: str) -> str:
+    """A pattern for the words of every language that have this meaning in a formula."""
+    return any_of(",".join(each.words.formulas.get(meaning, "") for each in all_languages()))
+
+
+_OR, _AND = words_for(";"), words_for(r"\land")
+_ORDINAL = any_of(in_every_language("numbers", "ordinal_endings"))
 _UNICODE = {
     **{"×": "times", "·": "cdot", "⋅": "cdot", "÷": "div", "±": "pm", "∓": "mp", "√": "sqrt"},
     **{"∛": "sqrt[3]", "∜": "sqrt[4]", "∞": "infty", "≤": "le", "⩽": "le", "≥": "ge", "⩾": "ge"},
@@ -43,15 +53,13 @@ _NUMBER_SET = r"(?:\\mathbb[ ]?\{?[NZQRC]\}?|[NZQR]\b)(?:[_^](?:\{[^{}]*\}|[\w+*
 _VARIABLES = r"(?:[a-zA-Z](?:_\w)?[ ]?,[ ]?){0,9}[a-zA-Z](?:_\w)?"
 # What says only where a variable lives: "for all x \in R", "(k \in Z)", "where c is a constant".
 _DOMAIN = rf"""
-    (?: for[ ](?:all|any|every|some|each)[ ]
-        (?:(?:positive[ ]|real[ ])*(?:integer|number|real)s?[ ]?)?
+    (?: {words_for("for all")}[ ] (?:{words_for("numbers")}[ ]?)?
         (?:{_VARIABLES} (?:[ ]?\\in[ ]?{_NUMBER_SET})?)?
-      | (?:(?:where|for|with|其中)[ ]?|\\forall[ ]?|(?<=[,(])|(?<=,[ ]))
+      | (?:{words_for("where")}[ ]?|\\forall[ ]?|(?<=[,(])|(?<=,[ ]))
         {_VARIABLES} [ ]?\\in[ ]?{_NUMBER_SET}
-      | where[ ]{_VARIABLES}[ ](?:is|are)[ ](?:an?[ ]|any[ ]|some[ ])?(?:arbitrary[ ])?(?:real[ ])?
-        (?:constant|integer|number)s? )
+      | {words_for("where")}[ ]{_VARIABLES}[ ]{words_for("is a number")} )
 """
-_CLAUSE_END = r"(?:[,.;]|\\\}|and\b|or\b|$)"
+_CLAUSE_END = rf"(?:[,.;]|\\\}}|{_AND}|{_OR}|$)"
 
 
 def _script(mark: str) -> Rule:
@@ -68,7 +76,9 @@ def _text(match: re.Match[str]) -> str:
     """Short texts such as units stay marked as words. The rest is looked at again, word by word."""
     content = match[1].strip()
     is_short = re.fullmatch(r"[^\W\d]{1,3}(?:/[a-z]{1,3})?", content)
-    if is_short and not re.fullmatch(rf"{FUNCTIONS}|and|or|for|[ei]|.?[或和且].?", content):
+    if is_short and not re.fullmatch(
+        rf"{FUNCTIONS}|{words_for('where')}|[ei]|.?(?:{_AND}|{_OR}).?", content
+    ):
         return rf"\text{{{content}}}"
     return f" {content} "
 
@@ -78,7 +88,7 @@ _UNICODE_RULES: list[Rule] = [
     _script("_"),
     (re.compile("[¼-¾⅐-⅞]"), lambda sign: rf"\frac{{{_plain(sign[0])}}}".replace("⁄", "}{")),
     (re.compile("[①-⑳]+"), lambda run: ",".join(map(_plain, run[0]))),
-    (re.compile("根号"), "√"),
+    (re.compile(words_for("√")), "√"),
 ]
 _RULES: list[Rule] = [
     DIGIT_GROUPS,
@@ -95,12 +105,15 @@ _RULES: list[Rule] = [
     (re.compile(" +"), " "),
     SPACED_DIGITS,
     (re.compile(r" \^"), "^"),
-    (re.compile(r"\^\{?\\text\{(?:st|nd|rd|th)\}\}?"), ""),  # 12^{\text{th}}
+    (re.compile(rf"\^\{{?\\text\{{{_ORDINAL}\}}\}}?"), ""),  # 12^{\text{th}}
     (re.compile(r"\bC_\{?(\d+)\}?\^(\{)?(\d+)(?(2)\})"), r"\\binom{\1}{\3}"),  # C_5^2
-    (re.compile(r", (?=(?:if|when|where)\b)"), " "),  # A condition belongs to the item before it.
+    (
+        re.compile(f", (?={words_for('condition')})"),
+        " ",
+    ),  # A condition belongs to the item before it.
     # Words that mean something in a formula.
-    (re.compile(r"(?i)^ ?all real(?: number)?s|全体实数"), r"\\mathbb{R}"),
-    (re.compile(r"(?i)^ ?(?:no (?:real )?solutions?|(?:the )?empty set)|无解|空集"), r"\\emptyset"),
+    (re.compile(rf"(?i)^ ?{words_for('all reals')}"), r"\\mathbb{R}"),
+    (re.compile(rf"(?i)^ ?{words_for('nothing')}"), r"\\emptyset"),
     (re.compile(r"(?i)\b([ap])\.m\b\.?"), r"\1m"),
     (re.compile(r"(?<=[\d}] )([a-zA-Z]/(?:s|h|kg|mol))\b"), r"\\text{\1}"),  # 9.8 m/s
     (  # \pmod{4}, (mod 4) or modulo 4
@@ -110,13 +123,14 @@ _RULES: list[Rule] = [
         r" \\mod \3",
     ),
     (re.compile(rf",?[ ]?(?:\({_DOMAIN}\)|{_DOMAIN}(?=[ ]?{_CLAUSE_END}))", re.VERBOSE), ""),
-    (re.compile(r",? ?(?:\bor\b|或者?)"), ";"),
-    (re.compile(r",? ?(?:\band\b|[和且])"), r" \\land "),
+    (re.compile(f",? ?{_OR}"), ";"),
+    (re.compile(f",? ?{_AND}"), r" \\land "),
     # Mathematics in plain text: x <= 2, (0, inf) U (1, 2), sqrt(2), 50%.
     (re.compile("<="), r"\\le "),
     (re.compile(">="), r"\\ge "),
     (re.compile(r"(?<![\w)])!=| != "), r"\\ne "),
-    (re.compile(r"(?<![\\a-zA-Z])(?:infinity|inf|oo)\b(?! [a-z])"), r"\\infty "),
+    (re.compile(r"(?<![\\a-zA-Z])(?:inf(?:inity)?|oo)\b(?! [a-z])"), r"\\infty "),
+    (re.compile(r"(?<![a-zA-Z\\])a(?=(?:sin|cos|tan)h? ?\()"), "arc"),  # atan(x)
     (re.compile(r"(?<=[)\]]) ?U ?(?=[(\[])"), r"\\cup "),
     (
         re.compile(rf"(?<![\\a-zA-Z])({FUNCTIONS}|sqrt|pi)(?![a-zA-Z])(?<!\dmin)(?<!\d min)"),
@@ -147,9 +161,7 @@ _LETTERS = re.compile(
     r"|(?P<letters>[A-Za-z]+(?:['’][a-z]+)?|[^\W\x00-\x7f]+)"
 )
 _SHORT_WORD = re.compile(
-    "am|an|as|at|be|by|do|he|if|in|is|it|me|my|no|of|on|so|to|up|us|we|add|bad|day"
-    "|st|nd|rd|th|mm|cm|km|ft|mg|kg|lb|oz|ml|hr|ms|pm|sq|mph|min|lbs|hrs|kph|kwh",
-    re.IGNORECASE,
+    f"{words_for('short words')}|mm|cm|km|ft|mg|kg|lb|oz|ml|hr|ms|pm|mph|min|kph|kwh", re.IGNORECASE
 )
 # What shows that letters are in a formula: "+ " before them, or " = " after.
 _OPERATOR_BEFORE = re.compile(r"(?:[-+*/^=<>({]|\\[a-z]+) ?$")
@@ -202,7 +214,7 @@ def _is_word(match: re.Match[str]) -> bool:
     in_formula = _OPERATOR_BEFORE.search(before) or _OPERATOR_AFTER.match(match.string, after)
     if is_unit and re.match(r"\^|$", match.string[after : after + 1]):
         return True
-    if len(letters) <= 3 and in_formula:
+    if (len(letters) <= 3 and in_formula) or match.string[after : after + 1] == "(":
         return False
     has_vowel = re.search("[aeiouy]", letters) or re.match("[AEIOU][a-z]", letters)
     is_product = len(letters) < 3 or set(letters) <= set("abcdxyz") or not has_vowel

@@ -7,8 +7,13 @@ from fractions import Fraction
 
 from refevals.kinds.formula.items import Item, items_of
 from refevals.kinds.formula.latex import TEXT
-from refevals.kinds.quantity import Quantity, final_quantity, quantities
-from refevals.kinds.quantity.units import unit_at
+from refevals.kinds.quantity.answer import final_quantity, quantities, row_languages
+from refevals.kinds.quantity.quantity import Quantity
+from refevals.kinds.quantity.units import units_of
+from refevals.reading import frames
+from refevals.reading.claims import outline_of, without_article
+from refevals.reading.row_language import languages_of
+from refevals.text.phrases import has
 
 # A decimal stands for a value that never ends if it has this many digits. A reference is trusted
 # to be rounded as the question asks, while an output's 3.14 is not π.
@@ -28,7 +33,6 @@ WITHOUT_ALGEBRA = re.compile(rf"(?:[-\d ,.:/]|\\land|{TEXT})+")
 _TOWER = re.compile(r"(?<![\d.])\d{1,99}(?: ?\^ ?\{? ?\d{1,99})+")  # 2^{3^{4
 _MOST_DIGITS = 1_000_000
 _WORDS = re.compile(r"\\text\{[^{}]*\}|[A-Za-z]{3,}")
-_NEGATION = re.compile(r"\b(?:not?|never|neither|cannot|loses?|lost)\b|n['’]t")
 
 
 def settle(output: str, reference: str) -> bool | None:
@@ -73,7 +77,7 @@ def has_tower(formula: str) -> bool:
 def _time_or_measure(formula: str) -> Quantity | None:
     if not WITHOUT_ALGEBRA.fullmatch(formula) or _NUMBER.fullmatch(formula):
         return None
-    found = quantities(formula.replace(r"\land", "and"))
+    found = quantities(formula.replace(r"\land", ""))
     return found[0] if len(found) == 1 and is_time_or_measure(found[0]) else None
 
 
@@ -89,12 +93,15 @@ def _squeezed(formula: str) -> str:
 
 def same_words(output: str, reference: str) -> bool:
     """A word also answers a sentence that opens with it: "Ann" for "Ann wins the game"."""
-    ours, theirs = (
-        re.sub(r"^(?:the|an?|any) ", "", re.sub(r"\\text|[{}]", "", side).casefold())
-        for side in (output, reference)
+    ours, theirs = (re.sub(r"\\text|[{}]", "", side).casefold() for side in (output, reference))
+    lexicon = languages_of(ours, theirs).ours
+    ours, theirs = (without_article(side, lexicon) for side in (ours, theirs))
+    is_negative = frames.is_negative(outline_of(theirs, lexicon)) or has(
+        lexicon.words.loses, theirs
     )
-    opens = theirs.startswith(f"{ours} ") and theirs.count(" ") > 1 and not _NEGATION.search(theirs)
-    return ours == theirs or opens
+    return ours == theirs or (
+        theirs.startswith(f"{ours} ") and theirs.count(" ") > 1 and not is_negative
+    )
 
 
 def nothing_clashes(output: Item, reference: Item) -> bool:
@@ -103,8 +110,11 @@ def nothing_clashes(output: Item, reference: Item) -> bool:
         return False
     if output.unit.startswith("_") and reference.unit.startswith("_"):
         return output.unit == reference.unit
+    if not output.unit or not reference.unit:
+        return True
+    units = units_of(row_languages(output.unit, reference.unit).ours)
     ours, theirs = (
-        unit_at({"C": "°C", "F": "°F"}.get(item.unit, item.unit), 0)[0]
+        units.at({"C": "°C", "F": "°F"}.get(item.unit, item.unit), 0)[0]
         for item in (output, reference)
     )
     return not ours or not theirs or ours.agrees_with(theirs)

@@ -1,59 +1,53 @@
 """The words beside a number that change what it says: "at most 5" is not "at least 5"."""
 
 import re
-from collections.abc import Iterator
+from functools import cache
 
-Qualifier = tuple[str, str]
-"""What is qualified, such as "bound", and the line of the table that says how."""
+from refevals.kinds.quantity import cldr
+from refevals.reading.lexicon import Lexicon
+from refevals.text.phrases import any_of, by_phrase
 
-_DAYS = "monday tuesday wednesday thursday friday saturday sunday"
-_ZONES = "utc,gmt cet cest bst ist jst aest est,edt,et cst,cdt,ct mst,mdt pst,pdt,pt"
-
-# A line has the phrases that stand before a number, then a bar, then those that stand after it.
-# The phrases of a line mean the same, and another thing than those of the other lines.
-_TABLE = {
-    "bound": [
-        "more than,greater than,over,above,>,大于,多于,高于,超过 |",
-        "less than,fewer than,under,below,<,小于,少于,低于,不到,不足 |",
-        "at least,no less than,not less than,no fewer than,≥,>=,至少,最少,不少于,不小于,不低于,"
-        "大于等于 | or more,or above,以上",
-        "at most,no more than,not more than,≤,<=,至多,最多,不超过,不多于,不大于,不高于,"
-        "小于等于 | or less,or fewer,or below,以下,以内",
-    ],
-    "change": [
-        "up,rose,rise,grew,gained,increase,increased,gain,profit,增长,增加,上升,上涨,提高,盈利"
-        " | increase,rise,gain,profit,more,higher",
-        "down,fell,fall,dropped,lost,decrease,decreased,loss,减少,下降,下跌,降低,亏损"
-        " | decrease,drop,fall,loss,less,fewer,lower",
-    ],
-    "direction": ["北纬 | n,north", "南纬 | s,south", "东经 | e,east", "西经 | w,west"],
-    "era": ["公元前 |", "公元 |"],
-    "period": [f"{name} | {name}" for name in ("q1", "q2", "q3", "q4", "h1", "h2")],
-    "day": [
-        f"{day},周{han},星期{han} | on {day}"
-        for day, han in zip(_DAYS.split(), "一二三四五六日", strict=True)
-    ],
-    "time zone": [f"| {names}" for names in _ZONES.split()],
+_SIGNS = {
+    "bound: above": ">",
+    "bound: below": "<",
+    "bound: at least": "≥, >=",
+    "bound: at most": "≤, <=",
 }
+_ZONES = "utc,gmt cet cest bst ist jst aest est,edt,et cst,cdt,ct mst,mdt pst,pdt,pt"
+_PARTS_OF_A_YEAR = {
+    f"part of a year: {each}": each for each in ("q1", "q2", "q3", "q4", "h1", "h2")
+}
+_REACH = 32
+# A word or two may stand between a rate and its number: "the monthly price is 5".
+_BEFORE = r"(?:(%s),? ?|(%s) \w\w |(%s)[^\d,;.。\n]{0,20})\Z"
+# A short word may stand beside a weekday: "5 pm on Monday".
+_AFTER = r" ?(?:(%s)(?!(?<=\d)\d)|\w\w (%s))"
 
 
-def _phrases(side: int) -> Iterator[tuple[str, Qualifier]]:
-    for aspect, lines in _TABLE.items():
-        for line in lines:
-            for phrase in filter(None, line.split("|")[side].strip().split(",")):
-                yield phrase, (aspect, line)
+class Qualifiers:
+    def __init__(self, lexicon: Lexicon) -> None:
+        days = {name: f"day: {at}" for name, at in cldr.weekdays(lexicon).items()}
+        either = days | by_phrase(_PARTS_OF_A_YEAR)
+        zones = by_phrase({f"time zone: {names}": names for names in _ZONES.split()})
+        self._after = either | zones | by_phrase(lexicon.numbers.after)
+        before = either | by_phrase(_SIGNS) | by_phrase(lexicon.numbers.before)
+        self._before = self._after | before
+        rates = (phrase for phrase, said in self._before.items() if said.startswith("per:"))
+        self._opening = re.compile(
+            _BEFORE % (any_of(before), any_of(days), any_of(rates)), re.IGNORECASE
+        )
+        self._closing = re.compile(_AFTER % (any_of(self._after), any_of(days)), re.IGNORECASE)
+
+    def around(self, text: str, floor: int, start: int, end: int) -> dict[str, str]:
+        """For each aspect, such as "bound", what is said of the number at this place."""
+        opening = self._opening.search(text, max(start - _REACH, floor), start)
+        closing = self._closing.match(text, end)
+        found = (
+            table.get(match[match.lastindex or 0].lower(), "")
+            for table, match in ((self._before, opening), (self._after, closing))
+            if match
+        )
+        return dict(each.split(": ") for each in found if each)
 
 
-BEFORE, AFTER = dict(_phrases(0)), dict(_phrases(1))
-# "at least", "fell by" or "a loss of", at the end of what stands before a number.
-_BEFORE = re.compile(rf"(?:(?<![a-z])|(?![a-z]))({'|'.join(BEFORE)})(?: by| of| at|[,了])? ?\Z")
-_AFTER = re.compile(rf" ?[个人]?({'|'.join(AFTER)})(?!(?<=[a-z\d])[a-z\d])")
-_REACH = 20
-
-
-def qualifiers_between(before: str, after: str) -> tuple[Qualifier, ...]:
-    """Those of a number that has these texts on its two sides."""
-    opening = _BEFORE.search(before[-_REACH:].lower())
-    closing = _AFTER.match(after[:_REACH].lower())
-    found = opening and BEFORE[opening[1]], closing and AFTER[closing[1]]
-    return tuple(filter(None, found))
+qualifiers_of = cache(Qualifiers)

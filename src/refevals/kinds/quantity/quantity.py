@@ -1,10 +1,10 @@
 """What a quantity is, and when two of them are the same."""
 
 import decimal
+import math
 from decimal import Decimal
 from typing import Literal, NamedTuple
 
-from refevals.kinds.quantity.qualifiers import Qualifier
 from refevals.kinds.quantity.units import Unit
 
 Kind = Literal[
@@ -36,13 +36,24 @@ class Quantity(NamedTuple):
     """One spelling for all ways to write it, such as "19:30" for 7:30 pm."""
     aliases: tuple[str, ...] = ()
     """Other keys that it matches: 7:30 pm is also "7:30", though 19:30 is not."""
-    qualifiers: tuple[Qualifier, ...] = ()
+    qualifiers: tuple[tuple[str, str], ...] = ()
+    """Such as ("bound", "at most")."""
+    is_scaled: bool = False
+    """Whether it was written with a scale, such as "million"."""
 
     @property
     def value(self) -> Decimal | None:
         if self.numerator is None or self.denominator == 1:
             return self.numerator
         return SHORT.divide(self.numerator, self.denominator)
+
+    @property
+    def is_a_pair_of_readings(self) -> bool:
+        """As 120/80 is. A fraction above 1 would have been written in its lowest terms."""
+        top, bottom = self.numerator, self.denominator
+        if top is None or "/" not in self.written or not 1 < bottom < top < 1_000:
+            return False
+        return math.gcd(int(top), int(bottom)) > 1
 
     def contradicts(self, other: "Quantity") -> bool:
         """Either may leave out a word such as "at least". Where both have one, it must agree."""
@@ -54,6 +65,11 @@ class Quantity(NamedTuple):
             return False
         if self.unit and reference.unit and not self.unit.agrees_with(reference.unit):
             return False
+        if self.is_a_pair_of_readings and reference.is_a_pair_of_readings:
+            return (self.numerator, self.denominator) == (
+                reference.numerator,
+                reference.denominator,
+            )
         if self.numerator is not None and reference.numerator is not None:
             ours = EXACT.multiply(self.numerator, reference.denominator)
             theirs = EXACT.multiply(reference.numerator, self.denominator)

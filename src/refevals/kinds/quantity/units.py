@@ -1,126 +1,150 @@
-"""The common units, so that 5 kg is not taken for 5 g. Nothing is converted."""
+"""The common units, so that 5 kg is not taken for 5 g."""
 
 import re
+from collections import defaultdict
+from functools import cache
 from typing import NamedTuple
 
-# The names of each unit, with a semicolon between units. A name that stands twice, as "pound" does,
-# may mean either. A name with a capital must be written so, and any other may have any case.
-_TABLE = {
-    "length": """nm nanometer nanometre 纳米; μm µm micrometer micrometre micron 微米;
-        mm millimeter millimetre 毫米; cm centimeter centimetre 厘米; dm 分米; m meter metre 米;
-        km kilometer kilometre kph kmh 千米 公里; in inch inches 英寸; ft foot feet 英尺; yd yard;
-        mi mile mph 英里; lightyear 光年""",
-    "area": "acre 英亩; ha hectare 公顷; 亩",
-    "mass": """ng nanogram; μg µg ug mcg microgram 微克; mg milligram 毫克; g gram 克;
-        kg kilogram kilo 千克 公斤; ton tonne 吨; oz ounce; lb pound 磅; 斤""",
-    "volume": """μl µl microliter microlitre 微升; ml milliliter millilitre 毫升; dl;
-        l liter litre 升; gal gallon; quart; pint; cup; tbsp tablespoon; tsp teaspoon""",
-    "time": """ns nanosecond; μs µs microsecond 微秒; ms millisecond 毫秒; s sec second 秒 秒钟;
-        min minute 分 分钟; h hr hour 小时 个小时; day 天; week 周 星期; month 个月;
-        yr year 年 岁; decade; century centuries 世纪""",
-    "temperature": """° deg degree 度 °c ℃ celsius 摄氏度; ° deg degree 度 °f ℉ fahrenheit 华氏度;
-        k kelvin""",
-    "angle": "° deg degree 度; rad radian",
-    "money": """$ us$ usd dollar 美元; € eur euro 欧元; £ gbp pound 英镑; ¥ cny rmb yuan 元 块;
-        ¥ jpy yen 日元; ₹ inr rupee; chf franc; ₩ krw 韩元; ₽ rub 卢布; r$ brl; $ mxn peso;
-        $ dollar c$ ca$ cad 加元; $ dollar a$ au$ aud 澳元; $ dollar hk$ hkd 港元 港币;
-        $ dollar nz$ nzd; $ dollar s$ sgd; $ dollar nt$ twd; ¢ cent 分 美分; 角 毛""",
-    "energy": """j joule 焦 焦耳; kj kilojoule 千焦; cal calorie; kcal calorie 千卡; ev; kev;
-        mev; gev; wh; kwh 度 千瓦时""",
-    "power": "mW mw milliwatt; w watt 瓦; kw kilowatt 千瓦; MW mw megawatt; gw gigawatt",
-    "voltage": "mv; v volt 伏; kv",
-    "current": "μa µa; mA milliamp; A amp ampere 安培",
-    "resistance": "ω ohm 欧姆; kω; mω",
-    "capacitance": "pF; nF; μf µf uF",
-    "force": "N newton 牛顿; kN",
-    "pressure": "pa pascal 帕; hpa; kpa; mpa; gpa; atm; psi; mmhg torr; bar; mbar millibar",
-    "frequency": "hz hertz; khz; mhz; ghz",
-    "amount": "mmol; mol mole",
-    "concentration": "ppm; ppb",
-    "data": """bit; Kb kilobit kbps; Mb megabit mbps; Gb gigabit gbps; byte 字节; kb kilobyte;
-        mb megabyte; gb gigabyte; tb terabyte; kib; mib; gib; tib""",
-    "era": "bc bce; ad ce",
+from refevals.kinds.quantity import cldr
+from refevals.reading.lexicon import Lexicon
+from refevals.text.phrases import LETTER, any_of, by_phrase, phrases
+
+# Under each of Babel's measures, Pint's name for each unit and then its symbols. A symbol that
+# stands twice may mean either. One with a capital must be written so, and any other has any case.
+_SYMBOLS = {
+    "length": """nanometer nm; micrometer μm µm; millimeter mm; centimeter cm; decimeter dm; meter m;
+        kilometer km; inch in; foot ft; yard yd; mile mi; light_year ly""",
+    "area": "acre; hectare ha; mu",
+    "mass": """nanogram ng; microgram μg µg ug mcg; milligram mg; gram g; kilogram kg; tonne;
+        ounce oz; pound lb; catty""",
+    "volume": """microliter μl µl; milliliter ml; centiliter cl; deciliter dl; liter l; gallon gal;
+        quart; pint; cup; tablespoon tbsp; teaspoon tsp""",
+    "duration": """nanosecond ns; microsecond μs µs; millisecond ms; second s sec; minute min;
+        hour h hr; day; week wk; month mo; year yr; decade; century""",
+    "temperature": "celsius °c ℃; fahrenheit °f ℉; kelvin k",
+    "angle": "degree ° deg; radian rad",
+    "energy": """joule j; kilojoule kj; megajoule MJ; calorie cal; kilocalorie kcal; electronvolt ev;
+        keV kev; MeV mev; GeV gev; watt_hour wh; kilowatt_hour kwh; MWh mwh""",
+    "power": "milliwatt mW mw; watt w; kilowatt kw; megawatt MW mw; gigawatt gw; horsepower hp",
+    "electric": """millivolt mv; volt v; kilovolt kv; microampere μa µa; milliampere mA; ampere A;
+        ohm ω; kiloohm kω; megaohm mω; picofarad pF; nanofarad nF; microfarad μf µf uF""",
+    "force": "newton N; kilonewton kN",
+    "pressure": """pascal pa; hectopascal hpa; kilopascal kpa; megapascal mpa; gigapascal gpa;
+        atmosphere atm; psi psi; millimeter_Hg mmhg; bar; millibar mbar""",
+    "frequency": "hertz hz; kilohertz khz; megahertz mhz; gigahertz ghz",
+    "concentr": "millimole mmol; mole mol; ppm ppm; ppb ppb",
+    "digital": """bit; kilobit Kb; megabit Mb; gigabit Gb; byte; kilobyte kb; megabyte mb;
+        gigabyte gb; terabyte tb; kibibyte kib; mebibyte mib; gibibyte gib; tebibyte tib""",
+    "money": """USD $ us$; EUR €; GBP £; CNY ¥ rmb; JPY ¥; INR ₹; CHF; KRW ₩; RUB ₽; BRL r$; MXN $;
+        CAD $ c$ ca$; AUD $ a$ au$; HKD $ hk$; NZD $ nz$; SGD $ s$; TWD $ nt$; cent ¢; jiao""",
 }
-Meaning = tuple[str, int]
-"""What is measured, and the unit's place in that row of the table."""
-
-
-def _meanings_by_name() -> dict[str, frozenset[Meaning]]:
-    meanings: dict[str, frozenset[Meaning]] = {}
-    for measure, units in _TABLE.items():
-        for place, names in enumerate(units.split(";")):
-            for name in names.split():
-                meanings[name] = meanings.get(name, frozenset()) | {(measure, place)}
-    return meanings
-
-
-_MEANINGS = _meanings_by_name()
-UNIT_NAMES = frozenset(_MEANINGS)
-_POWERS = {"square": 2, "sq": 2, "squared": 2, "平方": 2, "cubic": 3, "cubed": 3, "立方": 3}
-_SIGNS_AND_HAN = sorted((name for name in _MEANINGS if not name.isascii()), key=len, reverse=True)
-_NAME = rf"(?:{'|'.join(_SIGNS_AND_HAN)}|(?:light[ -](?=year))?[a-z]{{1,12}}(?![a-z]))"
-_UNIT = re.compile(
-    rf"""
-    [ ]? (?:degrees?[ ](?=celsius|fahrenheit|kelvin))?
-    (?: (?P<before> square|sq|cubic|平方|立方 ) \.?[ ]? )?          # square meters
-    (?!in[ ]\w) (?P<name> {_NAME} )
-    (?: \^\(?(?P<power>-?\d)\)? | (?<=[mt])(?P<glued>[23])(?!\d)    # m^2, m2
-      | [ ](?P<after>squared|cubed) )?
-    (?: (?:/|[ ]per[ ]) (?P<per> {_NAME} )                        # m/s^2
-        (?P<per_power> \^\(?-?\d\)? | [23](?!\d) | [ ]squared )? )?
-    """,
-    re.VERBOSE | re.IGNORECASE,
+_RATES = {
+    "kph": "km/h",
+    "kmh": "km/h",
+    "mph": "mi/h",
+    "kbps": "Kb/s",
+    "mbps": "Mb/s",
+    "gbps": "Gb/s",
+}
+_UNITS = [
+    (measure, each.split()) for measure, units in _SYMBOLS.items() for each in units.split(";")
+]
+MEASURE_OF = {name: measure for measure, (name, *_) in _UNITS}
+_CURRENCIES = [name for name in MEASURE_OF if name.isupper() and MEASURE_OF[name] == "money"]
+# A name for one of these may stand for any of them.
+_FAMILIES = {
+    "dollar": {name for _, (name, *symbols) in _UNITS if "$" in symbols and name != "MXN"},
+    "degree": {"degree", "celsius", "fahrenheit"},
+}
+CURRENCY = any_of(
+    [*map(str.lower, _CURRENCIES), *(s for m, (_, *ss) in _UNITS if m == "money" for s in ss)]
 )
+
+_UNIT = r"""
+    [ -]? (?: (?P<before>%(power)s) \.?[ ]? )?                       # square meters
+    (?!in[ ]\w) (?P<name>%(name)s)
+    (?: \^\(?(?P<power>-?\d)\)? | (?<=[mt])(?P<glued>[23])(?!\d)     # m^2, m2
+      | [ ](?P<after>%(power)s) )?
+"""
+# What leads to the unit of a rate: the "/" of "m/s", or " requests per ".
+_PER = rf"(?:[ ]{LETTER}{{3,20}})?? [ ]? (?:/|%s)"
 
 
 class Unit(NamedTuple):
-    meanings: frozenset[Meaning]
+    meanings: frozenset[str]
+    """Empty in "5 a day"."""
     power: int = 1
-    per: frozenset[Meaning] = frozenset()
+    per: frozenset[str] = frozenset()
     per_power: int = 1
     written: str = ""
 
+    @property
+    def measures(self) -> set[str]:
+        return {MEASURE_OF[each] for each in self.meanings}
+
     def agrees_with(self, other: "Unit") -> bool:
-        if (
-            self.per
-            and other.per
-            and (self.per_power != other.per_power or not self.per & other.per)
-        ):
-            return False
-        return self.power == other.power and bool(self.meanings & other.meanings)
+        """Either may leave out what it is per."""
+        return _agree(self.meanings, self.power, other.meanings, other.power) and _agree(
+            self.per, self.per_power, other.per, other.per_power
+        )
 
     def narrowed_by(self, other: "Unit") -> "Unit":
         """The sign in "$5 CAD" could be any dollar, and the code says which."""
-        return self._replace(meanings=self.meanings & other.meanings or self.meanings)
-
-    def measures_as(self, other: "Unit") -> bool:
-        """Whether both measure one kind of thing, as hours and minutes do."""
-        return any(ours[0] == theirs[0] for ours in self.meanings for theirs in other.meanings)
+        meanings = self.meanings & other.meanings or self.meanings
+        return other._replace(meanings=meanings, written=self.written)
 
 
-def unit_named(name: str) -> Unit | None:
-    meanings = _meanings(name)
-    return Unit(meanings, written=name) if meanings else None
+def _agree(ours: frozenset[str], our_power: int, theirs: frozenset[str], their_power: int) -> bool:
+    return not (ours and theirs) or (our_power == their_power and not ours.isdisjoint(theirs))
 
 
-def unit_at(text: str, start: int) -> tuple[Unit | None, int]:
-    """The known unit that stands at `start`, and where it ends."""
-    match = _UNIT.match(text, start)
-    if not match or not (meanings := _meanings(match["name"])):
-        return None, start
-    word = (match["before"] or match["after"] or "").lower()
-    power = int(match["power"] or match["glued"] or _POWERS.get(word, 1))
-    written_power = (match["per_power"] or "1").strip("^() ")
-    per, per_power = (
-        _meanings(match["per"] or ""),
-        int(_POWERS.get(written_power.lower(), written_power)),
-    )
-    return Unit(meanings, power, per, per_power, match[0].strip()), match.end()
+class Units:
+    """The units of a row's languages."""
+
+    def __init__(self, lexicon: Lexicon) -> None:
+        self.meanings, self._powers = _meanings_by_name(lexicon), by_phrase(lexicon.numbers.powers)
+        names = {name.lower() for name in (*self.meanings, *_RATES)}
+        words = {"name": any_of(names), "power": any_of(self._powers)}
+        self._unit = re.compile(_UNIT % words, re.VERBOSE | re.IGNORECASE)
+        self._per = re.compile(_PER % any_of(lexicon.numbers.per), re.VERBOSE | re.IGNORECASE)
+
+    def named(self, name: str) -> frozenset[str]:
+        return self.meanings.get(name) or self.meanings.get(name.lower(), frozenset())
+
+    def at(self, text: str, start: int) -> tuple[Unit | None, int]:
+        """The known unit that stands at `start`, and where it ends."""
+        unit, end = self._single(text, start)
+        if link := self._per.match(text, end):
+            per, per_end = self._single(text, link.end())
+            if per and (unit or "duration" in per.measures):
+                unit, end = unit or Unit(frozenset()), per_end
+                unit = unit._replace(per=per.meanings, per_power=per.power)
+        return unit and unit._replace(written=text[start:end].strip(" -")), end
+
+    def _single(self, text: str, start: int) -> tuple[Unit | None, int]:
+        match = self._unit.match(text, start)
+        if match and (rate := _RATES.get(match["name"].lower())):
+            return self.at(rate, 0)[0], match.end()
+        if not match or not (meanings := self.named(match["name"])):
+            return None, start
+        word = (match["before"] or match["after"] or "").lower()
+        power = int(match["power"] or match["glued"] or self._powers.get(word, 1))
+        return Unit(meanings, power), match.end()
 
 
-def _meanings(name: str) -> frozenset[Meaning]:
-    if name in _MEANINGS:
-        return _MEANINGS[name]
-    name = name.lower().replace(" ", "").replace("-", "")
-    singular = name.removesuffix("s") if len(name) > 2 else name
-    return _MEANINGS.get(name) or _MEANINGS.get(singular, frozenset())
+units_of = cache(Units)
+
+
+def _meanings_by_name(lexicon: Lexicon) -> dict[str, frozenset[str]]:
+    meanings: dict[str, set[str]] = defaultdict(set)
+    for measure, (unit, *symbols) in _UNITS:
+        if unit in _CURRENCIES:
+            names = [unit.lower(), *cldr.currency_names(lexicon, unit)]
+        else:
+            names = [*cldr.unit_names(lexicon, f"{measure}-{unit.replace('_', '-')}")]
+        for name in *symbols, *names:
+            meanings[name] |= _FAMILIES.get(unit, {unit})
+    for unit, names in lexicon.numbers.units.items():
+        for name in phrases(names):
+            meanings[name] |= _FAMILIES.get(unit, {unit})
+    return {name: frozenset(units) for name, units in meanings.items()}

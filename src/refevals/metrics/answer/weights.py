@@ -5,14 +5,13 @@
 
 import json
 import math
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, fields
 from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
 
-from refevals.metrics.answer.rules import Finding, Rule
-from refevals.metrics.answer.shared_words import Features
+from refevals.metrics.answer.rules import Features, Finding, Rule
 
 
 class Inference(NamedTuple):
@@ -36,6 +35,12 @@ class Weights:
     """A logistic regression on `Features`."""
     model: Mapping[str, float]
     """A logistic regression on `Inference`."""
+    doubt: Sequence[float]
+    """The two probabilities between which a row is doubtful."""
+
+    def is_doubtful(self, finding: Finding, probability: float) -> bool:
+        low, high = self.doubt
+        return finding.doubt is not None or low < probability < high
 
     def probability(self, finding: Finding) -> float:
         if finding.rule is Rule.WORDING and finding.features:
@@ -49,7 +54,7 @@ class Weights:
 @cache
 def shipped_weights() -> Weights:
     stored = json.loads(files("refevals.metrics.answer").joinpath("weights.json").read_bytes())
-    return Weights(stored["version"], stored["rules"], stored["wording"], stored["model"])
+    return Weights(**{each.name: stored[each.name] for each in fields(Weights)})
 
 
 def log_odds(probability: float) -> float:

@@ -1,90 +1,101 @@
-"""References that say yes or no."""
+"""References that say yes or no, and may go on."""
 
 import re
 
-from refevals.kinds.choice.labels import committed_label
+from refevals.kinds.boolean import yes_no_mentions, yes_or_no
+from refevals.kinds.facts.statements import sentences_of
+from refevals.kinds.facts.support import Verdict
+from refevals.kinds.phrase.wording import Wording
+from refevals.metrics.answer.free_text import compare_wording, contradiction, facts_of
+from refevals.metrics.answer.row import Row, wording_of
 from refevals.metrics.answer.rules import Finding, Rule
-from refevals.text.wording import stance
-from refevals.text.wording.terms import Wording, fold
+from refevals.reading import frames
+from refevals.text.phrases import has, pattern_of
 
-_YES = r"yes|true|correct|yeah|yep|没错|是的?|对的?|正确的?|会的?|能|可以|有|√|✓"
-_NO = r"no|false|incorrect|nope|否|错误?的?|不(?:是|对|正确|会|能|可以)的?|没有|×|✗"
-# The word alone, or with a reason after a stop: "No." and "Yes, because ...", but not "No. 5".
-_OPENING = re.compile(
-    rf"""[\s*"“(]*(?:(?P<yes>{_YES})|{_NO})[*"”)]*(?:\s*\Z|[,.!;:。\n](?! ?\d)| [-–—])"""
-)
 _LONGEST_OPENING = 40
-_LETTERS = {"t": True, "y": True, "f": False, "n": False}
-# What makes "T" and "F" stand for true and false.
-_TRUE_OR_FALSE = re.compile(r"true\W+(?:or\W+)?false|\bt ?/ ?f\b|判断")
-_SENTENCE_END = re.compile(r"[.!?。\n]")
-# "It depends", "yes and no", or a bare "maybe".
-_UNDECIDED = re.compile(
-    r"\bit depends\b|\byes (?:and|or) no\b|\bmaybe yes\b|\A(?:maybe|perhaps|possibly)\Z"
-    r"|不一定|看情况"
-)
-# Words that ask, and so deny nothing: "or not", and the 不 of 是不是.
-_ASKING = re.compile(r"\bor not\b|(\w)[不没]\1")
-# A verdict on the question's claim: "That is not true", "这个说法是错误的".
-_CALLED_FALSE = re.compile(
-    r"\b(?:false|incorrect|untrue|myth|wrong|not (?:true|correct|right))\b|错误|不正确|不对"
-    r"|\A(?:absolutely|certainly|definitely|of course) not\b"
-)
-_CALLED_TRUE = re.compile(
-    r"\b(?:is|that|it) (?:true|correct|right)\b|(?:判断|说法|是)正确"
-    r"|\A(?:sure|indeed|absolutely|certainly|definitely|of course)\b"
-)
-# "It is" and "He did not".
-_SHORT_STATEMENT = re.compile(
-    r"(?:it|he|she|they|there) (?:is|are|was|were|do|does|did|can?|has|have|will|wo)(?P<not> +not)?"
-)
+# A reference that goes on does so after a stop: "Yes, because ...", but not "No Country for ...".
+_GOES_ON = re.compile(r"""["”)]*(?:\s*\Z|[,.!;:。、\n]\s*| [-–—] ?)""")
 # How much of the question a statement must repeat. "A whale is a fish" shares a word with
 # "Is a whale a mammal?", and is no yes.
 _REPEATED_IN_AN_ASSENT = 0.7
 _REPEATED_IN_A_DENIAL = 0.3
+_SENTENCES_READ = 2
 
 
-def expected_yes(reference: str, question: Wording) -> bool | None:
-    """None if the reference is neither a yes nor a no."""
-    if reference.strip() in ("T", "F") and _TRUE_OR_FALSE.search(question.text):
-        return reference.strip() == "T"
-    return _opens_with_yes(fold(reference.lstrip()[:_LONGEST_OPENING]))
+def expected_yes(row: Row, reference: str) -> tuple[bool, str] | None:
+    """Whether it says yes, and the rest of it. None if it opens with neither a yes nor a no."""
+    if reference in ("T", "F") and row.asks(row.lexicon.questions.true_or_false):
+        return reference == "T", ""
+    text = wording_of(reference, row.lexicon).text.lstrip('"“(')
+    for opening in yes_no_mentions(text[:_LONGEST_OPENING], row.lexicon)[:1]:
+        if opening.start == 0 and (stop := _GOES_ON.match(text, opening.end)):
+            return True in opening.values, text[stop.end() :]
+    return None
 
 
-def compare_yes_no(reply: str, expected: bool, question: Wording) -> Finding:
-    text, theirs = fold(reply).strip(), _word(expected)
-    first_sentence = _SENTENCE_END.split(text, maxsplit=1)[0]
-    if _UNDECIDED.search(first_sentence):
-        return Finding(Rule.HEDGED, reply, theirs)
-    said = _LETTERS.get(text.removesuffix("."), _opens_with_yes(text))
-    if said is None and (not text or stance.refuses(text)):
-        return Finding(Rule.REFUSAL, reply, theirs)
-    if said is None and (label := committed_label(reply, ("yes", "no"))):
-        said = label == "yes"
-    if said is not None:
-        rule = Rule.SAME_YES_NO if said == expected else Rule.OTHER_YES_NO
-        return Finding(rule, _word(said), theirs)
-    implied = _implied(first_sentence, question)
+def compare_yes_no(row: Row, expected: bool, rest: str) -> Finding:
+    finding = _compare_words(row, expected)
+    if wording_of(rest, row.lexicon).vocabulary - {"¬"} <= row.question.vocabulary or not rest:
+        return finding  # The rest only repeats the question: "No, they cannot fly."
+    if finding.rule is Rule.NO_YES_NO:
+        return compare_wording(row, {0: rest})
+    if not finding.rule.passes:
+        return finding
+    facts = facts_of(row, rest)
+    if note := contradiction(facts):
+        return finding._replace(rule=Rule.CONTRADICTED, theirs=rest, note=note)
+    is_complete = all(each.verdict is Verdict.STATED and not each.is_doubtful for _, each in facts)
+    if is_complete or finding.rule is Rule.IMPLIED_SAME:
+        return finding
+    return finding._replace(rule=Rule.ONLY_YES_NO, doubt="The reference says more than yes or no.")
+
+
+def _compare_words(row: Row, expected: bool) -> Finding:
+    text, lexicon, theirs = row.answer.text, row.lexicon, _word(expected)
+    letter = {"t": True, "y": True, "f": False, "n": False}.get(text.lower().removesuffix("."))
+    said = yes_or_no(text, lexicon)
+    span = said.claim and said.claim.span
+    if len(said.chosen) > 1 or said.hedged or (not said.chosen and _is_undecided(row.answer)):
+        return Finding(Rule.HEDGED, text, theirs, span, text)
+    says_yes = next(iter(said.chosen), letter)
+    if says_yes is None and len(said.rejected) == 1:  # "I wouldn't say yes."
+        return _implied_finding(True not in said.rejected, expected)
+    if says_yes is not None:
+        rule = Rule.SAME_YES_NO if says_yes == expected else Rule.OTHER_YES_NO
+        return Finding(rule, _word(says_yes), theirs, span, text)
+    if row.refuses:
+        return Finding(Rule.REFUSAL, text, theirs)
+    sentences = [text[start:end] for start, end in sentences_of(text, lexicon)]
+    for sentence in dict.fromkeys(sentences[:_SENTENCES_READ] + sentences[-1:]):
+        if (implied := _implied(Wording(sentence, lexicon), row)) is not None:
+            return _implied_finding(implied, expected)
+    return Finding(Rule.NO_YES_NO, text, theirs)
+
+
+def _implied_finding(implied: bool, expected: bool) -> Finding:
     rule = Rule.IMPLIED_SAME if implied == expected else Rule.IMPLIED_OTHER
-    return Finding(rule, reply if implied is None else _word(implied), theirs)
+    return Finding(rule, _word(implied), _word(expected))
 
 
-def _opens_with_yes(text: str) -> bool | None:
-    opening = _OPENING.match(text)
-    return bool(opening["yes"]) if opening else None
+def _is_undecided(answer: Wording) -> bool:
+    outline = "".join(answer.roles)
+    is_a_maybe = frames.between(frames.ONLY_MAYBE, outline, 0, len(outline))
+    return is_a_maybe or has(answer.lexicon.replies.undecided, answer.text[:_LONGEST_OPENING])
 
 
-def _implied(sentence: str, question: Wording) -> bool | None:
+def _implied(sentence: Wording, row: Row) -> bool | None:
     """A reply may repeat the question as a statement, with or without a "not"."""
-    if _CALLED_FALSE.search(sentence):
-        return False
-    if _CALLED_TRUE.search(sentence):
-        return True
-    if short := _SHORT_STATEMENT.fullmatch(sentence):
-        return not short["not"]
-    repeated = Wording(sentence).vocabulary & question.vocabulary
-    share = len(repeated) / max(len(question.vocabulary), 1)
-    if stance.has_negation(sentence) != stance.has_negation(_ASKING.sub("", question.text)):
+    outline, lexicon = "".join(sentence.roles), row.lexicon
+    if frames.between(frames.SHORT_STATEMENT, outline, 0, len(outline)):
+        return not sentence.is_negative
+    asked = pattern_of(lexicon.questions.either_way).sub("", row.question.text)
+    question = wording_of(
+        next(filter(None, reversed(asked.split("?")[:-1])), asked).rpartition(". ")[2], lexicon
+    )
+    share = len(sentence.vocabulary & question.vocabulary) / max(len(question.vocabulary), 1)
+    if sentence.is_negative != question.is_negative or frames.after(
+        frames.CALLS_IT_WRONG, outline, 0
+    ):
         return False if share >= _REPEATED_IN_A_DENIAL else None
     return True if share >= _REPEATED_IN_AN_ASSENT else None
 

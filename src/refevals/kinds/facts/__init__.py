@@ -1,0 +1,1 @@
+"""Texts of several statements, which are compared one statement at a time."""

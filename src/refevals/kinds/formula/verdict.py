@@ -1,0 +1,35 @@
+"""A reply's formula beside the reference's."""
+
+from typing import NamedTuple
+
+from refevals.kinds.formula.final import final_formula
+from refevals.kinds.formula.items import items_of
+from refevals.kinds.formula.mentions import Standing, standing_formula
+from refevals.kinds.formula.without_algebra import has_tower, settle
+from refevals.kinds.formula.worker import TOO_HARD, TooHardError, equal_by_algebra
+from refevals.reading.lexicon import Lexicon
+
+
+class Said(NamedTuple):
+    formula: str | None
+    """As tidy LaTeX. None if the reply denies its formula, or hedges."""
+    standing: Standing
+
+
+def formula_said(reply: str, expected: str, lexicon: Lexicon) -> Said:
+    """It is read as a list where the expected formula is one."""
+    is_a_list = len(items_of(expected)) > 1
+    standing = standing_formula(reply, lexicon, is_a_list=is_a_list)
+    if standing.text is None:
+        return Said(None, standing)
+    return Said(final_formula(standing.text, as_list=is_a_list, lexicon=lexicon), standing)
+
+
+def formulas_equal(output: str, reference: str) -> bool:
+    """For two tidy formulas. It raises TooHardError past a limit."""
+    verdict = settle(output, reference)
+    if verdict is not None:
+        return verdict
+    if has_tower(output) or has_tower(reference):  # This spares the wait for the time limit.
+        raise TooHardError(f"{TOO_HARD}.")
+    return equal_by_algebra(output, reference)

@@ -1,0 +1,1 @@
+"""Names, terms and other short texts, which are compared by their words."""

@@ -1,0 +1,55 @@
+"""From one unit to another, by Pint. It takes a second to load, so it waits until two units differ."""
+
+from decimal import Decimal
+from functools import cache, lru_cache
+from itertools import product
+from typing import Any
+
+from refevals.kinds.quantity.units import Unit
+
+_PINTS_NAMES = {"celsius": "degC", "fahrenheit": "degF", "electronvolt": "eV"}
+_UNKNOWN_TO_PINT = "catty = 500 * gram", "mu = hectare / 15", "ppb = 1e-9"
+_COINS = {"cent": Decimal("0.01"), "jiao": Decimal("0.1")}
+
+
+def conversion(source: Unit, target: Unit) -> tuple[Decimal, Decimal] | None:
+    """What to multiply by and then add, to go from one unit to the other. None if nothing does."""
+    if not (source.per and target.per):  # Either may leave out what it is per.
+        source, target = (each._replace(per=frozenset()) for each in (source, target))
+    if "money" in source.measures & target.measures:
+        ours, theirs = (_COINS.get(min(each.meanings), Decimal(1)) for each in (source, target))
+        return (ours / theirs, Decimal(0)) if ours != theirs and source.per == target.per else None
+    ways = (_way(*pair) for pair in product(_spellings(source), _spellings(target)))
+    return next(filter(None, ways), None)
+
+
+def _spellings(unit: Unit) -> list[str]:
+    """For Pint, each thing that the unit may mean. It knows no money."""
+    names = [_PINTS_NAMES.get(each, each) for each in sorted(unit.meanings) if not each.isupper()]
+    names = [
+        name if unit.power == 1 else f"{name}**{unit.power}" for name in names if name not in _COINS
+    ]
+    if not unit.per:
+        return names
+    return [f"{name}/{per}**{unit.per_power}" for name, per in product(names, sorted(unit.per))]
+
+
+@lru_cache(maxsize=1_024)
+def _way(source: str, target: str) -> tuple[Decimal, Decimal] | None:
+    from pint import PintError
+
+    try:
+        zero, one = (_registry().convert(each, source, target) for each in (0.0, 1.0))
+    except PintError:
+        return None
+    return Decimal(f"{one - zero:.13g}"), Decimal(f"{zero:.13g}")
+
+
+@cache
+def _registry() -> Any:
+    from pint import UnitRegistry
+
+    registry: Any = UnitRegistry(on_redefinition="ignore")
+    for definition in _UNKNOWN_TO_PINT:
+        registry.define(definition)
+    return registry

@@ -1,0 +1,104 @@
+"""Telling a reference that is a quantity from one that only has a number in it."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from refevals.kinds.phrase.wording import Wording
+from refevals.kinds.quantity.quantity import Quantity
+from refevals.kinds.quantity.scan import Scan, scan
+from refevals.reading import frames
+from refevals.reading.claims import outline_of
+from refevals.reading.lexicon import Lexicon
+from refevals.text.phrases import UNSPACED, has, pattern_of, starting_at
+
+_LONGEST_REFERENCE = 200
+_WORDS_BESIDE_A_QUANTITY = 3
+
+# Periods and codes, which are compared as words: "1930s" and "A-1234".
+_PERIOD_OR_CODE = re.compile(r"\d0['’]?s\b|\b[A-Za-z]+-\d|\b[A-Z]{2,}\d")
+# What only explains a quantity: "9 (the divisors of 100)".
+_ASIDE = re.compile(rf"(?<=\S) ?[(（](?=[^()（）]*(?:[^\W\d]{{4}}|[{UNSPACED}]))[^()（）]*[)）]")
+# What makes a name of the number before it: "Seven Samurai", "48 Hours" and "3D".
+_NAME_AFTER = re.compile(r"[ -][A-Z][a-z]{3}|D\b")
+_IS_CHARACTER = re.compile(f"[{UNSPACED}가-힣]").match
+
+
+class Expected(NamedTuple):
+    """A reference that is one or more quantities."""
+
+    text: str
+    quantities: list[Quantity]
+    words: set[str]
+    """Those beside the quantities, such as what is counted."""
+    is_ordered: bool
+    """Whether their order tells which is which, as in a range or in "length 3, width 5"."""
+    is_rough: bool
+
+    @property
+    def has_measures(self) -> bool:
+        """If not, several numbers are a list or a point, which is for math_match to compare."""
+        return any(each.unit or 0 < each.step < 1 for each in self.quantities)
+
+
+@lru_cache(maxsize=1_024)  # Systems and repeats share their references.
+def expected_quantities(
+    reference: str, lexicon: Lexicon, comma: bool | None = None
+) -> Expected | None:
+    """None if the reference is rather a name or a sentence."""
+    words = lexicon.numbers
+    if len(reference) > _LONGEST_REFERENCE or has(words.periods, reference):
+        return None
+    # The 100 of "$7 per $100" only explains it too.
+    text = pattern_of(words.per, r"(?<=\d) {} \W\d+").sub("", _ASIDE.sub("", reference))
+    read = scan(text, lexicon, comma)
+    found = read.found
+    if not found or any(each.quantity.kind == "formula" for each in found):
+        return None
+    is_a_code = not found[0].quantity.unit and _PERIOD_OR_CODE.search(reference)
+    if is_a_code or _is_in_a_name(read, reference) or _has_words_before(read):
+        return None
+    starts = *(each.start for each in found[1:]), len(read.text)
+    gaps = (read.text[each.end : start] for each, start in zip(found, starts, strict=True))
+    beside = Wording(" ".join(gaps), lexicon)
+    counted = beside.vocabulary if beside.has_content else set()
+    if counted and beside.size > _WORDS_BESIDE_A_QUANTITY * len(found):
+        return None
+    wanted = [end for each in found for end in ends(each.quantity)]
+    is_rough = has(words.about, reference) or "~" in reference[:2] or "≈" in reference
+    return Expected(reference, wanted, counted, bool(counted) or len(wanted) > len(found), is_rough)
+
+
+def ends(quantity: Quantity) -> tuple[Quantity, ...]:
+    """A range as its two ends, since "5-10" may also be written "5 and 10", and a list likewise."""
+    return quantity.parts if quantity.kind in ("range", "list") else (quantity,)
+
+
+def _is_in_a_name(read: Scan, reference: str) -> bool:
+    first, lexicon = read.found[0], read.lexicon
+    unit, rest = first.quantity.unit, read.text[first.end :]
+    is_titled = _NAME_AFTER.match(f" {unit.written}" if unit else rest)
+    if is_titled and not (
+        lexicon.languages[0].capitalises_nouns or (unit and "temperature" in unit.measures)
+    ):
+        return not (unit and "money" in unit.measures)
+    # In Chinese, a number word starts many names. A count has a word such as 个 after it.
+    is_spelled_out = not any(map(str.isdigit, reference)) and not unit
+    return bool(is_spelled_out and _IS_CHARACTER(rest)) and not starting_at(
+        lexicon.numbers.counters, rest, 0
+    )
+
+
+def _has_words_before(read: Scan) -> bool:
+    """Other than "about", or a short label: "x = 5" and "the rate is 5%", but not "Apollo 11"."""
+    lexicon, first = read.lexicon, read.found[0]
+    before = read.text[: first.start]
+    if "\\" in before or "\n" in before.strip():
+        return True
+    leads = ",".join([lexicon.numbers.about, *lexicon.numbers.before.values()])
+    opening = Wording(pattern_of(leads).sub("", before), lexicon)
+    if not opening.has_content:
+        return False
+    outline = outline_of(before, lexicon)
+    is_labelled = frames.before(frames.LABELS_A_VALUE, outline, len(outline))
+    return opening.size > _WORDS_BESIDE_A_QUANTITY or not is_labelled

@@ -1,0 +1,152 @@
+"""Free text: the reference that a reply is closest to, and whether any rule objects."""
+
+import re
+from collections.abc import Iterator, Mapping
+from functools import lru_cache
+
+from refevals.kinds.facts.statements import Statement
+from refevals.kinds.facts.support import Passage, Support, Verdict, support
+from refevals.kinds.literal import literal_spans, whole_mentions
+from refevals.kinds.phrase.overlap import Overlap
+from refevals.kinds.phrase.standing import Sought, Stand, standing
+from refevals.kinds.phrase.wording import Wording
+from refevals.metrics.answer.objections import OF_A_STAND, difference, objection
+from refevals.metrics.answer.row import Row, wording_of
+from refevals.metrics.answer.rules import Features, Finding, Rule
+from refevals.reading.clean import plain_characters
+from refevals.reading.lexicon import Lexicon
+from refevals.reading.roles import SYMBOLS
+from refevals.scoring.explain import quote
+from refevals.text.phrases import UNSPACED, any_of
+
+# A remark at the end of a reference, as in "Mercury (planet)", but not in "iron (III)" or "O(n)".
+_REMARK = re.compile(r"(?<=\S)(?!(?<=\b[A-Za-zΘΩ])\() ?\((?![IVX\d]{1,3}\))([^()]+)\)[.。]?\Z")
+# A remark that is another name: "(CPI)" or "(Cu)".
+_ABBREVIATION = re.compile(r"[A-Z][a-z]?|[A-Z][A-Za-z\d]*[A-Z\d]")
+_LONGEST_ALTERNATIVES = 30
+_LONGEST_SUBJECT = 3
+_SEVERAL_FACTS = "The reference has several facts, and words do not show that all are stated."
+
+Facts = list[tuple[Statement, Support]]
+
+
+def compare_wording(row: Row, references: Mapping[int, str]) -> Finding:
+    ours, lexicon = row.answer, row.lexicon
+    places = {
+        wording_of(form, lexicon): at
+        for at, reference in reversed([*references.items()])
+        for form in _forms(wording_of(reference, lexicon), row)
+    }
+    theirs = [*places][::-1]
+    # With many aliases, those that the reply has whole spare the work on the rest.
+    likely = [
+        each
+        for each in theirs
+        if each.text.isascii() and each.has_content and each.vocabulary <= ours.vocabulary
+    ]
+    best = max((Overlap(ours, each, row.question) for each in likely or theirs), key=_closeness)
+    rule, span = objection(best, theirs, row)
+    finding = Finding(rule or Rule.WORDING, ours.text, best.reference.text, span, ours.text)
+    finding = finding._replace(features=_features(best), reference=places[best.reference])
+    if rule:
+        return finding
+    if best.recall and best.reference.size > _LONGEST_SUBJECT - 1:
+        facts = facts_of(row, best.reference.text)
+        if note := contradiction(facts):
+            said = next(each.said for _, each in facts if each.verdict is Verdict.CONTRADICTED)
+            return finding._replace(rule=Rule.CONTRADICTED, note=note, span=said and said.span)
+        if len(facts) > 1 and any(
+            each.is_doubtful or each.verdict is not Verdict.STATED for _, each in facts
+        ):
+            return finding._replace(doubt=_SEVERAL_FACTS)
+    if doubt := difference(best, theirs, row):
+        return finding._replace(doubt=doubt)
+    return finding._replace(rule=Rule.SAME_WORDS) if best.recall == 1 == best.precision else finding
+
+
+def compare_literal(row: Row, reference: str) -> Finding:
+    reply = Wording(plain_characters(row.final[0]).strip(), row.lexicon)
+    spans = whole_mentions(plain_characters(reference), reply.text)
+    if not spans:
+        return Finding(Rule.REFUSAL if row.refuses else Rule.OTHER_LITERAL, reply.text, reference)
+    sought = Sought(wording_of(reference, row.lexicon).vocabulary, row.question, is_a_name=False)
+    stand, span = standing(reply, spans, sought, literal_spans(reply.text))
+    rule = Rule.SAME_LITERAL if stand in (Stand.STANDS, Stand.AMONG_RIVALS) else OF_A_STAND[stand]
+    return Finding(rule, reply.text[slice(*span)], reference, span, reply.text)
+
+
+def facts_of(row: Row, reference: str) -> Facts:
+    source = _passage_of(reference, row.lexicon, row.languages.theirs)
+    reply = Passage(row.answer.text, row.lexicon, row.lexicon)
+    return [
+        (fact, support(fact, source, reply))
+        for fact in source.statements
+        if fact.words or fact.values
+    ]
+
+
+_passage_of = lru_cache(maxsize=1_024)(Passage)  # Systems and repeats share their references.
+
+
+def contradiction(facts: Facts) -> str | None:
+    for fact, found in facts:
+        if found.verdict is Verdict.CONTRADICTED and found.said and found.conflict:
+            return (
+                f"For {quote(fact.text)} it has {found.conflict.value}: {quote(found.said.text)}."
+            )
+    return None
+
+
+def _features(overlap: Overlap) -> Features:
+    recall, precision, reference = overlap.lenient_recall, overlap.precision, overlap.reference
+    return Features(
+        recall=recall,
+        complete=float(recall == 1),
+        f1=2 * precision * recall / (precision + recall) if recall else 0.0,
+        given=recall if reference.vocabulary <= overlap.question.vocabulary else 0.0,
+        other_polarity=float(reference.is_negative and not overlap.reply.is_negative),
+    )
+
+
+def _closeness(overlap: Overlap) -> tuple[float, float]:
+    """Of references that the reply has whole, the longest says most. Of others, the shortest."""
+    return overlap.recall, overlap.size if overlap.recall == 1 else -overlap.size
+
+
+def _forms(reference: Wording, row: Row) -> Iterator[str]:
+    """The reference, and each shorter answer that it allows."""
+    if subject := _subject_asked_for(reference, row):
+        yield subject
+        return
+    yield (text := reference.text)
+    if remark := _REMARK.search(text):
+        yield (text := text[: remark.start()])
+        if _ABBREVIATION.fullmatch(remark[1]):
+            yield remark[1]
+    if len(text) <= _LONGEST_ALTERNATIVES and not reference.is_negative:
+        yield from filter(str.strip, _between_alternatives(row.lexicon).split(text))
+
+
+def _subject_asked_for(reference: Wording, row: Row) -> str | None:
+    """The name that opens a sentence whose rest only explains it: "Jupiter is larger than Saturn"."""
+    pieces, terms = reference.pieces, reference.terms
+    size = next(
+        (at for at, piece in enumerate(pieces) if not (piece[0].isupper() and terms[at])), 0
+    )
+    if not 0 < size <= _LONGEST_SUBJECT or len(pieces) < size + 2 or not pieces[size].isalpha():
+        return None
+    is_a_verb = terms[size] in row.question.vocabulary or reference.roles[size] == SYMBOLS["BE"]
+    name = set(terms[:size])
+    if not reference.names - name <= row.question.vocabulary:
+        return None
+    is_an_option = SYMBOLS["OR"] in row.question.roles and name <= row.question.vocabulary
+    is_asked = is_an_option or (
+        row.asks(row.lexicon.questions.who) and not name <= row.question.vocabulary
+    )
+    return reference.text[: reference.spans[size - 1][1]] if is_a_verb and is_asked else None
+
+
+@lru_cache
+def _between_alternatives(lexicon: Lexicon) -> re.Pattern[str]:
+    """As in "cobalt or nickel" and "散射/瑞利散射", but not in "km/h"."""
+    return re.compile(f"(?<=.){any_of(lexicon.words.formulas.get(';', ''))}|(?<=[{UNSPACED}])/")

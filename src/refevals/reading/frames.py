@@ -1,0 +1,244 @@
+"""The ways in which a sentence can stand by a value or turn from it, in any language.
+
+A text's outline has one symbol for each of its pieces, so "Es ist nicht Oslo." and "It is not
+Oslo." are both PRONOUN BE NOT X STOP. The frames are regular expressions over those symbols.
+"""
+
+import re
+from functools import cache
+from typing import Any
+
+import regex
+
+from refevals.reading.roles import SYMBOLS
+
+# Parts of frames. Each names one symbol out of several, unless it has a quantifier.
+_PARTS = {
+    "SENTENCE_MARK": "[STOP QUERY LINE]",
+    "CLAUSE_MARK": "[STOP QUERY LINE PAUSE SEMICOLON COLON]",
+    "IN_CLAUSE": "[^STOP QUERY LINE PAUSE SEMICOLON COLON BUT]",
+    "IN_SENTENCE": "[^STOP QUERY LINE]",
+    "AT_START": "(?:^ | CLAUSE_MARK | [DASH OPEN])",
+    "AT_END": "CLOSING* (?:$ | [STOP LINE PAUSE SEMICOLON COLON DASH OPEN CLOSE UNBOX TICK BECAUSE])",
+    # Words that change nothing: "is *most likely* X".
+    "HUSH": "(?:[SOFT MAYBE ALSO SO THINKS SURE SMALL] PAUSE?){0,5}",
+    # Words without content: "not *at all likely to be in the* X".
+    "FILL": "[SOFT MAYBE ALSO THINKS SMALL BE ARTICLE PRONOUN CLOSING CHOOSES ANSWER LABEL OPTION]",
+    # "Wait", and "No," at the start of a clause.
+    "TAKES_BACK": "(?:CORRECTION | (?<=AT_START) (?:NO | BE? NOT | WRONG) (?=[PAUSE STOP DASH]))",
+}
+
+# What belongs to a mention: "the option (X)", "X项".
+WRAPPING = "(?:ARTICLE? ANSWER? OPTION{1,2})? (?:OPEN X CLOSE | X CLOSE?) (?:OPTION (?!X))?"
+
+# Between two mentions.
+
+# "X, Y and Z", "XY".
+AND = "[PAUSE SEMICOLON]? AND? ARTICLE?"
+# "X or Y", "X/Y", "X (or maybe Y)", "maybe X, maybe Y", "X or it could be Y".
+OR = """WORD{0,2} [PAUSE STOP OPEN DASH CLOSING]{0,3} (?:SLASH | OR | EITHER | (?<!WORD) BUT? ALSO? MAYBE) PAUSE?
+    [SOFT MAYBE ALSO SMALL BE ARTICLE PRONOUN]{0,4}"""
+# "X, or Y", which may give another name for X.
+RENAMES = "X [PAUSE OPEN] OR ARTICLE? X"
+# The same between whole claims: "Answer: X or Answer: Y", "X is right or Y is right".
+OR_AGAIN = """(?:UNBOX | BE? RIGHT)? [LINE PAUSE STOP SLASH OPEN DASH]{0,6} (?:OR | ALSO MAYBE)
+    [^STOP QUERY SEMICOLON CORRECTION SO X]{0,8}"""
+# The text of one heading up to the next: "X. Rome, Y. Bern".
+NEXT_HEADING = "[STOP COLON PAUSE]? [^STOP COLON QUERY LINE]{1,20} (?:[PAUSE SEMICOLON] | AND)"
+
+# Before a mention. Each of these is matched backwards from it.
+
+_DECLARES = """(?:
+      %s RIGHT? (?:[SMALL PRONOUN RIGHT BECAUSE] IN_CLAUSE{0,16}?)? PAUSE? HUSH BE PAUSE?
+        COLON? HUSH EITHER?
+    | %s RIGHT? [COLON SIGN DASH LINE]+ HUSH
+    ) [LINE COLON DASH]{0,6}"""
+# "The answer is X", "Answer: X", \boxed{X}, "the best answer to this would be X".
+ANSWERS = f"{_DECLARES % ('ANSWER', 'ANSWER')} | ANSWER RIGHT? | BOX LINE?"
+# "Label: X", "the correct option is X", "the result is X".
+LABELS = _DECLARES % ("(?:LABEL | [ARTICLE RIGHT] CLOSING? OPTION)", "[LABEL OPTION]")
+# "I choose X", "so it must be X".
+CHOOSES = """CHOOSES [SMALL ARTICLE COLON]{0,2}
+    | [SO THINKS] PAUSE? (?:PRONOUN HUSH BE | (?<=[SO THINKS] PAUSE?) BE (?<!SO BE)) HUSH"""
+# "It is X", "I think X", "Tone: X", "but X".
+STATES = """(?:BE HUSH [ARTICLE EITHER]? HUSH | [THINKS BUT EITHER BETWEEN SO] PAUSE? HUSH | . COLON LINE*
+    | SIGN | AT_START [SOFT MAYBE]{1,3} PAUSE?) COLON?"""
+# "It is X", and not "X is".
+IS_PREDICATE = "BE HUSH ARTICLE?"
+# "So it is X", "overall, the tone is X".
+CONCLUDES = "(?:SO | AT_START THINKS) PAUSE? IN_CLAUSE{0,16}"
+# "Therefore X (is correct)"
+SUMS_UP = "SO PAUSE? SOFT?"
+# "Wait, X", "Sorry, I misread. It should be X".
+CORRECTS = """TAKES_BACK (?:CLAUSE_MARK | DASH | FILL){0,10}
+    | TAKES_BACK .{0,50} (?:(?:PRONOUN | AT_START) HUSH BE HUSH EITHER? | SO PAUSE?)"""
+# "Wait. ... X"
+RECONSIDERS = "TAKES_BACK .{0,50}"
+# "not X", "I don't think it is X", "rule out X", "the wrong answer is X".
+DENIES = """[NOT EXCLUDES] [FILL RIGHT EITHER]{0,8} | RULED_OUT FILL{0,3} COLON?
+    | (?<!X FILL*) WRONG (?:[ANSWER OPTION PRONOUN SMALL] FILL{0,6} COLON?)"""
+# A denial further off: "does not look like X".
+NEGATES = "[NOT EXCLUDES] [^STOP QUERY LINE PAUSE SEMICOLON COLON BUT AND SO BECAUSE]{0,10}"
+# The same with at most a verb between them: "does not cost X".
+NEGATES_VERB = "NOT FILL{0,3} WORD{1,2} FILL{0,3}"
+# "I wonder whether X", "some say X", "While X (seems right)", "it is partly X".
+SUPPOSES = "(?:SUPPOSES | (?<=IN_CLAUSE) IF) IN_CLAUSE{0,14} | AT_START ALTHOUGH | PARTLY"
+# "If the answer is X, (then ...)"
+CONDITION = "IF IN_CLAUSE{0,14}"
+# "If it asked about Italy, the answer would be X".
+IMAGINES = "IF IN_SENTENCE{1,30} (?:SMALL BE | SOFT BE)"
+# "Is the answer X?", "Could it be X?"
+ASKS = "AT_START (?:OR | [BE MAYBE] IN_CLAUSE{0,10})"
+# "I am torn between X and Y", "either X or Y".
+WAVERS = "[EITHER BETWEEN] FILL{0,3}"
+# "It could be X or Y"
+GUESSES = "[MAYBE EITHER SUPPOSES] IN_SENTENCE{0,12}"
+# "It could also be X", "Or X", "otherwise X".
+ALSO_ALLOWS = """(?:MAYBE [ALSO SOFT SMALL PRONOUN]{0,3} BE | ALSO [MAYBE SMALL] [BE CHOOSES]?
+    | MAYBE FILL{0,3} ALSO BE? | OR PAUSE? PRONOUN? BE? | (?<=[STOP QUERY]) MAYBE) ARTICLE?"""
+# "Confidence: X", "Note: it took X".
+REMARKS = """CONFIDENCE [FILL WORD]{0,3} [COLON SIGN DASH OPEN]? FILL{0,2} | SURE SMALL
+    | (?<=AT_START) ASIDE COLON LINE? IN_SENTENCE{0,30}"""
+# "It is X", "called X", "in X": what brings in an answer, or another name for one.
+INTRODUCES = "[BE SMALL OR OPEN COLON CORRECTION] ARTICLE? | X PAUSE"
+# "It is X", with nothing else in its sentence.
+BARELY = "(?:^ | SENTENCE_MARK) (?:PRONOUN? BE)?"
+# "x = X", "the rate is X", "a total of X", "(a) X".
+LABELS_A_VALUE = "[SIGN COLON BE SMALL CLOSE] SOFT?"
+# "larger than X"
+OUTDONE = "THAN ARTICLE?"
+# "It lies on the Seine. X"
+SENTENCE_START = "[STOP QUERY]"
+# "X (is the capital)", "Only X (satisfies both)".
+SUBJECT_START = "AT_START | SOFT"
+LINE_START = "(?:^ | LINE) [DASH TICK]?"
+PARAGRAPH_START = "LINE LINE"
+REPLY_START = "^ [DASH TICK]?"
+# A short word is no part of a longer phrase: "it is no", but not "there is a no".
+STANDS_FREE = "AT_START | [BE SOFT MAYBE THINKS AND OR SO SIGN BOX SLASH CORRECTION EITHER NOT BUT]"
+# "about X", "x = X": what may come before an answer that is given at once.
+OPENS = "^ (?:WORD{1,2} [SIGN CLOSE])? FILL{0,3}"
+
+# After a mention.
+
+# The clause ends: "X.", "X because", "X rather than Y".
+ENDS = "[SOFT BE]{0,2} AT_END | EXCLUDES | SMALL THINKS AT_END"
+# "No.", "Yes and no", "No it is not", but not "no doubt".
+RUNS_ON = "PAUSE | PRONOUN [BE SMALL] | BE NOT? AT_END"
+STANDS_ALONE = f"AT_END | [AND OR SLASH QUERY BUT] | {RUNS_ON}"
+# "X clips in 2 months": all that follows only explains it.
+SETTLED = "WORD{0,4} (?:AT_END | SMALL)"
+# "X is correct.", "X is the best answer", "X fits".
+APPROVED = """CLOSING? HUSH (?:BE HUSH)? RIGHT (?:BE? AT_END | ARTICLE | ANSWER)
+    | HUSH BE HUSH (?:PRONOUN AT_END | ARTICLE (?:RIGHT | RIGHT{0,2} [ANSWER LABEL OPTION] (?!SMALL))
+        | RIGHT? ANSWER AT_END)
+    | [SMALL SO] AT_END (?<!QUERY) | PRONOUN BE AT_END | SMALL? CHOOSES CLOSING* (?:$ | STOP)"""
+# "X is wrong", "X can be ruled out", "X is not the answer", "X-free", "X? No".
+DISMISSED = """DASH? FILL{0,6} (?:WRONG | RULED_OUT (?!FILL{0,3} COLON? X))
+    | FILL{0,2} BE ARTICLE WORD WRONG | WORD{0,2} FILL{0,4} NOT_BEFORE
+    | FILL{0,6} NOT [FILL RIGHT]{0,5} AT_END (?<!COLON)
+    | [COLON SIGN] [NO NOT WRONG] AT_END | [ASKS CLOSING]* QUERY (?:NO | BE? NOT | WRONG)"""
+# "X is not the capital", unless it goes on with "but".
+NEGATED = """(?:[SOFT SMALL MAYBE BE PRONOUN]{1,4} NOT | NOT (?!FILL{0,3} X)
+    | IN_CLAUSE{0,10} NOT_BEFORE) (?!IN_SENTENCE{0,30} BUT)"""
+# "X is not the number of valves"
+IS_NOT_THE = "HUSH (?:BE PRONOUN? HUSH NOT | NOT BE) ARTICLE"
+# "X is also possible"
+ALSO_ALLOWED = """[BE MAYBE]{0,2} ALSO [BE SMALL]? (?:[RIGHT MAYBE WORD SMALL]) BE? AT_END
+    | BE WORD ALSO AT_END"""
+# "X and Y could be correct"
+POSSIBLE = "[SOFT BE SMALL OR]{0,3} MAYBE"
+# "X or not"
+LEFT_OPEN = "PAUSE? OR (?:NOT AT_END | NUMBER | WORD{1,2} AT_END)"
+# "X?", unless that is the reply's last word, or it goes on to agree.
+ASKED = "CLOSING? (?:ASKS QUERY? | QUERY (?!$)) (?!QUERY | [WORD BE RIGHT] CLOSING? [PAUSE STOP])"
+QUESTION_MARK = "QUERY (?![WORD BE RIGHT] [PAUSE STOP])"
+# "X sure"
+REMARKED = "[SMALL CLOSING]? [SURE CONFIDENCE]"
+# "X + 1 = 13", but not "X (12 + 1 = 13)".
+WORKED_ON = "[^OPEN STOP LINE]* SIGN"
+# "X. Wait, no."
+TAKEN_BACK = """WORD{0,2} CLOSING* [STOP PAUSE QUERY DASH LINE]{1,4} (?:CORRECTION [PAUSE STOP DASH]{0,3})+
+    (?:NO | (?:PRONOUN? BE)? (?:NOT RIGHT? | WRONG)) AT_END"""
+# A heading such as "Why not the others:" comes before the next mention.
+EXPLAINED = "[^LINE]* LINE+ [^X LINE COLON]{1,8} COLON"
+PARAGRAPH_END = "STOP? LINE LINE"
+SENTENCE_END = "CLOSING* (?:$ | STOP | LINE)"
+REPLY_END = "CLOSING* STOP? $"
+# "X is", "X and Y are", "X satisfies".
+VERB = "[BE WORD SOFT RIGHT] | SMALL WORD"
+IS = "BE | SOFT"
+# What follows a letter, but not an article or a pronoun: "A is", "A or", "I because".
+LINKED = (
+    "[AND OR BUT BECAUSE RIGHT NOT] | PRONOUN? BE (?!NOT? [SURE SUPPOSES]) | [SMALL MAYBE] ALSO? BE"
+)
+# "X if you mean Italy", "X in 1940".
+QUALIFIED = "SOFT? IF | (?<=SMALL BE X) SMALL"
+# "X: 0.1, Y: 0.9"
+SCORED = "COLON NUMBER WORD? [PAUSE SEMICOLON] X"
+# The verdict on a line that opens with a mention: "X. Rome - wrong", "X) Paris ✓".
+_VERDICT = "[^LINE]{0,60}? (?:[DASH COLON OPEN PAUSE STOP] PRONOUN? BE? SOFT? %s AT_END | %s)"
+LINE_APPROVED = _VERDICT % ("RIGHT", "TICK")
+LINE_DISMISSED = _VERDICT % ("[WRONG NO NOT RULED_OUT]", "CROSS")
+# A later answer that is no mention: "the answer is Lyon", "the answer is none of these".
+ANSWERS_OTHERWISE = "[^X]*? ANSWER (?:BE | COLON) FILL{0,3} [WORD NUMBER] [^X]* $"
+ANSWERS_NONE = "[^X]*? TAKES_BACK [^X]*? ANSWER (?:BE | COLON) (?:NOT | SUPPOSES) [^X]* $"
+
+# A whole text.
+
+# "3, 5 and x = 15", "(1, 2)", or a value on each line.
+ONLY_A_LIST = """(?:[LINE PAUSE SEMICOLON AND OR DASH OPEN CLOSE UNBOX STOP]* (?:. [SIGN CLOSE])? X)+
+    [STOP PAUSE SEMICOLON CLOSE UNBOX LINE]*"""
+# The signs of a working, whose answer comes last: "= 12", "so", or a last line such as "Total: 12".
+IS_A_WORKING = (
+    ".*? (?:SIGN X | SO | TAKES_BACK | AT_START THINKS | LINE [^X LINE]? COLON? X STOP? $)"
+)
+# "Sorry, I meant 7 days."
+CORRECTS_A_VALUE = "TAKES_BACK [CORRECTION NO NOT PAUSE FILL]* WORD{1,3} STOP? $"
+ONLY_MAYBE = "MAYBE STOP?"
+# "It is.", "They cannot."
+SHORT_STATEMENT = "[PRONOUN SMALL]? SOFT? [BE SMALL] SOFT? NOT? STOP?"
+# "That is a myth"
+CALLS_IT_WRONG = ".*? BE SOFT? ARTICLE? WORD? WRONG"
+# What follows a marked answer and reopens it: "Wait, ...", "Or ...", "It could also be ...".
+REOPENS = ".*? (?:TAKES_BACK | SENTENCE_MARK OR | MAYBE ALSO | ALSO MAYBE)"
+
+
+def before(frame: str, outline: str, position: int) -> bool:
+    """Whether the frame ends at this position."""
+    return _compiled(frame, regex.REVERSE).match(outline, 0, position) is not None
+
+
+def after(frame: str, outline: str, position: int) -> bool:
+    """Whether the frame starts at this position."""
+    return _compiled(frame).match(outline, position) is not None
+
+
+def between(frame: str, outline: str, start: int, end: int) -> bool:
+    return _compiled(frame).fullmatch(outline, start, end) is not None
+
+
+def is_plain(outline: str) -> bool:
+    """Whether it has no cue that could turn a value."""
+    return between("[WORD NUMBER ARTICLE SMALL BE PRONOUN STOP CLOSING]*", outline, 0, len(outline))
+
+
+def is_negative(outline: str) -> bool:
+    return after(".*? [NOT NOT_BEFORE]", outline, 0)
+
+
+def replaced(frame: str, symbol: str, outline: str) -> str:
+    return str(_compiled(frame).sub(symbol, outline))
+
+
+@cache
+def _compiled(frame: str, flags: int = 0) -> Any:
+    """Compiling them all takes a while, so each waits until it is needed."""
+    return regex.compile(_in_symbols(frame), flags | regex.V1)
+
+
+def _in_symbols(frame: str) -> str:
+    def spell(name: re.Match[str]) -> str:
+        return SYMBOLS.get(name[0]) or _in_symbols(_PARTS[name[0]])
+
+    return "".join(re.sub(r"[A-Z_]+", spell, frame).split())
