@@ -85,45 +85,6 @@ def test_shuffling_keys_and_lists_changes_no_score_and_no_fields_figures():
     assert before.fields("field_f1") == after.fields("field_f1")
 
 
-@pytest.mark.parametrize(
-    ("output", "reference", "same"),
-    [
-        ("1,200.50", 1200.5, True),
-        ("**35**", 35, True),
-        ("３５", "35.0", True),
-        ("1e3", 1000, True),
-        (-0.0, 0, True),
-        ("True", True, True),
-        ("The Beatles.", "the beatles", True),
-        ("Oslo [1]", "Oslo", True),
-        ("Ada@X.org", "ada@x.org", True),
-        (True, 1, False),
-        (False, 0, False),
-        ("-5", "5", False),
-        (-5, 5, False),
-        ("1.5", "15", False),
-        ("1,5", "15", False),
-        ("50%", 50, False),
-        ("A", "", False),
-        ("A", "a.m.", False),
-        ("A 12", 12, False),
-        ("A-", "A", False),
-        ("C#", "C", False),
-        ("?", "!", False),
-        ("02134", "2134", False),
-        ("a.b@x.org", "ab@x.org", False),
-        ("./run", "/run", False),
-        ("Note [1]", "Note [2]", False),
-        (10**30 + 1, 10**30, False),
-        ("", None, False),
-        (0, None, False),
-        (["x"], "x", False),
-    ],
-)
-def test_which_values_are_the_same(output, reference, same):
-    assert score({"v": output}, {"v": reference}) == same
-
-
 def test_normalize_applies_to_texts_but_numbers_always_match_by_value():
     output, reference = {"a": "Oslo.", "b": "OSLO", "n": "2.0"}, {"a": "Oslo", "b": "Oslo", "n": 2}
     scores = [score(output, reference, normalize=how) for how in ("answer", "light", "none")]

@@ -22,6 +22,10 @@ def test_a_fields_fault_has_its_position_on_each_side(tmp_path):
     assert faults(field_f1, output, output, tmp_path) == []
 
 
+def test_infinity_stays_a_wrong_value(tmp_path):
+    assert faults(field_f1, {"n": float("inf")}, {"n": 1}, tmp_path)[0].kind == "wrong"
+
+
 def test_a_calls_fault_names_its_tool(tmp_path):
     made, expected = [call("delete"), call("get", id=2)], [call("get", id=1), call("put", id=1)]
     assert faults(tool_call_match, made, expected, tmp_path) == [

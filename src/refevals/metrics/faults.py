@@ -1,6 +1,7 @@
 """Where two structures differ: what comments say, reports store and pages mark."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from math import inf
 from typing import Any, Literal, NamedTuple
 
 from refevals.data.transcript import shown_text
@@ -43,7 +44,15 @@ class Fault(NamedTuple):
 
 
 def stored(faults: Iterable[Fault]) -> list[list[Any]]:
-    return list(map(list, faults))
+    return [
+        [path, at, to, _storable(output), _storable(reference), credit]
+        for path, at, to, output, reference, credit in faults
+    ]
+
+
+def _storable(value: Any) -> Any:
+    """JSON would hold infinity as null, which here means that there is no value."""
+    return str(value) if value in (inf, -inf) else value
 
 
 def shown(value: Any) -> str:
