@@ -1,6 +1,5 @@
 """When two scalars of a structure are the same value."""
 
-import decimal
 import math
 import re
 import struct
@@ -10,7 +9,10 @@ from datetime import datetime, timedelta
 from decimal import Decimal
 from functools import lru_cache
 
+from refevals.kinds.leaf_quantity import whole_quantity
 from refevals.kinds.leaf_text import as_item, as_written, differ_in_words, without_wrapping
+from refevals.kinds.quantity.quantity import EXACT, Quantity
+from refevals.kinds.quantity.units import Unit
 from refevals.text.normalize import FORGIVING, Normalization, normalizer
 
 Scalar = str | float
@@ -29,7 +31,10 @@ _INSTANT = re.compile(
     [ ]? (?P<zone> Z | UTC | (?P<sign>[-+]) (?P<hours>\d\d) (?: :?(?P<minutes>\d\d) )? )?""",
     re.VERBOSE | re.IGNORECASE | re.ASCII,
 )
-_EXACT = decimal.Context(prec=decimal.MAX_PREC, Emax=decimal.MAX_EMAX, Emin=decimal.MIN_EMIN)
+_LEADING_ZERO = re.compile(r"\W*(?<![.,])0\d")  # "007" and "+0047" are codes.
+_ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
+# An accountant's minus: "(500)", "($500)" or "$(500)".
+_IN_BRACKETS = re.compile(r"([^\w(]{0,2})\(([^()+-]+)\)")
 _SURE_DIGITS, _FLOAT_DIGITS = 13, 17
 """Arithmetic blurs the last few of a float's digits."""
 
@@ -43,14 +48,22 @@ class Leaf:
     is_text: bool = True
     code: str = ""
     """The spelling of a number that may be a code. Against another text, it must be the same."""
-    currency: str = ""
+    unit: Unit | None = None
 
     def equals(self, other: "Leaf") -> bool:
         if self.key != other.key:
             return False
-        if self.currency and other.currency:
-            return self.currency == other.currency
+        if self.unit and other.unit:
+            return self.unit.agrees_with(other.unit) and bool(self.unit.per) == bool(other.unit.per)
+        if unit := self.unit or other.unit:  # A currency often has a field of its own.
+            return unit.measures == {"money"} and not unit.per
         return self.code == other.code or not (self.is_text and other.is_text)
+
+    @property
+    def marks(self) -> str:
+        """All that can tell apart two leaves with one key."""
+        unit = self.unit
+        return f"{sorted(unit.meanings), unit.power, sorted(unit.per)}" if unit else self.code
 
 
 class LeafReader:
@@ -79,6 +92,10 @@ class LeafReader:
                 # Only a value has other spellings, so neither text needs normalising.
                 our = self._as_value(ours)
                 return bool(our and (their := self._as_value(theirs)) and our.equals(their))
+            # Case alone can keep a text from being read as a value: "5 May" and "5 may".
+            is_one_read = (self._as_value(ours) is None) != (self._as_value(theirs) is None)
+            if is_one_read and self._normalize is as_written:
+                return as_written(ours) == as_written(theirs)
         elif type(ours) is type(theirs) is float and _are_neighbours(ours, theirs):
             return True
         return self(ours).equals(self(theirs))
@@ -103,7 +120,34 @@ class LeafReader:
 
 @lru_cache(maxsize=4_096)
 def _by_kind(text: str) -> Leaf | None:
-    return _instant(text)
+    if _ISO_DATE.fullmatch(text):
+        return Leaf(text)
+    if leaf := _instant(text):
+        return leaf
+    debt = _IN_BRACKETS.fullmatch(text)
+    quantity = whole_quantity(debt[1] + debt[2] if debt else text)
+    if quantity is None:
+        return None
+    if quantity.kind != "number" or quantity.value is None:
+        return None if debt else _moment(quantity)
+    if _LEADING_ZERO.match(text) or abs(quantity.value.adjusted()) > _LONGEST_VALUE:
+        return None
+    value = quantity.value.copy_negate() if debt else quantity.value
+    is_a_fraction = quantity.denominator != 1  # "1/2" and "2/4" may be days, or scores.
+    return Leaf(_number(str(value)), code=text if is_a_fraction else "", unit=quantity.unit)
+
+
+def _moment(quantity: Quantity) -> Leaf | None:
+    """A date that has two readings, such as 03/04/2024, has the key of neither."""
+    if quantity.kind == "date":
+        return Leaf(quantity.key)
+    if quantity.kind == "time":
+        hour, _, rest = quantity.key.split()[0].partition(":")
+        return Leaf(f"{hour:0>2}:{rest}")
+    parts = {part.kind: _moment(part) for part in quantity.parts}
+    date, time = parts.get("date"), parts.get("time")
+    is_both = quantity.kind == "compound" and len(quantity.parts) == 2
+    return _instant(f"{date.key}T{time.key}") if is_both and date and time else None
 
 
 def _instant(text: str) -> Leaf | None:
@@ -128,7 +172,7 @@ def _key(number: float) -> str:
 
 
 def _number(text: str) -> str:
-    number = _without_noise(_EXACT.normalize(Decimal(text.replace(",", ""))))
+    number = _without_noise(EXACT.normalize(Decimal(text.replace(",", ""))))
     return format(number, "f") if number else "0"
 
 
@@ -146,6 +190,6 @@ def _without_noise(number: Decimal) -> Decimal:
     if abs(value) < 1e-9 and abs(value.as_integer_ratio()[0]) < 1_000:
         return Decimal(0)  # The few bits that are left of 0.1 + 0.2 - 0.3.
     if abs(value) < 1e6 and struct.unpack("f", struct.pack("f", value)) == (value,):
-        return Decimal(f"{value:.7g}").normalize(_EXACT)  # In 32 bits, 0.1 is 0.10000000149.
+        return Decimal(f"{value:.7g}").normalize(EXACT)  # In 32 bits, 0.1 is 0.10000000149.
     places = max(_SURE_DIGITS - 1 - number.adjusted(), 4)  # Large sums keep their cents.
-    return number.quantize(Decimal(f"1e-{places}"), context=_EXACT).normalize(_EXACT)
+    return number.quantize(Decimal(f"1e-{places}"), context=EXACT).normalize(EXACT)

@@ -39,7 +39,7 @@ class Likeness:
         """A text that is equal for values that match in full, and empty if there is no leaf.
 
         Values of one form may still differ: by a grader's verdict, or, unless it is taken
-        `strictly`, in a currency or a code's spelling.
+        `strictly`, in a unit or a code's spelling.
         """
         if self.graders and self.is_graded(path, value):
             return "?" if has_leaves(value) else ""
@@ -57,7 +57,7 @@ class Likeness:
         if value is None:
             return ""
         leaf = self.leaf(value)
-        return repr(leaf.key) + (leaf.code + leaf.currency if strictly else "")
+        return repr(leaf.key) + (leaf.marks if strictly else "")
 
     def features(self, value: Any, path: str) -> list[tuple[str, str]]:
         """One for each leaf. Two values match in no more leaves than they share features."""

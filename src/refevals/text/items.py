@@ -3,12 +3,14 @@
 import ast
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import cache
 
 import regex
 
+from refevals.languages import in_every_language
 from refevals.text.normalize import answer
+from refevals.text.phrases import phrases
 
-_NOTHING = {"none", "null"}
 _LONGEST_NOTHING = 80
 
 # What opens a line of a list: "- ", "•", "- [x] ", "1. ", "2) ", "(3)", "①", "1、" or "一、".
@@ -49,7 +51,12 @@ def split_items(text: str, is_known: Callable[[str], bool] = lambda item: False)
 
 def says_nothing(text: str) -> bool:
     """Whether a whole text only says that there are no items."""
-    return len(text) <= _LONGEST_NOTHING and answer(_BULLET.sub("", text.strip())) in _NOTHING
+    return len(text) <= _LONGEST_NOTHING and answer(_BULLET.sub("", text.strip())) in _nothings()
+
+
+@cache
+def _nothings() -> set[str]:
+    return {"null", *map(answer, phrases(in_every_language("replies", "lists_nothing")))}
 
 
 def _pieces(text: str, is_known: Callable[[str], bool]) -> Iterator[str]:
