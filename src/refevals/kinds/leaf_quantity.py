@@ -14,8 +14,8 @@ from refevals.languages.language import Language
 from refevals.reading.lexicon import Lexicon, lexicon_of
 from refevals.text.phrases import HANGUL, LETTER, UNSPACED, phrases
 
-# What the reader of prose would pass over or work out, as in "2**3", "5 [1]" and "~5".
-_FOREIGN_MARK = re.compile(r"[*_`~\[\]{}<>=\\@#|&;\"()\n]")
+# What the reader of prose would pass over or work out, as in "2^3", "5 [1]" and "~5".
+_FOREIGN_MARK = re.compile(r"[*_`~\[\]{}<>=\\@#|&;\"()\n]|\d ?[×^]")
 # The seat "12A", the part "P123" and the ticket "AB-12".
 _CODE = re.compile(r"\d+[A-Za-z]\Z|[A-Za-z]+-?\d")
 # A day, a month and a year, in the order that they have wherever points part them: 05.03.2024.

@@ -1,6 +1,7 @@
 """Splitting a list that is written as text into its items."""
 
 import ast
+import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cache
@@ -9,7 +10,7 @@ import regex
 
 from refevals.languages import in_every_language
 from refevals.text.normalize import answer
-from refevals.text.phrases import phrases
+from refevals.text.phrases import any_of, phrases
 
 _LONGEST_NOTHING = 80
 
@@ -23,20 +24,19 @@ _BULLET = regex.compile(
 )
 # A line that is no item: a fence, a rule, a heading, or a lead-in such as "The cities are:".
 _NO_ITEM = regex.compile(r"^(?:```|~~~|#{1,6} |[-*_•]+$)|[:：][*_]{0,3}$")
-# A separator, with the "and" of "a, b, and c". Those in 1,200 and in "Paris (Texas, US)" are not.
+# A separator. Those in 1,200 and in "Paris (Texas, US)" are not.
 _SEPARATOR = regex.compile(
     r"""
     (?: (?<!\w|\d[.,]) \d{1,3} (?:,\d{3})++ (?!\d) (?!,\d)
       | [(（\[] [^()（）\[\]]{0,200}+ [)）\]]
     ) (*SKIP)(*FAIL)
-  | [,，、;；،] \s*+ (?:and\s)?
+  | [,，、;；،] \s*+
     """,
     regex.VERBOSE,
 )
 # A whole list in brackets, but without JSON's quotes: [Oslo, Rome]
 _ENCLOSED = regex.compile(r"[\[{]([^\[\]{}]*+)[\]}]")
 _COLON = regex.compile(r": |：")
-_AND = regex.compile(r" and |和|以?及")
 _LINE_BREAK = regex.compile(r"[\r\n]+")
 # A list of texts as Python prints it, and so as pandas saves it: ['Oslo', "Xi'an"]
 _PYTHON_LIST = regex.compile(r"""\[\s*+(?:(?:'(?:[^'\\]|\\['\\])*+'|"[^"\\]*+")\s*+,?\s*+)++\]""")
@@ -77,9 +77,19 @@ def _in_a_sentence(pieces: list[str], is_known: Callable[[str], bool]) -> list[s
     first, *middle, last = pieces
     if not is_known(first) and is_known(after_colon := _COLON.split(first)[-1]):
         first = after_colon
-    halves = _AND.split(last, maxsplit=1)
-    is_two = not is_known(last) and any(map(is_known, halves))
+    opening_and, inner_and = _ands()
+    last = last if is_known(last) else opening_and.sub("", last)
+    halves = inner_and.split(last, maxsplit=1)
+    is_two = not is_known(last) and any(is_known(each.strip()) for each in halves)
     return [first, *middle, *(halves if is_two else [last])]
+
+
+@cache
+def _ands() -> tuple[re.Pattern[str], re.Pattern[str]]:
+    """The "and" of "a, b, and c", and that of "b and c". A short one, as "y", may open an item."""
+    words = [each.lstrip("*") for each in phrases(in_every_language("cues", "and_"))]
+    long = any_of(each for each in words if len(each) > 2)
+    return re.compile(rf"\A{long}\s"), re.compile(any_of(words))
 
 
 def python_list(text: str) -> list[str] | None:
