@@ -111,7 +111,7 @@ class SqlMatch(Metric):
     def _function(self) -> "Database | None":
         from refevals.kinds.query.databases import FunctionDatabase
 
-        return FunctionDatabase(self.database) if callable(self.database) else None
+        return FunctionDatabase(self.database, self._dialect) if callable(self.database) else None
 
     @cached_property
     def _dialect(self) -> str | None:

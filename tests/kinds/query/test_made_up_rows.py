@@ -155,6 +155,29 @@ def test_other_dialects_schemas_keep_their_keys(dialect, schema, is_named):
     assert compare_reply(output.replace("sale.shop", "sale.id"), reference, **options).same is False
 
 
+def test_a_schema_as_sqlite_lists_it():
+    with closing(sqlite3.connect(":memory:")) as connection:
+        connection.executescript(SCHEMA.replace("PRIMARY KEY", "PRIMARY KEY AUTOINCREMENT"))
+        listed = [sql for (sql,) in connection.execute("SELECT sql FROM sqlite_master") if sql]
+    for separator in ";", "\n":
+        output, schema = "SELECT count(name) FROM customers", separator.join(listed)
+        assert compare_reply(output, "SELECT count(*) FROM customers", schema=schema).same
+
+
+@pytest.mark.parametrize(
+    ("output", "same"),
+    [
+        ("SELECT TOP 3 name FROM t WHERE note = 'it''s' ORDER BY id", True),
+        ("SELECT name FROM t WHERE note = $$it's$$ ORDER BY id LIMIT 3", True),
+        ("SELECT name FROM t WHERE note = 'it\\'s' ORDER BY id LIMIT 3", True),
+        ("SELECT TOP 4 name FROM t WHERE note = 'it''s' ORDER BY id", False),
+    ],
+)
+def test_common_dialects_need_not_be_named(output, same):
+    reference = "SELECT name FROM t WHERE note = 'it''s' ORDER BY id LIMIT 3"
+    assert compare_reply(output, reference).same is same
+
+
 def test_the_table_in_a_comment_is_small_and_really_tells_them_apart():
     reference = f"SELECT c.name, count(*) {JOINED} GROUP BY c.id"
     output = reference.replace("BY c.id", "BY c.name")

@@ -40,3 +40,15 @@ def test_it_agrees_with_trying_every_order_of_columns(expected, other, order, ra
 )
 def test_numbers_are_equal_but_for_noise(ours, theirs, same):
     assert fits([(ours, 0.5), (-1, 2)], in_any_order([(-1, 2), (theirs, 0.5)])) is same
+
+
+def test_many_rows_are_judged_as_few_are():
+    expected = [
+        (n, n / 10, None if n % 7 else f"x{n}", 999 - n, n % 2 or None) for n in range(1_000)
+    ]
+    moved = [(d, c, n * 0.1, a, e) for n, (a, _, c, d, e) in enumerate(expected)][::-1]
+    assert fits(moved, in_any_order(expected))
+    assert not fits(moved, in_this_order(expected))
+    assert not fits([moved[1], *moved[1:]], in_any_order(expected))
+    swapped = [(*moved[0][:2], *moved[1][2:]), (*moved[1][:2], *moved[0][2:]), *moved[2:]]
+    assert not fits(swapped, in_any_order(expected))

@@ -133,7 +133,8 @@ def _compare(output: Query, reference: _Reference) -> Verdict:
         if not _agrees(got, expected, reference.query, database):
             if _VARIES.search(output.text) and reference.is_like(output):
                 return Verdict(True, _ALIKE, alike=True)
-            return _failed(on_real_rows(got, expected, database.name))
+            is_ordered = ordering.is_ordered(reference.query)
+            return _failed(on_real_rows(got, expected, database.name, is_ordered=is_ordered))
         if expected.rows and reference.database:
             return Verdict(True, "The two queries give the same result on the database.")
     names = reference.names(output)

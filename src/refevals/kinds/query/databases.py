@@ -157,13 +157,13 @@ class InsertedRows(_InAWorker):
 
 
 class FunctionDatabase(Database):
-    def __init__(self, function: Callable[[str], Any]) -> None:
-        self._function = function
+    def __init__(self, function: Callable[[str], Any], dialect: str | None) -> None:
+        self._function, self._knows_the_dialect = function, dialect is not None
 
     def _run(self, query: Query, most_rows: int, expected: Result | None) -> Result:
         # Whether \\' ends a text depends on the dialect, so the semicolon may lie outside it.
         if (
-            query.dialect is None
+            not self._knows_the_dialect
             and ";" in query.text
             and re.search(r"\\['\"]|\$\w*\$|#", query.text)
         ):

@@ -4,6 +4,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import filterfalse
 from typing import Any, NamedTuple
 
 from refevals.kinds.query.made_up.rows import Plan
@@ -11,6 +12,7 @@ from refevals.kinds.query.made_up.trials import Difference
 from refevals.kinds.query.results import Result, Row, fits, in_any_order, without_noise
 
 _ROWS_IN_A_COMMENT, _ROWS_IN_A_TABLE, _MOST_COLUMNS, _LONGEST_CELL = 3, 10, 12, 60
+_SAMPLE = 2_000
 
 
 class Mismatch(NamedTuple):
@@ -18,26 +20,25 @@ class Mismatch(NamedTuple):
     tables: Sequence[dict[str, Any]] = ()
 
 
-def on_real_rows(got: Result, expected: Result, place: str) -> Mismatch:
+def on_real_rows(got: Result, expected: Result, place: str, *, is_ordered: bool) -> Mismatch:
     if columns := _other_columns(got, expected):
         return Mismatch(columns)
     both = _both(got, expected)
     if got.has_more:
         counts = f"more than {len(got.rows):,} rows, and the reference {len(expected.rows):,}"
         return Mismatch(f"On {place}, the output gives {counts}.", both)
-    if fits(got.rows, in_any_order(expected.rows)):
-        ours, theirs = without_noise([_aligned(got, expected), expected.rows])
-        at = next((at for at, row in enumerate(ours) if row != theirs[at]), 0)
+    if is_ordered and fits(got.rows, in_any_order(expected.rows)):
+        pairs = enumerate(zip(_aligned(got, expected), expected.rows, strict=True))
+        at = next((at for at, (a, b) in pairs if a != b and not fits([a], in_any_order([b]))), 0)
         return Mismatch(
             f"On {place}, the output has the right rows in another order: row {at + 1:,} is "
             f"{_spelt(got.rows[at])}, and should be {_spelt(expected.rows[at])}.",
             both,
         )
-    given, wanted = map(Counter, without_noise([_aligned(got, expected), expected.rows]))
-    sides = {
-        "Missing": list((wanted - given).elements()),
-        "Extra": list((given - wanted).elements()),
-    }
+    missing, extra = _unshared(expected.rows, _aligned(got, expected))
+    if len(missing) + len(extra) <= _SAMPLE:
+        missing, extra = _unshared(*without_noise([missing, extra]))
+    sides = {"Missing": missing, "Extra": extra}
     counts = f"{_count(len(got.rows), 'row')}, and the reference {len(expected.rows):,}"
     lists = (f" {side}: {_listed(rows)}." for side, rows in sides.items() if rows)
     return Mismatch(
@@ -62,6 +63,16 @@ def on_made_up_rows(difference: Difference, plan: Plan) -> Mismatch:
     )
 
 
+def _unshared(first: list[Row], second: list[Row]) -> tuple[list[Row], list[Row]]:
+    """The rows that each has more often than the other."""
+    ours, theirs = set(first), set(second)
+    if len(ours) == len(first) and len(theirs) == len(second):
+        only_first = list(filterfalse(theirs.__contains__, first))
+        return only_first, list(filterfalse(ours.__contains__, second))
+    these, those = Counter(first), Counter(second)
+    return list((these - those).elements()), list((those - these).elements())
+
+
 def _both(got: Result, expected: Result) -> list[dict[str, Any]]:
     sides = {"The reference gives": expected, "The output gives": got}
     return [_table(title, result.columns, result.rows) for title, result in sides.items()]
@@ -83,9 +94,7 @@ def _aligned(got: Result, expected: Result) -> list[Row]:
     """The output's rows, with each column where the reference has most of its values."""
     if not (got.rows and expected.rows) or got.width == 1:
         return got.rows
-    ours, theirs = (
-        [set(column) for column in zip(*each.rows, strict=True)] for each in (got, expected)
-    )
+    ours, theirs = (_contents(each._replace(rows=each.rows[:_SAMPLE])) for each in (got, expected))
     pairs = [(a, b) for a in range(got.width) for b in range(got.width)][:2_500]
     order: dict[int, int] = {}
     for a, b in sorted(

@@ -74,8 +74,7 @@ def parse(text: str, dialect: str | None) -> Query:
 
 def is_sql(text: str, dialect: str | None) -> bool:
     """Whether it parses, as a query or as anything else."""
-    found = _parse_once(text, dialect)
-    return not (isinstance(found, str) and found.startswith("is not valid"))
+    return not _is_invalid(_parse_once(text, dialect))
 
 
 def statements(text: str, dialect: str | None, tokens: list[Token] | None = None) -> list[Node]:
@@ -93,8 +92,22 @@ def function_name(node: Node) -> str:
 
 @lru_cache(maxsize=512)
 def _parse_once(text: str, dialect: str | None) -> Query | str:
+    """The query, or what is wrong with it. With no dialect named, it may be in a common one."""
+    found = _attempt(text, dialect)
+    if dialect is None and _is_invalid(found):
+        others = ["tsql"] if _TOP.search(text) else ["postgres", "mysql"]
+        attempts = (_attempt(text, other) for other in others)
+        return next((each for each in attempts if isinstance(each, Query)), found)
+    return found
+
+
+def _is_invalid(found: Query | str) -> bool:
+    return isinstance(found, str) and found.startswith("is not valid")
+
+
+def _attempt(text: str, dialect: str | None) -> Query | str:
     try:
-        return _parse(text, "tsql" if dialect is None and _TOP.search(text) else dialect)
+        return _parse(text, dialect)
     except QueryError as error:
         return str(error)
     except ParseError as error:

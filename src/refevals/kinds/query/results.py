@@ -1,7 +1,7 @@
 """A query's rows, and whether they are those that the reference allows."""
 
+import marshal
 import math
-import pickle
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from datetime import date, datetime, time, timedelta, timezone
@@ -17,8 +17,9 @@ Row = tuple[Any, ...]
 
 _NOISE = 1e-11
 _NOISE_AROUND_ZERO = 1e-12
-_PLAIN = {int, str, bytes, type(None)}
-_ROWS_AT_ONCE = 100
+_PLAIN, _NUMBERS = {int, str, bytes, type(None)}, {int, float}
+_ROWS_AT_ONCE, _MANY_ROWS = 100, 200
+_QUICKEST_FORMAT = 2  # Later ones, like pickle, look for values that occur twice.
 _MOST_COLUMN_TRIES = 2_000
 
 
@@ -34,6 +35,13 @@ class Result(NamedTuple):
     @property
     def width(self) -> int:
         return len(self.rows[0]) if self.rows else len(self.columns)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _unpacked, (marshal.dumps(tuple(self), _QUICKEST_FORMAT),)
+
+
+def _unpacked(packed: bytes) -> Result:
+    return Result(*marshal.loads(packed))
 
 
 class Ranking(NamedTuple):
@@ -57,7 +65,7 @@ def collect(columns: Iterable[str], rows: Iterable[Row], most_rows: int) -> Resu
     kept: list[Row] = []
     size, rest = 0, islice(rows, most_rows + 1)
     while some := list(islice(rest, _ROWS_AT_ONCE)):
-        size += len(pickle.dumps(some))
+        size += len(marshal.dumps(some, _QUICKEST_FORMAT))
         if size > MOST_RESULT_BYTES:
             raise QueryError(f"gives more than the limit of {MOST_RESULT_BYTES // 10**6} MB")
         kept += some
@@ -122,11 +130,42 @@ def fits(rows: list[Row], expected: list[Tie]) -> bool:
         return True
     if len(rows[0]) != len(expected[0].allowed[0]):
         return False
+    if len(rows) > _MANY_ROWS and all(tie.length == len(tie.allowed) for tie in expected):
+        # Totals are quick to work out, and mostly settle which column is which.
+        choices = _alike_columns(rows, list(chain.from_iterable(tie.allowed for tie in expected)))
+        if not all(choices):
+            return False
+        order = [each[0] for each in choices]
+        if order != sorted(order) and len({*order}) == len(order):
+            rows = list(map(itemgetter(*order), rows))
     if _fits(rows, expected, tuple, tuple):
         return True
     rows, *allowed = without_noise([rows, *(tie.allowed for tie in expected)])
     expected = [Tie(tie.length, each) for tie, each in zip(expected, allowed, strict=True)]
     return any(islice(_column_orders(rows, expected), _MOST_COLUMN_TRIES))
+
+
+def _alike_columns(rows: list[Row], expected: list[Row]) -> list[list[int]]:
+    """For each expected column, the rows' columns that could hold the same values."""
+    ours, theirs = (
+        [_totals(list(map(itemgetter(at), each))) for at in range(len(each[0]))]
+        for each in (rows, expected)
+    )
+    return [
+        [at for at, (h, t, _) in enumerate(ours) if h == hashes and not abs(t - total) > noise]
+        for hashes, total, noise in theirs
+    ]
+
+
+def _totals(column: list[Any]) -> tuple[int, float, float]:
+    """The sum of its other values' hashes, that of its numbers, and the noise in the second."""
+    kinds = set(map(type, column))
+    if kinds.isdisjoint(_NUMBERS):
+        return sum(map(hash, column)), 0, 0
+    numbers = column if kinds <= _NUMBERS else [each for each in column if type(each) in _NUMBERS]
+    others = () if numbers is column else (each for each in column if type(each) not in _NUMBERS)
+    noise = 100 * _NOISE * sum(map(abs, numbers)) + len(numbers) * _NOISE_AROUND_ZERO
+    return sum(map(hash, others)), sum(numbers), noise
 
 
 def _fits(
@@ -138,7 +177,13 @@ def _fits(
             if next(rest) != theirs(allowed[0]):
                 return False
             continue
-        given, wanted = Counter(islice(rest, length)), Counter(map(theirs, allowed))
+        some = list(islice(rest, length))
+        if len(distinct := set(some)) == length:  # Sets are quicker, where no row is repeated.
+            distinct.difference_update(map(theirs, allowed))
+            if distinct:
+                return False
+            continue
+        given, wanted = Counter(some), Counter(map(theirs, allowed))
         if not (given.items() == wanted.items() if length == len(allowed) else given <= wanted):
             return False
     return True

@@ -191,7 +191,7 @@ _RULES: dict[str, Callable[[Node, str | None], Node]] = {
     "sub": lambda node, _: call("add", node.left, node.right, -1),
     "concat": _concat,
     "escape": lambda node, dialect: _escaped_like(node.left, node.right, dialect),
-    "national": lambda node, _: exp.Literal.string(node.name),
+    **dict.fromkeys(("national", "rawstring"), lambda node, _: exp.Literal.string(node.name)),
     "regexplike": lambda node, dialect: (
         call("search", node.this, node.expression) if dialect in _SEARCH_ANYWHERE else node
     ),

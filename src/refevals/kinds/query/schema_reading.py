@@ -25,13 +25,18 @@ _TYPES = {
     "REAL": exp.DataType.REAL_TYPES,
 }
 _CREATE_TABLE = re.compile(r"create\s+table\b", re.IGNORECASE)
+# A schema that was read from sqlite_master has SQLite's own tables, and no semicolons.
+_SQLITES_OWN = re.compile(r"CREATE TABLE sqlite_\w+\([\w,]+\)")
+_UNENDED = re.compile(
+    r"(?<=\))(?=[ \t\r]*\n\s*CREATE\s+(?:TABLE|VIEW|INDEX|UNIQUE)\s)", re.IGNORECASE
+)
 _LIKELY_DIALECTS = "sqlite", "postgres", "mysql"
 
 
 @lru_cache(maxsize=256)
 def read_schema(text: str, dialect: str | None) -> tuple[Schema, str]:
     """With the script that makes its tables and their rows."""
-    reasons = []
+    text, reasons = _SQLITES_OWN.sub("", _UNENDED.sub(";", text)), []
     for each in [dialect] if dialect else _LIKELY_DIALECTS:
         try:
             script = text if each == "sqlite" else _translated(statements(text, each), each)

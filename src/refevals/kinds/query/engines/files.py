@@ -12,7 +12,7 @@ from refevals.kinds.query.faults import QueryError, UndecidedError
 from refevals.kinds.query.results import Result
 from refevals.kinds.query.schema import Schema
 
-_MOST_OPEN = 20
+_MOST_OPEN, _MOST_DUCKDB_BYTES = 20, 20 * 10**6
 _IDLE_SECONDS = 1.0
 
 
@@ -46,12 +46,12 @@ def describe(file: File) -> Schema | list[str]:
 @contextmanager
 def _connected(file: File, now: str | None) -> Iterator[tuple[Any, Any]]:
     engine = import_module(f"{__package__}.{'duck' if file.is_duckdb else 'sqlite'}")
+    now = None if file.is_duckdb else now  # Its clock cannot be stopped.
     with _lock:
         _start_closer()
         _used.set()
         if (file, now) not in _open:
-            # DuckDB takes its memory for each file, and shares all connections to one path.
-            if len(_open) >= _MOST_OPEN or file.is_duckdb:
+            if len(_open) >= _MOST_OPEN or _crowds_duckdb(file):
                 _close_all()
             try:
                 _open[file, now] = engine.open_file(file.path, now)
@@ -60,6 +60,13 @@ def _connected(file: File, now: str | None) -> Iterator[tuple[Any, Any]]:
                 reason = getattr(error, "reason", error)
                 raise UndecidedError(f"{file.path} cannot be opened: {reason} {cure}") from None
         yield engine, _open[file, now]
+
+
+def _crowds_duckdb(file: File) -> bool:
+    """It keeps each open file in memory, and would go on reading the old state of a changed one."""
+    others = [each for each, _ in _open if each.is_duckdb]
+    is_large = sum(each.stamp[0] for each in (file, *others)) > _MOST_DUCKDB_BYTES
+    return bool(others) and (is_large or any(each.path == file.path for each in others))
 
 
 def _close_all() -> None:

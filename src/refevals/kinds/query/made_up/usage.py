@@ -78,7 +78,11 @@ class Usage:
         """Its value, if it is a literal."""
         while isinstance(node, exp.Paren | exp.Collate):
             node = node.this
-        if isinstance(node, exp.National) or node.is_string or self._names.is_text(node):
+        if (
+            isinstance(node, exp.National | exp.RawString)
+            or node.is_string
+            or self._names.is_text(node)
+        ):
             return [node.name]
         if isinstance(node, exp.Boolean):
             return [int(node.this)]
