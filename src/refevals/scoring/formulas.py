@@ -205,6 +205,35 @@ class PooledF1(Formula):
         return [np.where(all_empty, 1.0, values[name]) for name in (self.measure, *self.parts)]
 
 
+@dataclass(frozen=True, kw_only=True)
+class FactsFormula(Formula):
+    """Statistics: both empty, the facts that are stated, missing and contradicted, and the
+    statements that are extra and supported."""
+
+    kind = "facts"
+    parts: tuple[str, ...] = ("precision", "recall", "stated", "missing", "contradicted", "extra")
+    measure: str = "f1"
+
+    @property
+    def width(self) -> int:
+        return 6
+
+    def __call__(self, totals: Floats, rows: Floats | int) -> list[Floats]:
+        empty, stated, missing, contradicted, extra, supported = totals.T
+        facts, statements = stated + missing + contradicted, supported + extra
+        values = {
+            "precision": _ratio(supported, statements),
+            "recall": _ratio(stated, facts),
+            "f1": _ratio(2 * supported * stated, supported * facts + stated * statements),
+        }
+        names = self.measure, "precision", "recall"
+        scores = [np.where(empty == rows, 1.0, values[name]) for name in names]
+        return [*scores, stated, missing, contradicted, extra]
+
+    def metadata(self, values: Sequence[float]) -> dict[str, float]:
+        return dict(zip(self.parts, [*values[1:3], *map(int, values[3:])], strict=True))
+
+
 def _sum(values: NDArray[Any]) -> Any:
     """Add along the first axis in order. np.sum's order, and so its rounding, varies by shape."""
     return reduce(add, values, 0)
@@ -226,5 +255,5 @@ def f_measure(matches: Any, output_count: Any, reference_count: Any) -> dict[str
 
 FORMULAS: dict[str, type[Formula]] = {
     formula.kind: formula
-    for formula in (Mean, Rate, TerFormula, BleuFormula, ChrfFormula, PooledF1)
+    for formula in (Mean, Rate, TerFormula, BleuFormula, ChrfFormula, PooledF1, FactsFormula)
 }

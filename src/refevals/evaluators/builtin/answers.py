@@ -3,6 +3,7 @@
 from refevals.evaluators.catalogue import four_names
 from refevals.metrics.answer.metric import AnswerMatch
 from refevals.metrics.choice import ChoiceMatch
+from refevals.metrics.facts import FactF1
 from refevals.metrics.label import LabelMatch
 
 (
@@ -22,3 +23,7 @@ label_match, label_match_async, create_label_match_evaluator, create_async_label
     create_answer_match_evaluator,
     create_async_answer_match_evaluator,
 ) = four_names(AnswerMatch)
+
+fact_f1, fact_f1_async, create_fact_f1_evaluator, create_async_fact_f1_evaluator = four_names(
+    FactF1
+)

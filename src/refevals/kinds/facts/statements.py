@@ -1,4 +1,4 @@
-"""Cutting a text into statements: its sentences, list items, and clauses that say separate things."""
+"""Cutting a text into statements: sentences, list items, and clauses that say separate things."""
 
 import re
 from collections.abc import Iterator

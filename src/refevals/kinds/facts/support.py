@@ -42,6 +42,10 @@ class Support(NamedTuple):
     sentences: tuple[int, ...] = ()
     """Those that bear on it, the closest first."""
 
+    def with_inference(self, entailment: float, contradiction: float) -> tuple[Verdict, bool]:
+        """The verdict once a model has read the fact, and whether that is sure."""
+        return Verdict.STATED if entailment > 0.5 else Verdict.MISSING, abs(entailment - 0.5) > 0.4
+
 
 class Passage:
     """A plain text as sentences of statements, with an index of its words."""
