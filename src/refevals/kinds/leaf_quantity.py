@@ -34,7 +34,11 @@ def whole_quantity(text: str) -> Quantity | None:
             if len(read.found) == 1:
                 start, end, quantity, _ = read.found[0]
                 is_whole = not (read.text[:start] + read.text[end:]).strip(" .")
-                if is_whole and not quantity.qualifiers and quantity.kind != "formula":
+                if (
+                    is_whole
+                    and not quantity.qualifiers
+                    and quantity.kind not in ("formula", "list")
+                ):
                     return quantity
     return None
 
