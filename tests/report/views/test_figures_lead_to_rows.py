@@ -152,3 +152,19 @@ def test_a_tool_and_an_unsteady_example_lead_to_their_rows(visit):
     assert page.follow("Repeats", "tool_call_match") == [2, 3, 4, 5]
     figures = report.pass_at("tool_call_match", 2), report.pass_all("tool_call_match", k=2)
     assert page.lines("Repeats")[0][3:5] == [f"{each:.4f}" for each in figures]
+
+
+def test_a_kind_of_fact_and_a_missed_fact_lead_to_their_rows(visit):
+    price, storage = "The plan costs $20.", "Backups run every night."
+    outputs = [f"{price} {storage}", price, f"The plan costs $99. {storage}", price, ""]
+    report = MetricSuite([refevals.fact_f1]).evaluate(outputs, [outputs[0]] * 5, ids=["a"] * 5)
+    page = visit(report)
+    for kind, total, _ in page.lines("fact_f1: facts"):
+        counts = [row.metadata["fact_f1"][kind] for row in report.rows]
+        assert int(total) == sum(counts)
+        if any(counts):
+            rows = [row for row, count in enumerate(counts) if count]
+            assert page.follow("fact_f1: facts", kind) == rows
+    [(fact, *counts), _] = page.lines("fact_f1: facts most often missed")
+    assert (fact.rstrip("."), counts) == (storage[:-1], ["2", "3", "0"])
+    assert page.follow("fact_f1: facts most often missed", fact) == [1, 3, 4]

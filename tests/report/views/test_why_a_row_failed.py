@@ -151,3 +151,24 @@ def test_many_lines_do_not_make_a_tall_row(visit):
     assert blank < 100
     assert max(others) < 750
     assert page.each(".gap", "e.dataset.size")[0] == "400 line breaks"
+
+
+@pytest.mark.parametrize(
+    "facts",
+    [
+        ["The plan costs $20 per month.", "It has cloud storage.", "Support never closes."],
+        ["套餐每月20元。", "包含云存储。", "客服全天在线。"],
+    ],
+)
+@pytest.mark.parametrize("as_list", [False, True])
+def test_each_fact_has_its_verdict_and_the_sentence_that_decided_it(visit, facts, as_list):
+    said = [facts[0].replace("20", "99"), facts[1]]
+    page = visit(one_row(refevals.fact_f1, " ".join(said), facts if as_list else " ".join(facts)))
+    verdicts = [verdict.partition(",")[0] for verdict in page.texts(".check > b")]
+    assert verdicts[:3] == ["contradicted", "stated", "missing"]
+    for check, fact, sentence in zip(page.texts(".check"), facts, said, strict=False):
+        assert fact[:-1] in check
+        assert f"“{sentence[:-1]}" in check
+    assert [text.rstrip(".。") for text in page.texts("#rows del")] == [said[0][:-1]]
+    assert [text.rstrip(".。") for text in page.texts("#rows ins")] == [f[:-1] for f in facts[::2]]
+    assert page.texts(".others") == []

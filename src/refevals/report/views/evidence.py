@@ -105,6 +105,7 @@ def _with_facts(output: Output, details: Mapping[str, Any]) -> Output:
         and references
         and (start := references[0].find(fact["text"])) >= 0
     ]
+    extra = [each for each in extra if each not in ours]  # Those stand beside their facts.
     checks = [*output.checks, *_fact_checks(output.text or "", facts, extra)]
     output = output._replace(checks=list(dict.fromkeys(checks)))
     if output.faults is not None:
