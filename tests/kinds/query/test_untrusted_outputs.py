@@ -38,6 +38,7 @@ REACHING = [
     "SELECT a FROM read_csv('FOLDER/other.csv', header = true)",
     "SELECT content[3:8] FROM read_text('FOLDER/other.csv')",
     "SELECT * FROM 'FOLDER/other.csv' OFFSET 0",
+    "SELECT * FROM other.csv",
     "SELECT 'secret' FROM glob('FOLDER/*.csv')",
     "SELECT * FROM query('SELECT a FROM ''FOLDER/other.csv''')",
 ]

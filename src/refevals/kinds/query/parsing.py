@@ -24,7 +24,8 @@ _WRITING = exp.DML, exp.DDL, exp.Into, exp.Lock, exp.Command, exp.Drop, exp.Next
 # Functions that change something, wait, run other SQL, or reach files or the network.
 _UNSAFE_FUNCTION = re.compile(
     r"""load_(extension|file) | (read|write)file | edit | fts3_tokenizer | read_\w+ | sniff_csv
-    | parquet_\w+ | \w+_(scan|attach|query|execute) | query(_table)? | getenv | (force_)?checkpoint
+    | parquet_\w+ | (?!json_)\w+_(scan|attach|query|execute) | query(_table)? | getenv
+    | (force_)?checkpoint | json_execute_serialized_sql
     | (en|dis)able_(logging|profiling) | (next|set)val | set_config | dblink\w* | lo_\w+
     | pg_(?!typeof)\w+ | query_to_xml\w* | sleep | benchmark | (get|release)_lock
     | open(rowset|query|datasource) | (xp|sp|utl|dbms)_\w+ | system\$\w+ | sys_(exec|eval)
@@ -32,6 +33,8 @@ _UNSAFE_FUNCTION = re.compile(
     re.VERBOSE,
 )
 _UNSAFE_TABLE = re.compile(r"glob|file|url|s3|hdfs|remote\w*|executable|mysql|postgresql|sqlite")
+# DuckDB takes the name of a file for a table, with or without quotes: FROM sales.csv
+_FILE = re.compile(r"[/\\]|\.(csv|tsv|jsonl?|ndjson|parquet|gz|zst|xlsx|duckdb)$", re.IGNORECASE)
 _DEPTHS = {"(": 1, "[": 1, "{": 1, ")": -1, "]": -1, "}": -1}
 _MOST_LEVELS, _SAFE_LEVELS, _SAFE_JOINS = 100, 7, 9
 _TOP = re.compile(r"\bselect\s+(distinct\s+)?top\s*[\d(]", re.IGNORECASE)
@@ -198,5 +201,5 @@ def _require_harmless(node: Node) -> None:
             raise QueryError(
                 f"calls {name:.60}(), which reaches beyond the tables, so it is not run"
             )
-    elif re.search(r"[/\\]|\.(csv|tsv|jsonl?|parquet|gz|txt|xlsx|db|duckdb)$", node.name):
-        raise QueryError(f"reads the file {node.name!r:.80}, so it is not run")
+    elif _FILE.search(path := ".".join(part.name for part in node.parts)):
+        raise QueryError(f"reads the file {path!r:.80}, so it is not run")

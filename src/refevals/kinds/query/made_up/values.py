@@ -160,8 +160,8 @@ def _moments_to_try(kind: Kind, texts: list[str], numbers: list[int]) -> list[st
         steps += [(count, "hour"), (count * 365, "day"), (count * 365.25, "day")]
         centres += [f"{int(NOW[:4]) - count + more}-01-01" for more in (0, 1)]
     for start in {NOW, NOW[:10], *filter(is_moment, texts)}:
-        for count, unit in steps:
+        for amount, unit in steps:
             with suppress(ValueError, OverflowError):
-                centres += shift(start, -count, unit), shift(start, count, unit)
+                centres += shift(start, -amount, unit), shift(start, amount, unit)
     valid = filter(None, (as_kind(centre, kind) for centre in centres))
     return [each for centre in valid for side in around(centre, kind) for each in side]
