@@ -1,3 +1,5 @@
+import pickle
+
 import numpy as np
 import pytest
 from sacrebleu import BLEU, CHRF
@@ -44,6 +46,14 @@ def test_yes_or_no_scores_get_the_sign_tests_p_value_and_a_paired_interval():
     reach = 1.96 * np.std([1] * 12 + [-1] * 5 + [0] * 83) / 10
     assert difference.interval == pytest.approx((0.07 - reach, 0.07 + reach), abs=0.011)
     assert [each.candidate.index for each in difference.regressions] == [0, 1, 2, 3, 4]
+
+
+def test_a_comparison_and_its_differences_can_be_pickled():
+    suite = MetricSuite([refevals.chrf])
+    comparison = compare(*(suite.evaluate([output], ["a b"]) for output in ("a b", "a")))
+    difference = pickle.loads(pickle.dumps(comparison["chrf"]))
+    assert difference.regressions[0].candidate.prediction == "a"
+    assert pickle.loads(pickle.dumps(comparison))["chrf"] == difference
 
 
 def test_a_report_does_not_differ_from_itself():

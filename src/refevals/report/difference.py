@@ -1,8 +1,8 @@
 """How two systems differ on one metric."""
 
-from dataclasses import InitVar, dataclass, field
+from dataclasses import InitVar, dataclass, field, fields
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -61,6 +61,10 @@ class Difference:
             raise AttributeError(f"A difference has no {name!r}.")
         contrast: Contrast = vars(self)["_source"]
         return contrast.regressions
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy or a pickle has the regressions, and not the two reports behind them."""
+        return {each.name: getattr(self, each.name) for each in fields(self)}
 
 
 @dataclass(frozen=True, eq=False)
@@ -141,7 +145,7 @@ class Contrast:
     def _sides(self) -> tuple[Side, Side]:
         return self.baseline, self.candidate
 
-    @cached_property
+    @property
     def _estimates(self) -> list[Estimate]:
         return [side.estimate(self.metric, ~np.isnan(self.changes)) for side in self._sides]
 
