@@ -15,10 +15,10 @@ from refevals.text.markdown import without_markdown
 from refevals.text.unheard import as_heard, with_dotless_i
 
 Normalizer = Callable[[str], str]
-NormalizerName = Literal["none", "nfc", "light", "answer", "transcript"]
+NormalizerName = Literal["none", "nfc", "light", "answer", "transcript", "spoken"]
 Normalization = NormalizerName | Normalizer
 
-FORGIVING = ("answer", "transcript")
+FORGIVING = ("answer", "transcript", "spoken")
 """The normalisers that forgive punctuation, Markdown and citation marks."""
 
 PUNCTUATION = r"[\p{Terminal_Punctuation}\p{Quotation_Mark}\p{Ps}\p{Pe}¡¿…—―]"
@@ -101,6 +101,13 @@ def transcript(text: str) -> str:
     return _without_punctuation(_heard(text)) or _folded(without_markdown(text))
 
 
+def spoken(text: str) -> str:
+    from refevals.text.spoken import with_digits, without_contractions  # It loads the languages.
+
+    # Numbers are read last, so that a text with no punctuation gives the same ones.
+    return with_digits(_without_punctuation(without_contractions(_heard(text)))) or transcript(text)
+
+
 def _heard(text: str) -> str:
     text = without_markdown(text)
     return as_heard(light(text)) if text.isascii() else nfc(as_heard(_folded(with_dotless_i(text))))
@@ -119,6 +126,7 @@ NORMALIZERS: dict[NormalizerName, Normalizer] = {
     "light": light,
     "answer": answer,
     "transcript": transcript,
+    "spoken": spoken,
 }
 
 
