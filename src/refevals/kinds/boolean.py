@@ -2,6 +2,7 @@
 
 import re
 from functools import cache
+from itertools import pairwise
 
 from refevals.reading import frames
 from refevals.reading.claims import Claim, Mention, Stance, claims_in, outline_of
@@ -26,7 +27,11 @@ def yes_no_mentions(text: str, lexicon: Lexicon) -> list[Mention]:
         is_a_number = re.match(r"\. ?\d", text[end : end + 3])  # "No. 5"
         if frames.before(frames.STANDS_FREE, opening, len(opening)) and not is_a_number:
             mentions.append(Mention(start, end, frozenset([says_yes[match[0].lower()]])))
-    return mentions
+    # In "Yes. No, no." the first no stays a cue, which takes the yes back.
+    cues = [
+        one for one, other in pairwise(mentions[1:]) if text[one.end : other.start].strip() == ","
+    ]
+    return [each for each in mentions if each not in cues] if cues else mentions
 
 
 def yes_or_no(text: str, lexicon: Lexicon) -> Commitment:

@@ -75,6 +75,8 @@ class Cues:
     article: str = ""
     pronoun: str = ""
     """Stands for the thing asked about: "it", "this"."""
+    that: str = ""
+    """Opens a clause, with or without a comma before it: "I doubt that it is X"."""
     small: str = ""
     """The other words without content, such as prepositions. They also tell the language."""
 

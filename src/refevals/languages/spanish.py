@@ -2,16 +2,21 @@ from refevals.languages.language import Cues, Examples, Language, Numbers, Quest
 
 _CUES = Cues(
     no_cue="no (más|menos) de, o (más|menos)",
-    not_="no, nunca, jamás, ni, ningún, ningun(o|a), nada, nadie, tampoco, de ninguna manera, dudo",
-    excludes="en (vez|lugar) de, excepto, salvo, sin, a diferencia de, y no, (todo|cosa|cualquiera) menos",
+    not_="""no, nunca, jamás, ni, ningún, ningun(o|a), nada, nadie, tampoco, de ninguna manera,
+        dudo, seguro que no, de ningún modo, en ningún caso""",
+    excludes="""en (vez|lugar) de, excepto, salvo, sin, a diferencia de, y no,
+        (todo|cosa|cualquiera) menos""",
     ruled_out="descart*, exclu(ir|yo|imos|ido|ida|ye), elimin*, rechaz*",
     wrong="incorrect*, fals(o|a), erróne(o|a), equivocad(o|a), imposible, improbable, error",
     right="correct(o|a|os|as), cierto, verdader(o|a), verdad, mejor, adecuad(o|a)",
-    correction="""espera, espere, perdón, perdona, disculpa, disculpe, lo siento, corrección, corrijo, digo,
-        en realidad, (quise|quería|quiero) decir, me (equivoqué|he equivocado), mejor dicho, un momento,
-        rectifico, pensándolo bien""",
+    correction="""espera, espere, perdón, perdona, disculpa, disculpe, lo siento, corrección,
+        corrijo, digo, en realidad, (quise|quería|quiero) decir, me (equivoqué|he equivocado),
+        mejor dicho, un momento, rectifico, pensándolo bien, bueno no, ah no, ups, vaya, me corrijo,
+        me confundí, más bien no""",
     supposes="""supongamos, pensaba, pensé, creía, no estoy segur(o|a), me pregunto,
-        (muchos|algunos) (creen|piensan|dicen)""",
+        (muchos|algunos) (creen|piensan|dicen), al principio, inicialmente,
+        mucha gente (cree|piensa|dice), (suele|suelen) (creer|pensar|creerse|pensarse),
+        se (suele|podría) (creer|pensar), imaginemos, suponiendo""",
     if_="si",
     although="aunque, mientras, a pesar de",
     because="porque, ya que, pues",
@@ -33,15 +38,19 @@ _CUES = Cues(
     confidence="confianza, certeza, seguridad",
     sure="segur(o|a)",
     aside="nota, fuente(|s)",
-    be="es, son, era(|n), fue(|ron), ser, sea, sería, será, está(|n), estoy, sido, parece, hay, se trata",
-    soft="""probablemente, seguramente, muy, más, solo, sólo, realmente, definitivamente, claramente, ahora,
-        ciertamente, aproximadamente, exactamente, aquí, ya, todo(|s), ambos, no (solo|sólo), sin duda,
-        en absoluto, desde luego, más bien""",
+    be="""es, son, era(|n), fue(|ron), ser, sea, sería, será, está(|n), estoy, sido, parece, hay,
+        se trata, no es (otro|otra|más) que, no es otr(o|a) sino, sigue siendo, sean""",
+    soft="""probablemente, seguramente, muy, más, solo, sólo, realmente, definitivamente,
+        claramente, ahora, ciertamente, aproximadamente, exactamente, aquí, ya, todo(|s), ambos,
+        no (solo|sólo), sin duda, en absoluto, desde luego, más bien, sin ninguna duda,
+        sin lugar a dudas, no (cabe|hay|tengo) (|ninguna )duda(|s), no (es de extrañar|sorprende),
+        no olvid(es|e), claro, por supuesto, efectivamente, mucho, todavía""",
     article="el, la, los, las, un, una, unos, unas, lo, mi",
-    pronoun="eso, esto, est(e|a), es(e|a), él, ella, ellos, que",
-    small="""de, del, a, al, en, por, para, con, desde, hasta, sobre, como, se, me, le, yo, nos, su(|s), tu,
-        ha(|n), he, hemos, tiene(|n), puede(|n|s), podemos, debe, qué, quién, cuál(|es), cuándo, dónde,
-        cómo, cuánt(o|a|os|as), usted, cada""",
+    pronoun="eso, esto, est(e|a), es(e|a), él, ella, ellos",
+    that="que",
+    small="""de, del, a, al, en, por, para, con, desde, hasta, sobre, como, se, me, le, yo, nos,
+        su(|s), tu, ha(|n), he, hemos, tiene(|n), puede(|n|s), podemos, debe, qué, quién, cuál(|es),
+        cuándo, dónde, cómo, cuánt(o|a|os|as), usted, cada, puedo, según, mis""",
 )
 
 _REPLIES = Replies(
@@ -51,13 +60,17 @@ _REPLIES = Replies(
     titles="sr, sra, dra",
     sources="fuente",
     before_values="es, son",
-    yes="sí, si, claro, cierto, verdadero, correcto, por supuesto, así es, efectivamente",
-    no="no, falso, incorrecto, para nada, claro que no, en absoluto, no es (cierto|verdad)",
-    undecided="depende, sí (y|o) no",
+    yes="""sí, si, claro, cierto, verdadero, correcto, por supuesto, así es, efectivamente, exacto,
+        sin duda, desde luego""",
+    no="""no, falso, incorrecto, para nada, claro que no, en absoluto, no es (cierto|verdad),
+        de ninguna manera, (lamentablemente|desafortunadamente|por supuesto) no, no lo creo,
+        no creo, no es así, qué va""",
+    undecided="depende, sí (y|o) no, no estoy segur(o|a)",
     refusals="""no (|lo )sé, ni idea, no tengo (idea|información|acceso), como ia,
         no puedo (responder|decir|ayudar|ayudarte|determinar)""",
-    pleasantries="""claro, por supuesto, hola, con gusto, gracias *, buena pregunta, espero *, algo más,
-        no dude(|s) *, si (tienes|tiene|necesitas|necesita) (más|alguna|otra|algo) *, puedo ayudar*""",
+    pleasantries="""claro, por supuesto, hola, con gusto, gracias *, buena pregunta, espero *,
+        algo más, no dude(|s) *, si (tienes|tiene|necesitas|necesita) (más|alguna|otra|algo) *,
+        puedo ayudar*""",
     lists_nothing="ningun(o|a), nada",
     ordinals="primera, segunda, tercera, cuarta, quinta",
     last="última",
@@ -120,9 +133,10 @@ _NUMBERS = Numbers(
 )
 
 _WORDS = Words(
-    opposites="""aumenta, sube, mayor, alto / disminuye, baja, menor, bajo; más / menos; rápido / lento;
-        largo / corto; fuerte / débil; antes / después; izquierda / derecha; norte / sur; caliente / frío;
-        permitido / prohibido; abierto / cerrado; comprador / vendedor; positivo / negativo;""",
+    opposites="""aumenta, sube, mayor, alto / disminuye, baja, menor, bajo; más / menos;
+        rápido / lento; largo / corto; fuerte / débil; antes / después; izquierda / derecha;
+        norte / sur; caliente / frío; permitido / prohibido; abierto / cerrado;
+        comprador / vendedor; positivo / negativo;""",
     contrasts="""rojo, amarillo, verde, azul, negro, blanco; diario, semanal, mensual, anual;
         hábiles, naturales;""",
     kinds="océano, mar, río, lago, monte, isla, ciudad, rey, reina, presidente, emperador",

@@ -145,7 +145,7 @@ def claims_in(text: str, mentions: Sequence[Mention], lexicon: Lexicon) -> list[
     claims: list[Claim] = []
     for mention in mentions:
         start = outline.index(_MENTION, end)
-        has_or = bool(claims) and between(frames.OR, outline, end, start)
+        has_or = bool(claims) and after(frames.OR, outline, end)
         end = start + 1
         if has_or or (claims and _continues(claims[-1], mention, start)):
             claims[-1].mentions.append(mention)

@@ -49,7 +49,8 @@ def commitment(claims: list[Claim]) -> Commitment:
         allowed = _with(claims, Stance.ALLOWED)
         if len(values_in(allowed)) == 1 and len(allowed) == len(claims):  # "It could be B."
             return Commitment(allowed[0].values, claim=allowed[0])
-        return Commitment(hedged=values_in(allowed), rejected=rejected)
+        hedges = (each for each in _with(claims, Stance.UNCLEAR) if each.is_hedge)
+        return Commitment(hedged=values_in([*allowed, *hedges]), rejected=rejected)
 
     last, values = decisive[-1], values_in(decisive)
     later = [claim for claim in claims if claim.start > last.start]
@@ -129,6 +130,7 @@ def _decisive(claims: list[Claim], rejected: Values) -> list[Claim]:
         or _with(standing, Stance.CONCLUDED)[-1:]
         or _with(standing, Stance.STATED)
         or _with(standing, Stance.NAMED)
+        or [each for each in _with(standing, Stance.UNCLEAR) if each.precedes(frames.ENDS_IT)]
     )
 
 

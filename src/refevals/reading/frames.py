@@ -10,7 +10,7 @@ from typing import Any
 
 import regex
 
-from refevals.reading.roles import SYMBOLS
+from refevals.reading.roles import symbols
 
 # Parts of frames. Each names one symbol out of several, unless it has a quantifier.
 _PARTS = {
@@ -24,8 +24,12 @@ _PARTS = {
     "HUSH": "(?:[SOFT MAYBE ALSO SO THINKS SURE SMALL] PAUSE?){0,5}",
     # Words without content: "not *at all likely to be in the* X".
     "FILL": "[SOFT MAYBE ALSO THINKS SMALL BE ARTICLE PRONOUN CLOSING CHOOSES ANSWER LABEL OPTION]",
-    # "Wait", and "No," at the start of a clause.
-    "TAKES_BACK": "(?:CORRECTION | (?<=AT_START) (?:NO | BE? NOT | WRONG) (?=[PAUSE STOP DASH]))",
+    # "Wait", and "No," or "Oh no," at the start of a clause.
+    "TAKES_BACK": """(?:CORRECTION
+        | (?: NO (?<=AT_START [WORD BUT ALTHOUGH SOFT]? NO) | WRONG (?<=AT_START WRONG{1,2})
+            | [NOT NOT_BEFORE] (?<=AT_START [WORD BE]? .) ) (?=CLOSING? [PAUSE STOP DASH]))""",
+    # The rest of a clause, and of one that depends on it: "*to me, that it is* X".
+    "ONWARDS": "(?:IN_CLAUSE | PAUSE THAT){0,14}",
 }
 
 # What belongs to a mention: "the option (X)", "X项".
@@ -34,10 +38,14 @@ WRAPPING = "(?:ARTICLE? ANSWER? OPTION{1,2})? (?:OPEN X CLOSE | X CLOSE?) (?:OPT
 # Between two mentions.
 
 # "X, Y and Z", "XY".
-AND = "[PAUSE SEMICOLON]? AND? ARTICLE?"
+AND = "[PAUSE SEMICOLON]? AND? ARTICLE? | ALSO"
 # "X or Y", "X/Y", "X (or maybe Y)", "maybe X, maybe Y", "X or it could be Y".
-OR = """WORD{0,2} [PAUSE STOP OPEN DASH CLOSING]{0,3} (?:SLASH | OR | EITHER | (?<!WORD) BUT? ALSO? MAYBE) PAUSE?
-    [SOFT MAYBE ALSO SMALL BE ARTICLE PRONOUN]{0,4}"""
+# Also "it may be X, but also Y", and "X maybe, Y maybe". It takes in the second mention.
+OR = """(?: WORD{0,2} [PAUSE STOP OPEN DASH CLOSING]{0,3}
+        (?:SLASH | OR | EITHER | (?<!WORD) BUT? ALSO? MAYBE AND?) PAUSE?
+    | (?<=MAYBE FILL{0,3} X) BE? PAUSE? [BUT ALTHOUGH]? FILL{0,2} ALSO
+    | SMALL? MAYBE [SMALL BUT PAUSE CLOSING STOP]{0,4} (?=X SMALL? MAYBE)
+    ) [SOFT MAYBE ALSO SMALL BE ARTICLE PRONOUN]{0,4} X"""
 # "X, or Y", which may give another name for X.
 RENAMES = "X [PAUSE OPEN] OR ARTICLE? X"
 # The same between whole claims: "Answer: X or Answer: Y", "X is right or Y is right".
@@ -57,12 +65,13 @@ _DECLARES = """(?:
 ANSWERS = f"{_DECLARES % ('ANSWER', 'ANSWER')} | ANSWER RIGHT? | BOX LINE?"
 # "Label: X", "the correct option is X", "the result is X".
 LABELS = _DECLARES % ("(?:LABEL | [ARTICLE RIGHT] CLOSING? OPTION)", "[LABEL OPTION]")
+LABELS += "| AT_START BUT? RIGHT BE BUT? HUSH"  # "Correct is X"
 # "I choose X", "so it must be X".
 CHOOSES = """CHOOSES [SMALL ARTICLE COLON]{0,2}
     | [SO THINKS] PAUSE? (?:PRONOUN HUSH BE | (?<=[SO THINKS] PAUSE?) BE (?<!SO BE)) HUSH"""
 # "It is X", "I think X", "Tone: X", "but X".
-STATES = """(?:BE HUSH [ARTICLE EITHER]? HUSH | [THINKS BUT EITHER BETWEEN SO] PAUSE? HUSH | . COLON LINE*
-    | SIGN | AT_START [SOFT MAYBE]{1,3} PAUSE?) COLON?"""
+STATES = """(?:BE PRONOUN? HUSH [ARTICLE EITHER]? HUSH | . COLON LINE* | SIGN
+    | [THINKS BUT EITHER BETWEEN SO] PAUSE? THAT? HUSH | AT_START [SOFT MAYBE]{1,3} PAUSE?) COLON?"""
 # "It is X", and not "X is".
 IS_PREDICATE = "BE HUSH ARTICLE?"
 # "So it is X", "overall, the tone is X".
@@ -70,19 +79,22 @@ CONCLUDES = "(?:SO | AT_START THINKS) PAUSE? IN_CLAUSE{0,16}"
 # "Therefore X (is correct)"
 SUMS_UP = "SO PAUSE? SOFT?"
 # "Wait, X", "Sorry, I misread. It should be X".
-CORRECTS = """TAKES_BACK (?:CLAUSE_MARK | DASH | FILL){0,10}
+CORRECTS = """TAKES_BACK [CLAUSE_MARK DASH FILL BUT]{0,10} | PAUSE NOT_BEFORE
     | TAKES_BACK .{0,50} (?:(?:PRONOUN | AT_START) HUSH BE HUSH EITHER? | SO PAUSE?)"""
 # "Wait. ... X"
-RECONSIDERS = "TAKES_BACK .{0,50}"
+RECONSIDERS = "TAKES_BACK .{0,50} | PAUSE NOT_BEFORE"
 # "not X", "I don't think it is X", "rule out X", "the wrong answer is X".
-DENIES = """[NOT EXCLUDES] [FILL RIGHT EITHER]{0,8} | RULED_OUT FILL{0,3} COLON?
+# Also "there is no evidence that it is X".
+DENIES = """[NOT EXCLUDES] [FILL RIGHT EITHER]{0,8} | (?<!X BE) RULED_OUT FILL{0,3} COLON?
+    | NOT [FILL WORD X RIGHT SURE]{0,4} PAUSE? THAT FILL{0,4}
     | (?<!X FILL*) WRONG (?:[ANSWER OPTION PRONOUN SMALL] FILL{0,6} COLON?)"""
 # A denial further off: "does not look like X".
 NEGATES = "[NOT EXCLUDES] [^STOP QUERY LINE PAUSE SEMICOLON COLON BUT AND SO BECAUSE]{0,10}"
 # The same with at most a verb between them: "does not cost X".
 NEGATES_VERB = "NOT FILL{0,3} WORD{1,2} FILL{0,3}"
 # "I wonder whether X", "some say X", "While X (seems right)", "it is partly X".
-SUPPOSES = "(?:SUPPOSES | (?<=IN_CLAUSE) IF) IN_CLAUSE{0,14} | AT_START ALTHOUGH | PARTLY"
+SUPPOSES = """(?:SUPPOSES | (?<=IN_CLAUSE) IF) ONWARDS | SUPPOSES PAUSE PRONOUN BE
+    | AT_START ALTHOUGH | PARTLY"""
 # "If the answer is X, (then ...)"
 CONDITION = "IF IN_CLAUSE{0,14}"
 # "If it asked about Italy, the answer would be X".
@@ -92,12 +104,12 @@ ASKS = "AT_START (?:OR | [BE MAYBE] IN_CLAUSE{0,10})"
 # "I am torn between X and Y", "either X or Y".
 WAVERS = "[EITHER BETWEEN] FILL{0,3}"
 # "It could be X or Y"
-GUESSES = "[MAYBE EITHER SUPPOSES] IN_SENTENCE{0,12}"
+GUESSES = "[MAYBE EITHER SUPPOSES] IN_SENTENCE{0,12} | OR"
 # "It could also be X", "Or X", "otherwise X".
 ALSO_ALLOWS = """(?:MAYBE [ALSO SOFT SMALL PRONOUN]{0,3} BE | ALSO [MAYBE SMALL] [BE CHOOSES]?
-    | MAYBE FILL{0,3} ALSO BE? | OR PAUSE? PRONOUN? BE? | (?<=[STOP QUERY]) MAYBE) ARTICLE?"""
+    | MAYBE FILL{0,3} ALSO BE? | (?<!BE) OR PAUSE? PRONOUN? BE? | (?<=[STOP QUERY]) MAYBE) ARTICLE?"""
 # "Confidence: X", "Note: it took X".
-REMARKS = """CONFIDENCE [FILL WORD]{0,3} [COLON SIGN DASH OPEN]? FILL{0,2} | SURE SMALL
+REMARKS = """CONFIDENCE [FILL WORD]{0,3} [COLON SIGN DASH OPEN]? FILL{0,2} | SURE WORD? SMALL
     | (?<=AT_START) ASIDE COLON LINE? IN_SENTENCE{0,30}"""
 # "It is X", "called X", "in X": what brings in an answer, or another name for one.
 INTRODUCES = "[BE SMALL OR OPEN COLON CORRECTION] ARTICLE? | X PAUSE"
@@ -115,7 +127,8 @@ LINE_START = "(?:^ | LINE) [DASH TICK]?"
 PARAGRAPH_START = "LINE LINE"
 REPLY_START = "^ [DASH TICK]?"
 # A short word is no part of a longer phrase: "it is no", but not "there is a no".
-STANDS_FREE = "AT_START | [BE SOFT MAYBE THINKS AND OR SO SIGN BOX SLASH CORRECTION EITHER NOT BUT]"
+STANDS_FREE = """AT_START
+    | [BE SOFT MAYBE THINKS THAT AND OR SO SIGN BOX SLASH CORRECTION EITHER NOT BUT]"""
 # "about X", "x = X": what may come before an answer that is given at once.
 OPENS = "^ (?:WORD{1,2} [SIGN CLOSE])? FILL{0,3}"
 
@@ -134,36 +147,40 @@ APPROVED = """CLOSING? HUSH (?:BE HUSH)? RIGHT (?:BE? AT_END | ARTICLE | ANSWER)
         | RIGHT? ANSWER AT_END)
     | [SMALL SO] AT_END (?<!QUERY) | PRONOUN BE AT_END | SMALL? CHOOSES CLOSING* (?:$ | STOP)"""
 # "X is wrong", "X can be ruled out", "X is not the answer", "X-free", "X? No".
-DISMISSED = """DASH? FILL{0,6} (?:WRONG | RULED_OUT (?!FILL{0,3} COLON? X))
+DISMISSED = """DASH? FILL{0,6} (?:WRONG | RULED_OUT (?!FILL{0,3} COLON? X)) | BE RULED_OUT
+    | FILL{0,3} (?:WORD{1,2} | BE X) [FILL BECAUSE]{0,2} RULED_OUT [SMALL CLOSING]{0,3} (?:$ | STOP)
     | FILL{0,2} BE ARTICLE WORD WRONG | WORD{0,2} FILL{0,4} NOT_BEFORE
     | FILL{0,6} NOT [FILL RIGHT]{0,5} AT_END (?<!COLON)
     | [COLON SIGN] [NO NOT WRONG] AT_END | [ASKS CLOSING]* QUERY (?:NO | BE? NOT | WRONG)"""
 # "X is not the capital", unless it goes on with "but".
 NEGATED = """(?:[SOFT SMALL MAYBE BE PRONOUN]{1,4} NOT | NOT (?!FILL{0,3} X)
-    | IN_CLAUSE{0,10} NOT_BEFORE) (?!IN_SENTENCE{0,30} BUT)"""
+    | [IN_CLAUSE--OPEN]{0,10} NOT_BEFORE) (?!IN_SENTENCE{0,30} BUT)"""
 # "X is not the number of valves"
 IS_NOT_THE = "HUSH (?:BE PRONOUN? HUSH NOT | NOT BE) ARTICLE"
 # "X is also possible"
 ALSO_ALLOWED = """[BE MAYBE]{0,2} ALSO [BE SMALL]? (?:[RIGHT MAYBE WORD SMALL]) BE? AT_END
     | BE WORD ALSO AT_END"""
 # "X and Y could be correct"
-POSSIBLE = "[SOFT BE SMALL OR]{0,3} MAYBE"
+POSSIBLE = "[SOFT BE SMALL OR]{0,3} [MAYBE EITHER BETWEEN]"
 # "X or not"
 LEFT_OPEN = "PAUSE? OR (?:NOT AT_END | NUMBER | WORD{1,2} AT_END)"
-# "X?", unless that is the reply's last word, or it goes on to agree.
-ASKED = "CLOSING? (?:ASKS QUERY? | QUERY (?!$)) (?!QUERY | [WORD BE RIGHT] CLOSING? [PAUSE STOP])"
+# "X?", unless that is the reply's last word, or it goes on to agree. Also "X is only supposed".
+ASKED = """CLOSING? (?:ASKS QUERY? | QUERY (?!$)) (?!QUERY | [WORD BE RIGHT] CLOSING? [PAUSE STOP])
+    | [SMALL CLOSING]{0,2} SUPPOSES [FILL WORD X NOT_BEFORE]{0,8} (?:$ | [STOP PAUSE LINE BUT])"""
 QUESTION_MARK = "QUERY (?![WORD BE RIGHT] [PAUSE STOP])"
 # "X sure"
-REMARKED = "[SMALL CLOSING]? [SURE CONFIDENCE]"
+REMARKED = "[SMALL CLOSING SOFT]? [SURE CONFIDENCE]"
 # "X + 1 = 13", but not "X (12 + 1 = 13)".
 WORKED_ON = "[^OPEN STOP LINE]* SIGN"
 # "X. Wait, no."
 TAKEN_BACK = """WORD{0,2} CLOSING* [STOP PAUSE QUERY DASH LINE]{1,4} (?:CORRECTION [PAUSE STOP DASH]{0,3})+
-    (?:NO | (?:PRONOUN? BE)? (?:NOT RIGHT? | WRONG)) AT_END"""
+    BUT? (?:NO | (?:PRONOUN? BE)? (?:NOT RIGHT? | WRONG)) AT_END"""
 # A heading such as "Why not the others:" comes before the next mention.
 EXPLAINED = "[^LINE]* LINE+ [^X LINE COLON]{1,8} COLON"
 PARAGRAPH_END = "STOP? LINE LINE"
 SENTENCE_END = "CLOSING* (?:$ | STOP | LINE)"
+# "It comes down to X.", but not "It has vitamin X."
+ENDS_IT = "(?<!WORD X) CLOSING* (?:$ | STOP)"
 REPLY_END = "CLOSING* STOP? $"
 # "X is", "X and Y are", "X satisfies".
 VERB = "[BE WORD SOFT RIGHT] | SMALL WORD"
@@ -239,6 +256,8 @@ def _compiled(frame: str, flags: int = 0) -> Any:
 
 def _in_symbols(frame: str) -> str:
     def spell(name: re.Match[str]) -> str:
-        return SYMBOLS.get(name[0]) or _in_symbols(_PARTS[name[0]])
+        if name[0] in _PARTS:
+            return _in_symbols(_PARTS[name[0]])
+        return f"[{''.join(sorted(symbols(name[0])))}]"
 
     return "".join(re.sub(r"[A-Z_]+", spell, frame).split())

@@ -56,7 +56,7 @@ class Lexicon:
         """Finds each word, mark and cue. A cue of several words is one piece."""
         several = [each for each in self._roles if not _ONE_WORD.fullmatch(each) and each[0] != "*"]
         ordinal = any_of(self.numbers.ordinal_endings)
-        parts = [any_of(set(several) - set(_marks())), *self._particle_patterns()]
+        parts = [any_of(set(several) - set(_marks()), r"\w*"), *self._particle_patterns()]
         return re.compile(f"{'|'.join(parts)}|(?x:{_PIECE % {'ordinal': ordinal}})", re.IGNORECASE)
 
     def _particle_patterns(self) -> list[str]:

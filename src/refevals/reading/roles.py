@@ -35,4 +35,5 @@ SYMBOLS |= {"NO_CUE": SYMBOLS["WORD"], "IS_NOT": SYMBOLS["BE"] + SYMBOLS["NOT"]}
 
 
 def symbols(names: str) -> frozenset[str]:
-    return frozenset(SYMBOLS[name] for name in names.split())
+    """PRONOUN takes in THAT, since many languages have one word for both."""
+    return frozenset(SYMBOLS[name] for name in names.replace("PRONOUN", "PRONOUN THAT").split())

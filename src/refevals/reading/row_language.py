@@ -3,32 +3,41 @@
 import re
 from collections import Counter, defaultdict
 from functools import cache, lru_cache
+from string import ascii_letters
 from typing import NamedTuple
 
 import regex
 
 from refevals.languages import all_languages
 from refevals.languages.language import Language
+from refevals.languages.unread import UNREAD
 from refevals.reading.lexicon import Lexicon, cues_of, lexicon_of
 from refevals.reading.roles import symbols
 from refevals.text.phrases import phrases
 
 _CHARACTERS_READ = 400
 # A word with the stop before it and the capital after it, if any. A word after a digit is left
-# out, since it may be a unit, and so is the name of a LaTeX command.
+# out, since it may be a unit, and so are LaTeX commands and the parts of a path or of code.
 _WORD = re.compile(
-    r"([.!?:\n]\W{0,9})?(?<![\\\w])(?<!\d )([A-Za-zÀ-ÖØ-öø-ɏḀ-ỿ]{2,}|[a-zA-Z]'|[À-ÖØ-öø-ɏ])(?:(?<=')|\b)"
-    r"(?=( [A-Z])?)"
+    r"""([.!?:(\n]\W{0,9})? (?<![\\/\w@-]) (?<!\d[ ]) (?<!\w\.)
+    ( [A-Za-zÀ-ÖØ-öø-ɏḀ-ỿ]{2,} | [a-zA-Z]' | [À-ÖØ-öø-ɏ] | (?<=[a-z]{2}[ ])[a-z](?=[ ][A-Z][a-z]) )
+    (?: (?<=') | \b(?![./]\w|\() ) (?=([ ][A-Z])?)""",
+    re.VERBOSE,
 )
-_LETTERS = regex.compile(r"[[\p{L}\p{M}]--\p{Latin}]{2,}|[\p{Han}\p{Hangul}]", regex.V1)
+_OTHER_LETTERS = regex.compile(r"[[\p{L}\p{M}]--\p{Latin}]{2,}|[\p{Han}\p{Hangul}]", regex.V1)
+_ONLY_LETTERS = bytes(
+    ord(chr(code).lower() if chr(code) in ascii_letters else " ") for code in range(256)
+)
 # Before a capital these may be a part of a name, as in "La Paz" and "Leonardo da Vinci".
 _IN_NAMES = symbols("ARTICLE SMALL")
 _OPENING_COMPARED = 5
 # In prose of a known language, about half of the words are among its cues.
-_LEAST_SHARE_OF_A_ROW = 0.2
+_LEAST_SHARE_OF_A_ROW = 0.15
 _LEAST_SHARE_OF_A_REPLY = 0.12
 _SHARE_OF_A_SECOND_LANGUAGE = 0.25
 _WORDS_OF_A_SENTENCE = 5
+
+Languages = tuple[Language, ...]
 
 
 class RowLanguages(NamedTuple):
@@ -43,103 +52,150 @@ class RowLanguages(NamedTuple):
 
 
 class _Evidence(NamedTuple):
-    votes: Counter[Language]
-    """A word that several languages have is shared out among them."""
-    hits: Counter[Language]
+    cues: dict[Languages, int]
+    """How many words each group of languages has in common."""
     words: int
     """How many Latin words there are, apart from names."""
-    by_script: tuple[Language, ...]
-    is_foreign: bool
+    by_script: Languages = ()
+    """The languages that can spell its other letters."""
+    is_foreign: bool = False
+
+    def hits(self, language: Language) -> int:
+        return sum(count for group, count in self.cues.items() if language in group)
+
+    def votes(self, language: Language) -> float:
+        """A word that several languages have is shared out among them."""
+        return sum(count / len(group) for group, count in self.cues.items() if language in group)
 
 
 def languages_of(reply: str, reference: str = "", question: str = "") -> RowLanguages:
-    said, expected, asked = texts = [
-        _evidence(_ends(each)) for each in (reply, reference, question)
-    ]
-    votes = said.votes + expected.votes + asked.votes
-    own = [_languages_of(each, votes) for each in texts]
+    texts = said, expected, asked = _evidence(reply), _evidence(reference), _evidence(question)
     usual = all_languages()[:1]  # Its answer markers and terms turn up in every other script.
-    spare = () if votes else usual
-    latin = max(all_languages(), key=votes.__getitem__)
-    hits, words = said.hits[latin] + asked.hits[latin], said.words + asked.words
-    is_known = not (said.is_foreign or asked.is_foreign) and (
-        any(each.by_script for each in texts)
-        or (hits >= _LEAST_SHARE_OF_A_ROW * words and not _is_unread(said))
+    groups = {*said.cues, *expected.cues, *asked.cues}
+    is_known = not (said.is_foreign or asked.is_foreign)
+    is_latin = not (said.by_script or expected.by_script or asked.by_script)
+    if is_latin and groups <= {usual}:
+        lexicon = lexicon_of(*usual)
+        return RowLanguages(
+            lexicon, lexicon, is_known and _is_read(said, asked, *usual), bool(groups)
+        )
+
+    voted = [each for each in all_languages() if any(each in group for group in groups)] or usual
+    votes = {each: sum(text.votes(each) for text in texts) for each in voted}
+    scripts = {text.by_script[0] for text in texts if len(text.by_script) == 1}
+    ours, theirs, of_the_question = (
+        (*_by_script(text, scripts, text is said), *_by_words(text, votes)) for text in texts
     )
+    spare = () if groups else usual
     return RowLanguages(
-        lexicon_of(*dict.fromkeys((*own[0], *own[2], *own[1], *spare))),
-        lexicon_of(*dict.fromkeys((*own[1], *own[2], *own[0], *spare))),
-        is_known,
-        any(own),
+        lexicon_of(*dict.fromkeys((*ours, *of_the_question, *theirs, *spare))),
+        lexicon_of(*dict.fromkeys((*theirs, *of_the_question, *ours, *spare))),
+        is_known and (not is_latin or any(_is_read(said, asked, each) for each in ours or voted)),
+        is_evident=True,
     )
 
 
-def _ends(text: str) -> str:
-    half = _CHARACTERS_READ // 2
-    return text if len(text) <= _CHARACTERS_READ else f"{text[:half]} {text[-half:]}"
+def _by_script(text: _Evidence, certain: set[Language], is_the_reply: bool) -> Languages:
+    """Kanji alone may be Chinese or Japanese. The rest of the row decides, and a reply gets both."""
+    shown = tuple(each for each in text.by_script if each in certain)
+    if not shown:
+        return text.by_script[:1]
+    return (*shown, text.by_script[0]) if is_the_reply else shown
 
 
-def _languages_of(text: _Evidence, votes: Counter[Language]) -> tuple[Language, ...]:
+def _by_words(text: _Evidence, votes: dict[Language, float]) -> Languages:
     """The rest of the row decides for a text such as "no", which several languages have."""
-    if not text.votes:
-        return text.by_script
-    ranks = {each: (text.votes[each], votes[each]) for each in all_languages()}
-    of_the_row = max(all_languages(), key=votes.__getitem__)
-    # One stray word brings in no second language.
-    if max(text.hits.values(), default=0) <= _SHARE_OF_A_SECOND_LANGUAGE * text.words:
-        return *text.by_script, of_the_row
-    best = [each for each, rank in ranks.items() if rank == max(ranks.values())]
-    return *text.by_script, *(best[:1] if best[0] is all_languages()[0] else best)
+    if not text.cues:
+        return ()
+    ranks = {each: (text.votes(each), votes[each]) for each in votes}
+    highest = max(ranks.values())
+    best = [each for each, rank in ranks.items() if rank == highest]
+    enough = _SHARE_OF_A_SECOND_LANGUAGE * text.words
+    if text.hits(best[0]) <= min(enough, 1):  # One stray word brings in no second language.
+        return (max(votes, key=votes.__getitem__),)
+    rest = text._replace(cues={group: n for group, n in text.cues.items() if best[0] not in group})
+    second = max(votes, key=rest.votes)
+    mixed = (second,) if rest.hits(second) > max(enough, 1) else ()
+    return *(best[:1] if best[0] is all_languages()[0] else best), *mixed
 
 
-def _is_unread(text: _Evidence) -> bool:
-    hits = max(text.hits.values(), default=0)
-    return text.words >= _WORDS_OF_A_SENTENCE and hits < _LEAST_SHARE_OF_A_REPLY * text.words
+def _is_read(said: _Evidence, asked: _Evidence, language: Language) -> bool:
+    """Whether enough of the words are known, in the whole row and in a reply that is a sentence."""
+    hits, is_a_sentence = said.hits(language), said.words >= _WORDS_OF_A_SENTENCE
+    if is_a_sentence and hits < _LEAST_SHARE_OF_A_REPLY * said.words:
+        return False
+    words = said.words + asked.words
+    return hits + sum(asked.cues.values()) >= _LEAST_SHARE_OF_A_ROW * words
 
 
 @lru_cache(maxsize=1_024)  # Systems and repeats share their questions and references.
 def _evidence(text: str) -> _Evidence:
-    votes: Counter[Language] = Counter()
-    hits: Counter[Language] = Counter()
-    words, is_after_a_name = 0, False
-    for opening, word, capital in _WORD.findall(f".{text}"):
+    if len(text) > _CHARACTERS_READ:
+        text = f"{text[: _CHARACTERS_READ // 2]} {text[-_CHARACTERS_READ // 2 :]}"
+    if plain := _of_the_usual_language(text):
+        return plain
+    cues: Counter[Languages] = Counter()
+    words, strangers, is_after_a_name = 0, 0, False
+    for opening, word, capital in _WORD.findall(f". {text}"):
+        languages, is_in_names, is_a_stranger = _what_is_known_of(word)
         is_capitalised = word[0].isupper()
-        languages, is_in_names = _languages_with(word.lower())
-        is_in_a_name = is_in_names and capital and (is_after_a_name or text.istitle())
+        is_in_a_name = is_in_names and capital and (is_after_a_name or is_capitalised)
         is_after_a_name = is_capitalised and not languages
         if (is_capitalised and not opening) or is_in_a_name:
             continue
         words += 1
-        hits.update(languages)
-        for language in languages:
-            votes[language] += 1 / len(languages)  # type: ignore[assignment]
-    letters = "" if text.isascii() else "".join(_LETTERS.findall(text))
-    return _Evidence(votes, hits, words, *_by_script(letters))
+        strangers += is_a_stranger
+        if languages:
+            cues[languages] += 1
+    hits = cues.total()
+    by_script, is_foreign = ((), False) if text.isascii() else _of_other_scripts(text, hits)
+    return _Evidence(cues, words, by_script, is_foreign or 0 < strangers >= hits / 3)
 
 
-def _by_script(letters: str) -> tuple[tuple[Language, ...], bool]:
-    """The first language that has most of these letters, and whether many fit no language."""
+def _of_the_usual_language(text: str) -> _Evidence | None:
+    """A short cut for a text with many words of the first language, and none of any other."""
+    if text.isascii() or not re.search(r"[^\W\x00-\x7f]", text):
+        words = text.encode(errors="replace").translate(_ONLY_LETTERS).split()
+        own, others = _telling_words()
+        hits = sum(map(own.__contains__, words))
+        if hits > _LEAST_SHARE_OF_A_ROW * len(words) and others.isdisjoint(words):
+            return _Evidence({all_languages()[:1]: hits}, len(words))
+    return None
+
+
+def _of_other_scripts(text: str, latin_hits: int) -> tuple[Languages, bool]:
+    """The languages that have most of the letters, and whether the text is in none of them."""
+    runs = _OTHER_LETTERS.findall(text.lower())
+    letters = "".join(runs)
     if not letters:
         return (), False
-    counts = {each: len(_script(each).findall(letters)) for each in all_languages()}
-    best = max(counts, key=counts.__getitem__)
-    lacking = len(letters) - counts[best]
-    return (best,) if counts[best] else (), lacking > len(letters) / 30 and len(letters) > 3
+    lacking = {each: len(_script(each).sub("", letters)) for each in all_languages()}
+    fewest = min(lacking.values())
+    best = tuple(each for each, count in lacking.items() if count == fewest < len(letters))
+    is_quoted = len(letters) <= 3 or (latin_hits > 1 and len(letters) < len(text) / 3)
+    is_foreign = fewest > len(letters) / 30 or not _strangers().isdisjoint(runs)
+    return best, is_foreign and not is_quoted
 
 
 @cache
 def _script(language: Language) -> re.Pattern[str]:
-    return re.compile(f"[{language.script}]", re.IGNORECASE)
+    return re.compile(f"[{language.script}]+")
 
 
 @lru_cache(maxsize=50_000)
-def _languages_with(word: str) -> tuple[tuple[Language, ...], bool]:
-    """Those that list the word or else can spell it, and whether it may be a part of a name."""
-    known = _common_words()
+def _what_is_known_of(written: str) -> tuple[Languages, bool, bool]:
+    """The languages that list the word or else can spell it, whether it may be a part of a name,
+    and whether it shows a language that has no file.
+    """
+    known, word = _common_words(), written.lower()
     if roles := known.get(word) or known.get(f"{word[:_OPENING_COMPARED]}*"):
-        return tuple(roles), not _IN_NAMES.isdisjoint(roles.values())
-    can_spell = (each for each in all_languages() if not _script(each).sub("", word))
-    return () if word.isascii() else tuple(can_spell), False
+        return tuple(roles), not _IN_NAMES.isdisjoint(roles.values()), False
+    if word in _strangers():
+        return (), False, True
+    if word.isascii() or word != written:
+        return (), False, False
+    can_spell = tuple(each for each in all_languages() if _script(each).fullmatch(word))
+    return can_spell, False, not can_spell
 
 
 @cache
@@ -152,6 +208,20 @@ def _common_words() -> dict[str, dict[Language, str]]:
         for phrase, role in *((each, "") for each in others), *cues_of(language):
             if phrase.endswith("*") and len(phrase) > _OPENING_COMPARED + 1 and phrase.isascii():
                 known[f"{phrase[:_OPENING_COMPARED]}*"][language] = role
-            for _, word, _ in _WORD.findall(phrase):
+            for word in [phrase] if phrase.isalpha() else (w for _, w, _ in _WORD.findall(phrase)):
                 known[word][language] = role if word == phrase else known[word].get(language, "")
     return dict(known)
+
+
+@cache
+def _strangers() -> frozenset[str]:
+    return frozenset(phrases(",".join(UNREAD.values())))
+
+
+@cache
+def _telling_words() -> tuple[frozenset[bytes], frozenset[bytes]]:
+    """The words that only the first language has, and those that it does not have."""
+    usual, known = all_languages()[0], {w: ls for w, ls in _common_words().items() if len(w) > 1}
+    own = (word for word, languages in known.items() if [*languages] == [usual])
+    others = (word for word in (*known, *_strangers()) if usual not in known.get(word, ()))
+    return frozenset(map(str.encode, own)), frozenset(map(str.encode, others))

@@ -36,14 +36,14 @@ def by_phrase(table: Mapping[Key, str]) -> dict[str, Key]:
     return {each: key for key, listed in reversed([*table.items()]) for each in phrases(listed)}
 
 
-def any_of(listed: str | Iterable[str]) -> str:
-    """A pattern for the longest of these phrases, as whole words."""
+def any_of(listed: str | Iterable[str], star: str = ".*") -> str:
+    """A pattern for the longest of these phrases, as whole words. `star` is for any ending."""
     tree: dict[str, Any] = {}
     for phrase in phrases(listed) if isinstance(listed, str) else listed:
         node = tree
         for character in phrase.removesuffix("*").rstrip():
             node = node.setdefault(character, {})
-        node[""] = r"(?:\W.*)?" if phrase.endswith(" *") else ".*" * phrase.endswith("*")
+        node[""] = r"(?:\W.*)?" if phrase.endswith(" *") else star * phrase.endswith("*")
     return f"(?:{_NOT_INSIDE_A_WORD}{_branches(tree)}{_NOT_INSIDE_A_WORD})" if tree else "(?:(?!))"
 
 
