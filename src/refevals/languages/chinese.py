@@ -1,6 +1,7 @@
 """Text is read in simplified characters. Only the markers of an answer need both scripts."""
 
 from refevals.languages.language import Cues, Examples, Language, Numbers, Questions, Replies, Words
+from refevals.languages.speech import Speech
 
 _CUES = Cues(
     no_cue="""不(错|同|断|少|久|足|良|变|到|超过|少于|多于|小于|大于|低于|高于), 非(洲|凡),
@@ -193,6 +194,10 @@ _EXAMPLES = Examples(
     },
 )
 
+_SPEECH = Speech(
+    numerals="零〇一二两三四五六七八九十百千万亿", decimal_point="点", percent_before="百分之"
+)
+
 CHINESE = Language(
     code="zh",
     script="\u3400-\u9fff",
@@ -202,4 +207,5 @@ CHINESE = Language(
     numbers=_NUMBERS,
     words=_WORDS,
     examples=_EXAMPLES,
+    speech=_SPEECH,
 )

@@ -1,4 +1,5 @@
 from refevals.languages.language import Cues, Examples, Language, Numbers, Questions, Replies, Words
+from refevals.languages.speech import Speech
 
 _CUES = Cues(
     no_cue="""no longer than, (no|not) (more|less|fewer|later|earlier) than, not exceed(|ing),
@@ -318,6 +319,78 @@ _EXAMPLES = Examples(
     },
 )
 
+_BEFORE_IS = "he she it that there here what who where when why how"
+_AFTER_HAS = "been got had seen done taken"
+_DENIED = "do does did is are was were has have had could should would must"
+_TENS = "twen thir for fif six seven eigh nine"
+_NOT_NUMBERS = """hundreds thousands millions billions seconds
+    once elf seize cent cents sept um un ein mil dos quince"""
+_SPEECH = Speech(
+    contractions={
+        **{"can't": "can not", "won't": "will not", "shan't": "shall not", "ain't": "aint"},
+        **{"i'm": "i am", "let's": "let us", "y'all": "you all", "-n't": "not"},
+        **{
+            "-'re": "are",
+            "-'ve": "have",
+            "-'ll": "will",
+            "-'d": "would",
+            "-'d better": "had better",
+        },
+        **{f"{word}'s": f"{word} is" for word in _BEFORE_IS.split()},
+        **{
+            f"{word}'s {verb}": f"{word} has {verb}"
+            for word in _BEFORE_IS.split()
+            for verb in _AFTER_HAS.split()
+        },
+        **{f"-'d {verb}": f"had {verb}" for verb in _AFTER_HAS.split()},
+    },
+    spellings={
+        **{f"{verb}nt": f"{verb} not" for verb in _DENIED.split()},
+        **{
+            "cannot": "can not",
+            "cant": "can not",
+            "wont": "will not",
+            "ive": "i have",
+            "youre": "you are",
+            "theyre": "they are",
+        },
+        **{
+            "youve": "you have",
+            "weve": "we have",
+            "theyve": "they have",
+            "youll": "you will",
+            "theyll": "they will",
+        },
+        **{
+            "thats": "that is",
+            "whats": "what is",
+            "theres": "there is",
+            "hes": "he is",
+            "shes": "she is",
+            "im": "i am",
+        },
+        **{"gonna": "going to", "wanna": "want to", "gotta": "got to", "ok": "okay", "&": "and"},
+        **{"mr": "mister", "mrs": "missus", "dr": "doctor"},
+        **{f"a {scale}": f"one {scale}" for scale in ("hundred", "thousand", "million", "billion")},
+        **{f"{tens}ties": f"{at}0s" for at, tens in enumerate(_TENS.split(), 2)},
+    },
+    symbols={
+        "percent": "%",
+        "per cent": "%",
+        "dollar": "$",
+        "dollars": "$",
+        "euro": "€",
+        "euros": "€",
+        "pound": "£",
+        "pounds": "£",
+        "degree": "°",
+        "degrees": "°",
+        "minus": "-",
+    },
+    not_numbers=tuple(_NOT_NUMBERS.split()),
+    zero_in_a_number="oh",
+)
+
 ENGLISH = Language(
     code="en",
     script="a-z",
@@ -328,4 +401,5 @@ ENGLISH = Language(
     numbers=_NUMBERS,
     words=_WORDS,
     examples=_EXAMPLES,
+    speech=_SPEECH,
 )

@@ -1,4 +1,5 @@
 from refevals.languages.language import Cues, Examples, Language, Numbers, Questions, Replies, Words
+from refevals.languages.speech import Speech
 
 _CUES = Cues(
     no_cue="pas (plus|moins) de, ou (plus|moins)",
@@ -184,6 +185,12 @@ _EXAMPLES = Examples(
     },
 )
 
+_SPEECH = Speech(
+    spellings={"pour cent": "pourcent"},
+    symbols={"pourcent": "%", "degrés": "°", "moins": "-"},
+    ones=("un", "une"),
+)
+
 FRENCH = Language(
     code="fr",
     script="a-zàâçéèêëîïôùûüÿœ",
@@ -194,4 +201,5 @@ FRENCH = Language(
     numbers=_NUMBERS,
     words=_WORDS,
     examples=_EXAMPLES,
+    speech=_SPEECH,
 )

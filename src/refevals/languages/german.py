@@ -1,4 +1,5 @@
 from refevals.languages.language import Cues, Examples, Language, Numbers, Questions, Replies, Words
+from refevals.languages.speech import Speech
 
 _CUES = Cues(
     no_cue="nicht (mehr|weniger) als, oder (mehr|weniger|so)",
@@ -202,6 +203,10 @@ _EXAMPLES = Examples(
     },
 )
 
+_SPEECH = Speech(
+    symbols={"prozent": "%", "grad": "°"}, ones=("ein", "eine", "einen", "einem", "einer", "eines")
+)
+
 GERMAN = Language(
     code="de",
     script="a-zäöüß",
@@ -213,4 +218,5 @@ GERMAN = Language(
     numbers=_NUMBERS,
     words=_WORDS,
     examples=_EXAMPLES,
+    speech=_SPEECH,
 )

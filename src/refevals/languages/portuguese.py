@@ -1,4 +1,5 @@
 from refevals.languages.language import Cues, Examples, Language, Numbers, Questions, Replies, Words
+from refevals.languages.speech import Speech
 
 _CUES = Cues(
     no_cue="não (mais|menos) de, ou (mais|menos)",
@@ -168,6 +169,10 @@ _EXAMPLES = Examples(
     },
 )
 
+_SPEECH = Speech(
+    spellings={"por cento": "porcento"}, symbols={"porcento": "%", "graus": "°"}, ones=("um", "uma")
+)
+
 PORTUGUESE = Language(
     code="pt",
     script="a-zàáâãçéêíóôõú",
@@ -178,4 +183,5 @@ PORTUGUESE = Language(
     numbers=_NUMBERS,
     words=_WORDS,
     examples=_EXAMPLES,
+    speech=_SPEECH,
 )

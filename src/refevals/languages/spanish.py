@@ -1,4 +1,5 @@
 from refevals.languages.language import Cues, Examples, Language, Numbers, Questions, Replies, Words
+from refevals.languages.speech import Speech
 
 _CUES = Cues(
     no_cue="no (más|menos) de, o (más|menos)",
@@ -171,6 +172,12 @@ _EXAMPLES = Examples(
     },
 )
 
+_SPEECH = Speech(
+    spellings={"por ciento": "porciento"},
+    symbols={"porciento": "%", "dólares": "$", "grados": "°", "menos": "-"},
+    ones=("un", "una"),
+)
+
 SPANISH = Language(
     code="es",
     script="a-záéíóúüñ",
@@ -181,4 +188,5 @@ SPANISH = Language(
     numbers=_NUMBERS,
     words=_WORDS,
     examples=_EXAMPLES,
+    speech=_SPEECH,
 )
