@@ -166,6 +166,10 @@ class Numbers:
     minus: str = ""
     signs: Table = field(default_factory=dict)
     """Words that spell a sign: {"√": "square root of"}."""
+    spelled: Table = field(default_factory=dict)
+    """Other ways to say a value, by its plain form. Each # is a number, and the plain form may add
+    to it: {"12:00": "noon", "#:30": "half past #", "#-1:45": "quarter to #"}. Number words are
+    digits by then, and "and a half" is ".5"."""
     about: str = ""
     none: str = ""
     """Says zero without a number."""
@@ -183,7 +187,9 @@ class Numbers:
     powers: Mapping[int, str] = field(default_factory=dict)
     """Before or after a unit: {2: "square"}."""
     units: Table = field(default_factory=dict)
-    """By Pint's name or the currency's code."""
+    """By Pint's name, the currency's code, or symbols such as "km/h"."""
+    endings: str = ""
+    """What the name of a unit may end in, as it is inflected."""
     before: Table = field(default_factory=dict)
     """Words before a number that change what it says, by "aspect: value"."""
     after: Table = field(default_factory=dict)
