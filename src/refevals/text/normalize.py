@@ -12,7 +12,6 @@ import regex
 from refevals._errors import InputError
 from refevals.text.chinese import simplified
 from refevals.text.markdown import without_markdown
-from refevals.text.unheard import as_heard, with_dotless_i
 
 Normalizer = Callable[[str], str]
 NormalizerName = Literal["none", "nfc", "light", "answer", "transcript", "spoken"]
@@ -109,6 +108,8 @@ def spoken(text: str) -> str:
 
 
 def _heard(text: str) -> str:
+    from refevals.text.unheard import as_heard, with_dotless_i  # Its patterns compile slowly.
+
     text = without_markdown(text)
     return as_heard(light(text)) if text.isascii() else nfc(as_heard(_folded(with_dotless_i(text))))
 

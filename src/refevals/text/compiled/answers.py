@@ -35,7 +35,6 @@ from refevals.text.normalize import (
 )
 from refevals.text.scripts import NOT_SPACE
 from refevals.text.tokenize import WORDS
-from refevals.text.unheard import CHANGED
 
 # Flags in the table, beside DIGIT and IRREGULAR.
 MARK, LETTER, LATIN, WORD = (1 << bit for bit in range(4))
@@ -105,6 +104,8 @@ def _table() -> Characters:
 
 @cache
 def _transcript_table() -> Characters:
+    from refevals.text.unheard import CHANGED
+
     table = _table().copy()
     table[in_class(CHANGED)[table >> SHIFT]] = IRREGULAR
     return table
