@@ -1,4 +1,4 @@
-"""A file for each language: words and data, and no logic. `language.py` describes what they hold."""
+"""A file for each language: words and data, and no logic. `language.py` says what they hold."""
 
 from functools import cache
 from importlib import import_module

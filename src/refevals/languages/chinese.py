@@ -3,6 +3,8 @@
 from refevals.languages.language import Cues, Examples, Language, Numbers, Questions, Replies, Words
 from refevals.languages.speech import Speech
 
+# The tables are packed, several entries to a line.
+# fmt: off
 _CUES = Cues(
     no_cue="""不(错|同|断|少|久|足|良|变|到|超过|少于|多于|小于|大于|低于|高于), 非(洲|凡),
         无(论|锡|限|穷|数|线|机|理由), 未来, (可|误|错|人|候|筛)选, (针|相|绝|反|面|派)对,
@@ -102,10 +104,10 @@ _NUMBERS = Numbers(
     not_numbers="""一(起|定|些|样|直|般|下|共|致|旦|切|一), 十分, 千万(不|别|要), 万一,
         (统|唯|同|单|专)一, 两两, 三三, 一五一十, 第(一|二)次世界, 是一个, 零(件|售|食|钱)""",
     point="点",
-    and_a_half="个半",
+    and_a_half="个半, 半",
     whole_and="又, 零",
     under_over="分之",
-    scales={10: "十", 100: "百", 10**3: "千"},
+    scales={10: "十", 100: "百", 1_000: "千"},
     shares={10: "成", 100: "个百分点"},
     minus="负, 零下",
     signs={"√": "(|倍)根号(|下)", "±": "正负", ":": "比"},
@@ -116,30 +118,23 @@ _NUMBERS = Numbers(
     per="每",
     powers={2: "平方", 3: "立方"},
     units={
-        **{"kilometer": "千米", "kilogram": "公斤", "catty": "斤", "mu": "亩", "tonne": "吨"},
-        **{
-            "second": "秒",
-            "minute": "分",
-            "hour": "个小时",
-            "week": "星期",
-            "year": "岁",
-            "month": "月",
-        },
-        **{"joule": "焦", "watt": "瓦", "volt": "伏", "pascal": "帕", "degree": "度"},
-        **{"kilowatt_hour": "度", "CNY": "元, 块", "cent": "分, 美分", "jiao": "角, 毛"},
-        **{"HKD": "港币", "CAD": "加元", "AUD": "澳元", "KRW": "韩元", "RUB": "卢布"},
+        "kilometer": "千米", "kilogram": "公斤", "catty": "斤", "mu": "亩", "tonne": "吨",
+        "second": "秒", "minute": "分", "hour": "个小时", "week": "星期", "year": "岁",
+        "month": "月", "joule": "焦", "watt": "瓦", "volt": "伏", "pascal": "帕", "degree": "度",
+        "kilowatt_hour": "度", "CNY": "元, 块", "cent": "分, 美分", "jiao": "角, 毛", "HKD": "港币",
+        "CAD": "加元", "AUD": "澳元", "KRW": "韩元", "RUB": "卢布", "arcminute": "角分, 弧分",
+        "arcsecond": "角秒",
     },
     before={
-        "bound: above": "大于, 多于, 高于, 超过",
-        "bound: below": "小于, 少于, 低于, 不到, 不足",
+        "bound: above": "大于, 多于, 高于, 超过", "bound: below": "小于, 少于, 低于, 不到, 不足",
         "bound: at least": "至少, 最少, 不少于, 不小于, 不低于, 大于等于",
         "bound: at most": "至多, 最多, 不超过, 不多于, 不大于, 不高于, 小于等于",
         "change: up": "(增长|增加|上升|上涨|提高|盈利)(|了)",
-        "change: down": "(减少|下降|下跌|降低|亏损)(|了)",
-        **{"direction: north": "北纬", "direction: south": "南纬", "direction: east": "东经"},
-        **{"direction: west": "西经", "era: before": "公元前", "era: common": "公元"},
-        **{"per: hour": "每小时", "per: day": "每(天|日)", "per: week": "每周"},
-        **{"per: month": "每(|个)月, 月费", "per: year": "每年, 年费"},
+        "change: down": "(减少|下降|下跌|降低|亏损)(|了)", "direction: north": "北纬",
+        "direction: south": "南纬", "direction: east": "东经", "direction: west": "西经",
+        "era: before": "公元前", "era: common": "公元", "per: hour": "每小时",
+        "per: day": "每(天|日)", "per: week": "每周", "per: month": "每(|个)月, 月费",
+        "per: year": "每年, 年费",
     },
     after={"bound: at least": "(|个|人)以上", "bound: at most": "(|个|人)(以下|以内)"},
     periods="世纪, 年代",
@@ -147,10 +142,15 @@ _NUMBERS = Numbers(
     month_marks="月",
     day_marks="日, 号",
     hour_marks="点, 时, 点(整|钟)",
-    minute_marks="分",
+    minute_marks="分, 刻",
     half_past="半",
     morning="凌晨, 早上, 早晨, 上午",
     afternoon="中午, 下午, 傍晚, 晚上",
+    spelled={
+        "√#": "根号(|下)#", "#√#": "#(|倍)根号(|下)#", "±#": "正负#", "#:#": "#比#", "##%": "#成#",
+        "#0%": "#折", "#点15分": "#点(1|一)刻", "#点45分": "#点(3|三)刻", "0.5小时": "半(|个)小时",
+        "0.5年": "半年",
+    },
 )
 
 _WORDS = Words(
@@ -168,8 +168,8 @@ _WORDS = Words(
     loses="(|队)(输|不敌|负于)",
     either_way="乘, 加",
     formulas={
-        **{"all reals": "全体实数", "nothing": "无解, 空集", ";": "或, 或者"},
-        **{r"\land": "和, 且", "√": "根号", "where": "其中"},
+        "all reals": "全体实数", "nothing": "无解, 空集", ";": "或, 或者", r"\land": "和, 且",
+        "√": "根号", "where": "其中",
     },
 )
 
@@ -189,8 +189,8 @@ _EXAMPLES = Examples(
     yes=("是的", "对，没有问题。", "不是。等等，是的。"),
     no=("不是", "不，并非如此。", "是的。抱歉，不是。"),
     values={
-        **{"两百零六": "206", "1亿2000万": "120000000", "二〇二一年十月九日": "2021-10-09"},
-        **{"三公里": "3 km", "百分之十二": "12%", "3成": "30%", "每月49元": "49 CNY/month"},
+        "两百零六": "206", "1亿2000万": "120000000", "二〇二一年十月九日": "2021-10-09",
+        "三公里": "3 km", "百分之十二": "12%", "3成": "30%", "每月49元": "49 CNY/month",
     },
 )
 

@@ -1,6 +1,8 @@
 from refevals.languages.language import Cues, Examples, Language, Numbers, Questions, Replies, Words
 from refevals.languages.speech import Speech
 
+# The tables are packed, several entries to a line.
+# fmt: off
 _CUES = Cues(
     no_cue="""no longer than, (no|not) (more|less|fewer|later|earlier) than, not exceed(|ing),
         right (now|away|after|before), the right to, as well as possible, so far, so that,
@@ -91,7 +93,8 @@ _CUES = Cues(
 
 _REPLIES = Replies(
     answer_labels="answer(|s), final answer(|s)",
-    answer_phrases="""(the|my|our|final|correct|right|best) answer(|s)(| to the question| to this question| to your question| to the problem| to this problem)
+    answer_phrases="""(the|my|our|final|correct|right|best) answer(|s)
+        (|to the|to this|to your) (|question|problem)
         (is|are|would be|should be|must be|will be)""",
     answer_fillers="therefore, thus, indeed, actually",
     no_answers="""correct, incorrect, right, wrong, reasonable, valid, as follows, helpful, useful,
@@ -153,45 +156,50 @@ _QUESTIONS = Questions(
 _NUMBERS = Numbers(
     ones="one",
     indefinite="a, an",
-    not_numbers="""(no|any|some|every|each|which|this|that|another|the|other|right|correct|best) one,
+    not_numbers="""(no|any|some|every|each|which|this|that|another|the) one,
+        (other|right|correct|best) one,
         one (of|another|who|that|can|cannot|could|may|might|must|should|would|needs), one's,
         hundreds, thousands, millions, billions""",
     point="point",
     fractions={
-        **{2: "half, halves", 3: "third(|s)", 4: "quarter(|s), fourth(|s)", 5: "fifth(|s)"},
-        **{6: "sixth(|s)", 7: "seventh(|s)", 8: "eighth(|s)", 9: "ninth(|s)", 10: "tenth(|s)"},
+        2: "half, halves", 3: "third(|s)", 4: "quarter(|s), fourth(|s)", 5: "fifth(|s)",
+        6: "sixth(|s)", 7: "seventh(|s)", 8: "eighth(|s)", 9: "ninth(|s)", 10: "tenth(|s)",
         100: "hundredth(|s)",
     },
     and_a_half="and (a|one) half, and one-half",
     whole_and="and",
-    scales={12: "dozen", 100: "hundred", 10**5: "lakh(|s)", 10**6: "millions, mn, mln"}
-    | {10**3: "thousands", 10**7: "crore(|s)", 10**9: "billions, bn", 10**15: "quadrillion"},
+    scales={
+        12: "dozen", 100: "hundred", 1_000: "thousands", 10**5: "lakh(|s)",
+        10**6: "millions, mn, mln", 10**7: "crore(|s)", 10**9: "billions, bn",
+        10**15: "quadrillion",
+    },
     shares={100: "percent, per cent, pct"},
     minus="minus, negative",
     signs={
-        **{"√": "square root of", "³√": "cube root of", "^": "to the power(| of)"},
-        **{"^2": "squared", "^3": "cubed", "/": "out of", "±": "plus or minus"},
+        "√": "square root of", "³√": "cube root of", "^": "to the power(| of)", "^2": "squared",
+        "^3": "cubed", "/": "out of", "±": "plus or minus",
     },
     about="about, approx(|imately), around, roughly, nearly, circa",
     none="none, nothing, (has|have|had|is|are|were) no",
     start="from",
     to="to, of, through",
-    odds="in, over, by, past",
+    odds="in, over, by",
     of="of",
     at="at, on",
     per="per, a, an, each, every",
     powers={2: "square(|d), sq", 3: "cubic, cubed"},
     units={
-        **{"meter": "metre(|s)", "kilometer": "kilometre(|s)", "centimeter": "centimetre(|s)"},
-        **{"millimeter": "millimetre(|s)", "nanometer": "nanometre(|s)", "liter": "litre(|s)"},
-        **{"micrometer": "micrometre(|s), micron(|s)", "milliliter": "millilitre(|s)"},
-        **{"kilogram": "kilo(|s)", "tonne": "tonne(|s), ton(|s)", "pound": "lbs", "hour": "hrs"},
-        **{"minute": "mins", "second": "secs", "ampere": "amp(|s)", "light_year": "light-year(|s)"},
-        **{"celsius": "celsius, centigrade, deg c", "fahrenheit": "fahrenheit, deg f"},
-        **{"kelvin": "degrees kelvin", "kilocalorie": "calorie(|s)", "millimeter_Hg": "torr"},
-        **{"USD": "buck(|s)", "GBP": "pound(|s)", "CNY": "yuan, rmb", "JPY": "yen"},
-        **{"INR": "rupee(|s)", "CHF": "franc(|s)", "MXN": "peso(|s)", "cent": "cent(|s)"},
-        **{"KRW": "won", "RUB": "(ruble|rouble)(|s)", "dollar": "dollar(|s)"},
+        "meter": "metre(|s)", "kilometer": "kilometre(|s)", "centimeter": "centimetre(|s)",
+        "millimeter": "millimetre(|s)", "nanometer": "nanometre(|s)", "liter": "litre(|s)",
+        "micrometer": "micrometre(|s), micron(|s)", "milliliter": "millilitre(|s)",
+        "kilogram": "kilo(|s)", "tonne": "tonne(|s), ton(|s)", "pound": "lbs", "hour": "hrs",
+        "minute": "mins", "second": "secs", "ampere": "amp(|s)", "light_year": "light-year(|s)",
+        "celsius": "celsius, centigrade, deg c", "fahrenheit": "fahrenheit, deg f",
+        "kelvin": "degrees kelvin", "kilocalorie": "calorie(|s)", "millimeter_Hg": "torr",
+        "USD": "buck(|s)", "GBP": "pound(|s)", "CNY": "yuan, rmb", "JPY": "yen", "INR": "rupee(|s)",
+        "CHF": "franc(|s)", "MXN": "peso(|s)", "cent": "cent(|s)", "KRW": "won",
+        "RUB": "(ruble|rouble)(|s)", "dollar": "dollar(|s)", "week": "wks", "year": "yrs",
+        "arcminute": "arc minute(|s)",
     },
     before={
         "bound: above": "more than, greater than, over, above, exceeds, exceeding",
@@ -202,15 +210,13 @@ _NUMBERS = Numbers(
         "change: down": "(down|fell|fall|dropped|lost|decrease|decreased|loss)(| by| of)",
     },
     after={
-        "bound: at least": "or (more|above)",
-        "bound: at most": "or (less|fewer|below)",
+        "bound: at least": "or (more|above)", "bound: at most": "or (less|fewer|below)",
         "change: up": "increase, rise, gain, profit, more, higher",
         "change: down": "decrease, drop, fall, loss, less, fewer, lower",
-        **{"direction: north": "n, north", "direction: south": "s, south"},
-        **{"direction: east": "e, east", "direction: west": "w, west"},
-        **{"era: before": "bc, bce, b.c", "era: common": "ad, ce, a.d"},
-        **{"per: hour": "hourly", "per: day": "daily", "per: week": "weekly"},
-        **{"per: month": "monthly", "per: year": "yearly, annually, per annum"},
+        "direction: north": "n, north", "direction: south": "s, south",
+        "direction: east": "e, east", "direction: west": "w, west", "era: before": "bc, bce, b.c",
+        "era: common": "ad, ce, a.d", "per: hour": "hourly", "per: day": "daily",
+        "per: week": "weekly", "per: month": "monthly", "per: year": "yearly, annually, per annum",
     },
     periods="century, centuries",
     ordinal_endings="st, nd, rd, th",
@@ -219,6 +225,12 @@ _NUMBERS = Numbers(
     hour_marks="o'clock",
     morning="am, a.m(|.), in the morning",
     afternoon="pm, p.m(|.), in the (afternoon|evening)",
+    spelled={
+        "√#": "square root of #", "³√#": "cube root of #", "#^#": "# to the power(| of) #",
+        "#^2": "# squared", "#^3": "# cubed", "#/#": "# out of #", "±#": "plus or minus #",
+        "#:30": "half past #", "#:15": "(|a )quarter past #", "#-1:45": "(|a )quarter to #",
+        "12:00 pm": "(|12 )noon", "12:00 am": "(|12 )midnight", "-#°": "# degrees below 0",
+    },
 )
 
 _WORDS = Words(
@@ -266,23 +278,21 @@ _WORDS = Words(
     loses="lost, lose(|s), (was|were) (beaten|defeated)",
     either_way="times, plus, married, with",
     formulas={
-        "all reals": "all real(s| numbers)",
-        "nothing": "no (|real )solution(|s), (|the )empty set",
-        **{";": "or", r"\land": "and"},
-        "condition": "if, when, where, otherwise",
-        "circumstance": "when, where, at, if",
-        "for all": "for (all|any|every|some|each)",
+        "all reals": "all real(s| numbers)", "nothing": "no (|real )solution(|s), (|the )empty set",
+        ";": "or", r"\land": "and", "condition": "if, when, where, otherwise",
+        "circumstance": "when, where, at, if", "for all": "for (all|any|every|some|each)",
         "where": "where, for, with",
         "numbers": "(|positive |real |positive real )(integer|number|real)(|s)",
-        "is a number": "(is|are) (|a |an |any |some )(|arbitrary )(|real )(constant|integer|number)(|s)",
+        "is a number": """(is|are) (|a |an |any |some )(|arbitrary )(|real
+            )(constant|integer|number)(|s)""",
         "scene": "after, as, at, because, for, given, if, in, since, when, with",
-        "short words": """am, an, as, at, be, by, do, he, if, in, is, it, me, my, no, of, on, so, to, up,
-            us, we, add, bad, day, st, nd, rd, th, sq, lbs, hrs""",
+        "short words": """am, an, as, at, be, by, do, he, if, in, is, it, me, my, no, of, on,
+            so, to, up, us, we, add, bad, day, st, nd, rd, th, sq, lbs, hrs""",
     },
     # colour, sulphur, haemoglobin, centre, organise and Phillip
     spellings={
-        **{"(?<=...)our": "or", "ph": "f", "[ao]e(?=...)": "e", "(?<=..[tb])re(?=s?$)": "er"},
-        **{"(?<=..[iy])s(?=e|at|ing)": "z", r"(?<=..)([b-df-hj-np-rtv-z])\1": r"\1"},
+        "(?<=...)our": "or", "ph": "f", "[ao]e(?=...)": "e", "(?<=..[tb])re(?=s?$)": "er",
+        "(?<=..[iy])s(?=e|at|ing)": "z", r"(?<=..)([b-df-hj-np-rtv-z])\1": r"\1",
     },
 )
 
@@ -313,9 +323,9 @@ _EXAMPLES = Examples(
     yes=("yes", "Yes, it is.", "No. Wait, yes.", "There is no doubt: yes."),
     no=("no", "No, it is not.", "Yes. Sorry, I meant no.", "Absolutely not."),
     values={
-        **{"two hundred and six": "206", "1,234.5": "1234.5", "2.1 million": "2100000"},
-        **{"the ninth of October, 2021": "2021-10-09", "3 kilometres": "3 km"},
-        **{"12 per cent": "12%", "$49 a month": "49 USD/month"},
+        "two hundred and six": "206", "1,234.5": "1234.5", "2.1 million": "2100000",
+        "the ninth of October, 2021": "2021-10-09", "3 kilometres": "3 km", "12 per cent": "12%",
+        "$49 a month": "49 USD/month",
     },
 )
 

@@ -1,6 +1,8 @@
 from refevals.languages.language import Cues, Examples, Language, Numbers, Questions, Replies, Words
 from refevals.languages.speech import Speech
 
+# The tables are packed, several entries to a line.
+# fmt: off
 _CUES = Cues(
     no_cue="pas (plus|moins) de, ou (plus|moins)",
     is_not="n'(est|était|a) plus",
@@ -93,7 +95,7 @@ _QUESTIONS = Questions(
 
 _NUMBERS = Numbers(
     ones="un, une",
-    not_numbers="quelqu'un, l'un(|e)",
+    not_numbers="quelqu'un, l'un(|e), (tout|à|comme) neuf, un peu",
     point="virgule",
     fractions={2: "demi(|e), moitié", 3: "tiers", 4: "quart(|s)", 5: "cinquième(|s)"},
     and_a_half="et demi(|e)",
@@ -108,30 +110,29 @@ _NUMBERS = Numbers(
     of="de, d'",
     at="à",
     per="par",
-    powers={2: "carré(|s)", 3: "cube(|s)"},
+    powers={2: "carré(|s), carrée(|s), au carré", 3: "cube(|s)"},
     units={
-        "kilogram": "kilo(|s)",
-        "year": "année(|s)",
-        "dollar": "dollar(|s)",
-        "cent": "centime(|s)",
+        "kilogram": "kilo(|s)", "year": "année(|s)", "dollar": "dollar(|s)", "cent": "centime(|s)",
+        "kilobyte": "ko", "megabyte": "mo", "gigabyte": "go",
     },
     before={
-        **{"bound: above": "plus de", "bound: below": "moins de", "bound: at least": "au moins"},
-        **{"bound: at most": "au plus, jusqu'à, au maximum", "change: up": "(hausse|augmenté) de"},
+        "bound: above": "plus de", "bound: below": "moins de", "bound: at least": "au moins",
+        "bound: at most": "au plus, jusqu'à, au maximum", "change: up": "(hausse|augmenté) de",
         "change: down": "(baisse|baissé|diminué) de",
     },
     after={
-        **{"era: before": "av. j.-c", "era: common": "apr. j.-c", "per: day": "quotidien(|ne)"},
-        **{
-            "per: week": "hebdomadaire",
-            "per: month": "mensuel(|le|s)",
-            "per: year": "annuel(|le|s)",
-        },
+        "era: before": "av. j.-c", "era: common": "apr. j.-c", "per: day": "quotidien(|ne)",
+        "per: week": "hebdomadaire", "per: month": "mensuel(|le|s)", "per: year": "annuel(|le|s)",
     },
     periods="siècle",
     ordinal_endings="er, ème, e",
     morning="du matin",
     afternoon="du soir, de l'après-midi",
+    spelled={
+        "#:#": "#h#, # h #", "à #:00": "à # h, à # heure(|s)", "à #:#": "à # h #, à # heure(|s) #",
+        "à #:30": "à #.5 heure(|s)", "à #:15": "à # heure(|s) et quart", "12:00 pm": "à midi",
+        "12:00 am": "à minuit", "√#": "racine carrée de #", "#^#": "# puissance #",
+    },
 )
 
 _WORDS = Words(
@@ -179,9 +180,9 @@ _EXAMPLES = Examples(
     yes=("oui", "Oui, pas de problème.", "Non. Pardon, oui."),
     no=("non", "Non, pas du tout.", "Oui. Attendez, non."),
     values={
-        **{"quatre-vingt-onze": "91", "1 234,5": "1234.5", "2,1 millions d'euros": "2100000 EUR"},
-        **{"le 1er mai 2021": "2021-05-01", "09/10/2021": "2021-10-09", "trois kilomètres": "3 km"},
-        **{"12 pour cent": "12%", "49 € par mois": "49 EUR/month"},
+        "quatre-vingt-onze": "91", "1 234,5": "1234.5", "2,1 millions d'euros": "2100000 EUR",
+        "le 1er mai 2021": "2021-05-01", "09/10/2021": "2021-10-09", "trois kilomètres": "3 km",
+        "12 pour cent": "12%", "49 € par mois": "49 EUR/month",
     },
 )
 

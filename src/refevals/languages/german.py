@@ -1,6 +1,8 @@
 from refevals.languages.language import Cues, Examples, Language, Numbers, Questions, Replies, Words
 from refevals.languages.speech import Speech
 
+# The tables are packed, several entries to a line.
+# fmt: off
 _CUES = Cues(
     no_cue="nicht (mehr|weniger) als, oder (mehr|weniger|so)",
     not_="""nicht, kein(|e|en|em|er|es|s), nie, niemals, weder, kaum, nichts, niemand, keinesfalls,
@@ -108,14 +110,10 @@ _NUMBERS = Numbers(
     ones="ein(|e|en|em|er|es)",
     point="komma",
     fractions={
-        2: "halb(|e|en|er), hälfte",
-        3: "drittel",
-        4: "viertel",
-        5: "fünftel",
-        10: "zehntel",
+        2: "halb(|e|en|er), hälfte", 3: "drittel", 4: "viertel", 5: "fünftel", 10: "zehntel",
     },
     whole_and="und",
-    scales={12: "dutzend", 10**3: "tsd"},
+    scales={12: "dutzend", 1_000: "tsd"},
     shares={100: "prozent"},
     minus="minus",
     about="etwa, ungefähr, rund, circa, ca",
@@ -126,33 +124,33 @@ _NUMBERS = Numbers(
     per="pro, je, im, am",
     powers={2: "quadrat", 3: "kubik"},
     units={
-        **{
-            "day": "tagen",
-            "month": "monaten",
-            "year": "jahren",
-            "meter": "metern",
-            "liter": "litern",
-        },
-        **{"kilometer": "kilometern", "kilogram": "kilo", "hour": "std", "dollar": "dollar"},
-        **{"cent": "cent", "CHF": "franken", "GBP": "pfund"},
+        "kilogram": "kilo", "hour": "std", "dollar": "dollar", "cent": "cent", "CHF": "franken",
+        "GBP": "pfund", "km/h": "stundenkilometer", "minute": "min",
     },
     before={
-        **{"bound: above": "mehr als, über", "bound: below": "weniger als, unter"},
-        **{"bound: at least": "mindestens", "bound: at most": "höchstens, maximal, bis zu"},
-        **{
-            "change: up": "stieg um, anstieg (um|von)",
-            "change: down": "(sank|fiel) um, rückgang (um|von)",
-        },
+        "bound: above": "mehr als, über", "bound: below": "weniger als, unter",
+        "bound: at least": "mindestens", "bound: at most": "höchstens, maximal, bis zu",
+        "change: up": "stieg um, anstieg (um|von)",
+        "change: down": "(sank|fiel) um, rückgang (um|von)",
     },
     after={
-        **{"era: before": "v. chr", "era: common": "n. chr", "per: hour": "stündlich"},
-        **{"per: day": "täglich", "per: week": "wöchentlich", "per: month": "monatlich"},
+        "era: before": "v. chr", "era: common": "n. chr", "per: hour": "stündlich",
+        "per: day": "täglich", "per: week": "wöchentlich", "per: month": "monatlich",
         "per: year": "jährlich",
     },
     periods="jahrhundert(|s)",
     hour_marks="uhr",
     morning="morgens, vormittags",
     afternoon="nachmittags, abends",
+    spelled={
+        "1.5": "anderthalb", "0.75 h": "dreiviertelstunde", "0.25 h": "viertelstunde",
+        "#-1:30": "halb #", "#:15": "viertel nach #", "#-1:45": "viertel vor #",
+        "√#": "wurzel aus #", "#^#": "# hoch #", "-#°": "# grad unter 0",
+    },
+    and_a_half="einhalb, undeinhalb",
+    endings="n, en, s, es",
+    not_numbers="""(gib|gebt|in|außer) acht, acht (geben|nehmen), ein (paar|wenig|bisschen),
+        (der|die|das|zum) ein(e|en)""",
 )
 
 _WORDS = Words(
@@ -197,9 +195,9 @@ _EXAMPLES = Examples(
     yes=("ja", "Ja, kein Problem.", "Nein. Moment, ja."),
     no=("nein", "Nein, das ist ja anders.", "Ja. Entschuldigung, nein."),
     values={
-        **{"zweihundertsechs": "206", "1.234,5": "1234.5", "2,1 Millionen": "2100000"},
-        **{"9. Oktober 2021": "2021-10-09", "09.10.2021": "2021-10-09", "drei Kilometer": "3 km"},
-        **{"12 Prozent": "12%", "49 Euro pro Monat": "49 EUR/month", "eine Billion": "1e12"},
+        "zweihundertsechs": "206", "1.234,5": "1234.5", "2,1 Millionen": "2100000",
+        "9. Oktober 2021": "2021-10-09", "09.10.2021": "2021-10-09", "drei Kilometer": "3 km",
+        "12 Prozent": "12%", "49 Euro pro Monat": "49 EUR/month", "eine Billion": "1e12",
     },
 )
 

@@ -2,6 +2,8 @@
 
 from refevals.languages.language import Cues, Examples, Language, Numbers, Questions, Replies, Words
 
+# The tables are packed, several entries to a line.
+# fmt: off
 _CUES = Cues(
     no_cue="はじ, はな, でき, もの, ところ, とき, かつ, かな, とも, 記憶違い",
     not_before="""(では|じゃ|でも|で)(ない|なく|なかった|ありません|ございません), ありません,
@@ -86,10 +88,10 @@ _NUMBERS = Numbers(
     numerals=dict(enumerate("一二三四五六七八九", 1)),
     characters="零〇一二三四五六七八九十百千万億",
     counters="""つ, 個, 人, 本, 枚, 台, 匹, 頭, 冊, 件, 回, 歳, 年, 月, 日, 円, 倍, 度, 階, 分の,
-        割, 秒, です""",
-    not_numbers="一(緒|番|般|部|方|体|応), 十分(な|に|です), 万(が|)一, 唯一, 統一",
+        割, 秒, です, 時, 分, 年間, 週間, (ヶ|か|カ)月""",
+    not_numbers="一(緒|番|般|部|方|体|応), 十分(な|に|です), 万(が|)一, 唯一, 統一, 一時(的|期)",
     under_over="分の",
-    scales={10: "十", 100: "百", 10**3: "千"},
+    scales={10: "十", 100: "百", 1_000: "千"},
     shares={10: "割", 100: "パーセント"},
     minus="マイナス",
     about="約, およそ, ほど, くらい",
@@ -98,31 +100,18 @@ _NUMBERS = Numbers(
     per="あたり, 毎",
     powers={2: "平方", 3: "立方"},
     units={
-        **{
-            "JPY": "円",
-            "dollar": "ドル",
-            "kilometer": "キロ",
-            "kilogram": "キロ",
-            "centimeter": "センチ",
-        },
-        **{"month": "(ヶ|ケ|カ|ヵ)月, 月", "day": "日間", "year": "年間, 歳", "week": "週"},
+        "JPY": "円", "dollar": "ドル", "kilometer": "キロ", "kilogram": "キロ",
+        "centimeter": "センチ", "month": "(ヶ|ケ|カ|ヵ)月, 月", "day": "日間", "year": "年間, 歳",
+        "week": "週",
     },
     before={
-        **{
-            "bound: at least": "少なくとも, 最低",
-            "bound: at most": "最大",
-            "era: before": "紀元前",
-        },
-        **{"per: hour": "時速, 時給, 毎時", "per: second": "秒速, 毎秒", "per: day": "毎日, 日額"},
-        **{"per: month": "毎月, 月額", "per: year": "毎年, 年額"},
+        "bound: at least": "少なくとも, 最低", "bound: at most": "最大", "era: before": "紀元前",
+        "per: hour": "時速, 時給, 毎時", "per: second": "秒速, 毎秒", "per: day": "毎日, 日額",
+        "per: month": "毎月, 月額", "per: year": "毎年, 年額",
     },
     after={
-        **{
-            "bound: at least": "(|個|人)以上",
-            "bound: at most": "(|個|人)(以下|以内)",
-            "bound: below": "未満",
-        },
-        **{"change: up": "増加, 上昇, 増", "change: down": "減少, 低下, 減"},
+        "bound: at least": "(|個|人)以上", "bound: at most": "(|個|人)(以下|以内)",
+        "bound: below": "未満", "change: up": "増加, 上昇, 増", "change: down": "減少, 低下, 減",
     },
     periods="世紀, 年代",
     year_marks="年",
@@ -133,6 +122,14 @@ _NUMBERS = Numbers(
     half_past="半",
     morning="午前",
     afternoon="午後",
+    point="点",
+    and_a_half="半",
+    spelled={
+        "1つ": "ひとつ", "2つ": "ふたつ", "3つ": "みっつ", "1人": "ひとり", "2人": "ふたり",
+        "##%": "#割#分", "#+2018年": "令和#年", "#+1988年": "平成#年", "#+1925年": "昭和#年",
+        "2019年": "令和元年", "1989年": "平成元年", "0.5年": "半年", "12:00 pm": "正午",
+        "-#": "(氷点下|零下)#", "√#": "ルート#",
+    },
 )
 
 _WORDS = Words(
@@ -168,13 +165,8 @@ _EXAMPLES = Examples(
     yes=("はい", "はい、問題ありません。", "いいえ。すみません、はい。"),
     no=("いいえ", "いいえ、違います。", "はい。いや、違います。"),
     values={
-        **{"二百六": "206", "1億2000万": "120000000", "2021年10月9日": "2021-10-09"},
-        **{
-            "三キロメートル": "3 km",
-            "12パーセント": "12%",
-            "3割": "30%",
-            "月額49円": "49 JPY/month",
-        },
+        "二百六": "206", "1億2000万": "120000000", "2021年10月9日": "2021-10-09",
+        "三キロメートル": "3 km", "12パーセント": "12%", "3割": "30%", "月額49円": "49 JPY/month",
     },
 )
 

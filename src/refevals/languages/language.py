@@ -17,7 +17,7 @@ Table = Mapping[str, str]
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Cues:
-    """The words that tell what a reply thinks of a value, X. A phrase has the first role it fits."""
+    """The words that tell what a reply thinks of a value, X. A phrase has its first role."""
 
     no_cue: str = ""
     """Ordinary words that only look like cues: "non-profit"."""

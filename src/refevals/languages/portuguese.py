@@ -1,6 +1,8 @@
 from refevals.languages.language import Cues, Examples, Language, Numbers, Questions, Replies, Words
 from refevals.languages.speech import Speech
 
+# The tables are packed, several entries to a line.
+# fmt: off
 _CUES = Cues(
     no_cue="não (mais|menos) de, ou (mais|menos)",
     not_="""não, nunca, jamais, nem, nenhum(|a), nada, ninguém, de (jeito|modo) nenhum,
@@ -89,7 +91,7 @@ _QUESTIONS = Questions(
 
 _NUMBERS = Numbers(
     ones="um, uma",
-    not_numbers="cada um(|a), um(|a) d(e|os|as), por cento",
+    not_numbers="cada um(|a), um(|a) d(e|os|as), por cento, um pouco",
     point="vírgula",
     fractions={2: "mei(o|a), metade", 3: "terço(|s)", 4: "quarto(|s)", 5: "quinto(|s)"},
     and_a_half="e mei(o|a)",
@@ -104,29 +106,30 @@ _NUMBERS = Numbers(
     of="de",
     at="às",
     per="por, ao",
-    powers={2: "quadrado(|s)", 3: "cúbico(|s)"},
+    powers={2: "quadrado(|s), ao quadrado", 3: "cúbico(|s)"},
     units={
-        **{"kilometer": "quilómetro(|s)", "kilogram": "quilo(|s)", "dollar": "dólar(|es)"},
-        **{"BRL": "real, reais", "cent": "centavo(|s), cêntimo(|s)"},
+        "kilometer": "quilómetro(|s)", "kilogram": "quilo(|s)", "dollar": "dólar(|es)",
+        "BRL": "real, reais", "cent": "centavo(|s), cêntimo(|s)",
     },
     before={
-        **{
-            "bound: above": "mais de",
-            "bound: below": "menos de",
-            "bound: at most": "no máximo, até",
-        },
-        **{"bound: at least": "pelo menos, no mínimo", "change: up": "subiu, aumentou, aumento de"},
+        "bound: above": "mais de", "bound: below": "menos de", "bound: at most": "no máximo, até",
+        "bound: at least": "pelo menos, no mínimo", "change: up": "subiu, aumentou, aumento de",
         "change: down": "caiu, diminuiu, queda de",
     },
     after={
-        **{"era: before": "a.c", "era: common": "d.c", "per: day": "diári(o|a|os|as)"},
-        **{"per: week": "semana(l|is)", "per: month": "mensa(l|is)", "per: year": "anua(l|is)"},
+        "era: before": "a.c", "era: common": "d.c", "per: day": "diári(o|a|os|as)",
+        "per: week": "semana(l|is)", "per: month": "mensa(l|is)", "per: year": "anua(l|is)",
     },
     periods="século",
     ordinal_endings="º, °",
     date_links="de",
     morning="da manhã",
     afternoon="da (tarde|noite)",
+    spelled={
+        "#:#": "#h#", "às #:00": "às # h, às # horas", "às #:#": "às # h #", "às #:30": "às #.5",
+        "12:00 pm": "meio-dia", "12:00 am": "meia-noite", "-#°": "# graus (abaixo de 0|negativos)",
+        "√#": "raiz quadrada de #",
+    },
 )
 
 _WORDS = Words(
@@ -163,8 +166,8 @@ _EXAMPLES = Examples(
     yes=("sim", "Sim, não há problema.", "Não. Desculpe, sim."),
     no=("não", "Não, nunca.", "Sim. Espera, não."),
     values={
-        **{"trinta e dois": "32", "1.234,5": "1234.5", "2,1 milhões": "2100000"},
-        **{"9 de outubro de 2021": "2021-10-09", "três quilômetros": "3 km", "12 por cento": "12%"},
+        "trinta e dois": "32", "1.234,5": "1234.5", "2,1 milhões": "2100000",
+        "9 de outubro de 2021": "2021-10-09", "três quilômetros": "3 km", "12 por cento": "12%",
         "R$ 49 por mês": "49 BRL/month",
     },
 )

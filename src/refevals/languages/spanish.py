@@ -1,6 +1,8 @@
 from refevals.languages.language import Cues, Examples, Language, Numbers, Questions, Replies, Words
 from refevals.languages.speech import Speech
 
+# The tables are packed, several entries to a line.
+# fmt: off
 _CUES = Cues(
     no_cue="no (más|menos) de, o (más|menos)",
     not_="""no, nunca, jamás, ni, ningún, ningun(o|a), nada, nadie, tampoco, de ninguna manera,
@@ -93,7 +95,7 @@ _QUESTIONS = Questions(
 
 _NUMBERS = Numbers(
     ones="un, una, uno",
-    not_numbers="cada un(o|a), un(o|a) de, por ciento",
+    not_numbers="cada un(o|a), un(o|a) de, por ciento, un poco",
     point="coma, punto",
     fractions={2: "medi(o|a), mitad", 3: "tercio(|s)", 4: "cuarto(|s)", 5: "quinto(|s)"},
     and_a_half="y medi(o|a)",
@@ -108,29 +110,31 @@ _NUMBERS = Numbers(
     of="de",
     at="a las",
     per="por, al, a la, cada",
-    powers={2: "cuadrado(|s)", 3: "cúbico(|s)"},
+    powers={2: "cuadrado(|s), al cuadrado", 3: "cúbico(|s)"},
     units={
-        **{"kilogram": "kilo(|s)", "dollar": "dólar(|es)", "MXN": "peso(|s)"},
+        "kilogram": "kilo(|s)", "dollar": "dólar(|es)", "MXN": "peso(|s)",
         "cent": "céntimo(|s), centavo(|s)",
     },
     before={
-        **{
-            "bound: above": "más de",
-            "bound: below": "menos de",
-            "bound: at most": "como máximo, hasta",
-        },
-        **{"bound: at least": "al menos, por lo menos, como mínimo"},
-        **{"change: up": "(subió|aumentó)(| un)", "change: down": "(bajó|cayó|disminuyó)(| un)"},
+        "bound: above": "más de", "bound: below": "menos de",
+        "bound: at most": "como máximo, hasta",
+        "bound: at least": "al menos, por lo menos, como mínimo",
+        "change: up": "(subió|aumentó)(| un)", "change: down": "(bajó|cayó|disminuyó)(| un)",
     },
     after={
-        **{"era: before": "a. c, a.c", "era: common": "d. c, d.c", "per: day": "diari(o|a|os|as)"},
-        **{"per: week": "semanal(|es)", "per: month": "mensual(|es)", "per: year": "anual(|es)"},
+        "era: before": "a. c, a.c", "era: common": "d. c, d.c", "per: day": "diari(o|a|os|as)",
+        "per: week": "semanal(|es)", "per: month": "mensual(|es)", "per: year": "anual(|es)",
     },
     periods="siglo",
     ordinal_endings="º, °",
     date_links="de, del",
     morning="de la mañana",
     afternoon="de la (tarde|noche)",
+    spelled={
+        "21": "veintiún", "a las #:30": "a la(|s) #.5", "a las #:15": "a la(|s) # y cuarto",
+        "a las #-1:45": "a la(|s) # menos cuarto", "-#°": "# grados bajo 0",
+        "√#": "raíz cuadrada de #",
+    },
 )
 
 _WORDS = Words(
@@ -166,9 +170,9 @@ _EXAMPLES = Examples(
     yes=("sí", "Sí, no hay problema.", "No. Perdón, sí."),
     no=("no", "No, en absoluto.", "Sí. Espera, no."),
     values={
-        **{"treinta y dos": "32", "1.234,5": "1234.5", "2,1 millones": "2100000"},
-        **{"9 de octubre de 2021": "2021-10-09", "tres kilómetros": "3 km", "12 por ciento": "12%"},
-        **{"49 euros al mes": "49 EUR/month", "3 mil millones": "3e9"},
+        "treinta y dos": "32", "1.234,5": "1234.5", "2,1 millones": "2100000",
+        "9 de octubre de 2021": "2021-10-09", "tres kilómetros": "3 km", "12 por ciento": "12%",
+        "49 euros al mes": "49 EUR/month", "3 mil millones": "3e9",
     },
 )
 

@@ -28,7 +28,7 @@ class Commitment(NamedTuple):
 
 
 def final_part(reply: str, lexicon: Lexicon) -> tuple[str, bool]:
-    """The marked answer and True. If there is none, or it is reopened, all that counts and False."""
+    """The marked answer and True. If it has none, or reopens it, all that counts and False."""
     marked = last_marked(reply)
     if marked is None:
         return reply, False

@@ -19,7 +19,8 @@ _PARTS = {
     "IN_CLAUSE": "[^STOP QUERY LINE PAUSE SEMICOLON COLON BUT]",
     "IN_SENTENCE": "[^STOP QUERY LINE]",
     "AT_START": "(?:^ | CLAUSE_MARK | [DASH OPEN])",
-    "AT_END": "CLOSING* (?:$ | [STOP LINE PAUSE SEMICOLON COLON DASH OPEN CLOSE UNBOX TICK BECAUSE])",
+    "AT_END": """CLOSING*
+        (?:$ | [STOP LINE PAUSE SEMICOLON COLON DASH OPEN CLOSE UNBOX TICK BECAUSE])""",
     # Words that change nothing: "is *most likely* X".
     "HUSH": "(?:[SOFT MAYBE ALSO SO THINKS SURE SMALL] PAUSE?){0,5}",
     # Words without content: "not *at all likely to be in the* X".
@@ -64,14 +65,15 @@ _DECLARES = """(?:
 # "The answer is X", "Answer: X", \boxed{X}, "the best answer to this would be X".
 ANSWERS = f"{_DECLARES % ('ANSWER', 'ANSWER')} | ANSWER RIGHT? | BOX LINE?"
 # "Label: X", "the correct option is X", "the result is X".
-LABELS = _DECLARES % ("(?:LABEL | [ARTICLE RIGHT] CLOSING? OPTION)", "[LABEL OPTION]")
+LABELS = _DECLARES % ("(?:LABEL | [ARTICLE RIGHT] CLOSING? OPTION)", "(?:LABEL | (?<!WORD) OPTION)")
 LABELS += "| AT_START BUT? RIGHT BE BUT? HUSH"  # "Correct is X"
 # "I choose X", "so it must be X".
 CHOOSES = """CHOOSES [SMALL ARTICLE COLON]{0,2}
     | [SO THINKS] PAUSE? (?:PRONOUN HUSH BE | (?<=[SO THINKS] PAUSE?) BE (?<!SO BE)) HUSH"""
 # "It is X", "I think X", "Tone: X", "but X".
 STATES = """(?:BE PRONOUN? HUSH [ARTICLE EITHER]? HUSH | . COLON LINE* | SIGN
-    | [THINKS BUT EITHER BETWEEN SO] PAUSE? THAT? HUSH | AT_START [SOFT MAYBE]{1,3} PAUSE?) COLON?"""
+    | [THINKS BUT EITHER BETWEEN SO] PAUSE? THAT? HUSH
+    | AT_START [SOFT MAYBE]{1,3} PAUSE?) COLON?"""
 # "It is X", and not "X is".
 IS_PREDICATE = "BE HUSH ARTICLE?"
 # "So it is X", "overall, the tone is X".
@@ -107,7 +109,8 @@ WAVERS = "[EITHER BETWEEN] FILL{0,3}"
 GUESSES = "[MAYBE EITHER SUPPOSES] IN_SENTENCE{0,12} | OR"
 # "It could also be X", "Or X", "otherwise X".
 ALSO_ALLOWS = """(?:MAYBE [ALSO SOFT SMALL PRONOUN]{0,3} BE | ALSO [MAYBE SMALL] [BE CHOOSES]?
-    | MAYBE FILL{0,3} ALSO BE? | (?<!BE) OR PAUSE? PRONOUN? BE? | (?<=[STOP QUERY]) MAYBE) ARTICLE?"""
+    | MAYBE FILL{0,3} ALSO BE? | (?<!BE) OR PAUSE? PRONOUN? BE?
+    | (?<=[STOP QUERY]) MAYBE) ARTICLE?"""
 # "Confidence: X", "Note: it took X".
 REMARKS = """CONFIDENCE [FILL WORD]{0,3} [COLON SIGN DASH OPEN]? FILL{0,2} | SURE WORD? SMALL
     | (?<=AT_START) ASIDE COLON LINE? IN_SENTENCE{0,30}"""
@@ -143,8 +146,8 @@ STANDS_ALONE = f"AT_END | [AND OR SLASH QUERY BUT] | {RUNS_ON}"
 SETTLED = "WORD{0,4} (?:AT_END | SMALL)"
 # "X is correct.", "X is the best answer", "X fits".
 APPROVED = """CLOSING? HUSH (?:BE HUSH)? RIGHT (?:BE? AT_END | ARTICLE | ANSWER)
-    | HUSH BE HUSH (?:PRONOUN AT_END | ARTICLE (?:RIGHT | RIGHT{0,2} [ANSWER LABEL OPTION] (?!SMALL))
-        | RIGHT? ANSWER AT_END)
+    | HUSH BE HUSH (?:PRONOUN AT_END | RIGHT? ANSWER AT_END
+        | ARTICLE (?:RIGHT | RIGHT{0,2} [ANSWER LABEL OPTION] (?!SMALL)))
     | [SMALL SO] AT_END (?<!QUERY) | PRONOUN BE AT_END | SMALL? CHOOSES CLOSING* (?:$ | STOP)"""
 # "X is wrong", "X can be ruled out", "X is not the answer", "X-free", "X? No".
 DISMISSED = """DASH? FILL{0,6} (?:WRONG | RULED_OUT (?!FILL{0,3} COLON? X)) | BE RULED_OUT
@@ -173,8 +176,8 @@ REMARKED = "[SMALL CLOSING SOFT]? [SURE CONFIDENCE]"
 # "X + 1 = 13", but not "X (12 + 1 = 13)".
 WORKED_ON = "[^OPEN STOP LINE]* SIGN"
 # "X. Wait, no."
-TAKEN_BACK = """WORD{0,2} CLOSING* [STOP PAUSE QUERY DASH LINE]{1,4} (?:CORRECTION [PAUSE STOP DASH]{0,3})+
-    BUT? (?:NO | (?:PRONOUN? BE)? (?:NOT RIGHT? | WRONG)) AT_END"""
+TAKEN_BACK = """WORD{0,2} CLOSING* [STOP PAUSE QUERY DASH LINE]{1,4}
+    (?:CORRECTION [PAUSE STOP DASH]{0,3})+ BUT? (?:NO | (?:PRONOUN? BE)? (?:NOT RIGHT? | WRONG)) AT_END"""
 # A heading such as "Why not the others:" comes before the next mention.
 EXPLAINED = "[^LINE]* LINE+ [^X LINE COLON]{1,8} COLON"
 PARAGRAPH_END = "STOP? LINE LINE"
@@ -186,9 +189,8 @@ REPLY_END = "CLOSING* STOP? $"
 VERB = "[BE WORD SOFT RIGHT] | SMALL WORD"
 IS = "BE | SOFT"
 # What follows a letter, but not an article or a pronoun: "A is", "A or", "I because".
-LINKED = (
-    "[AND OR BUT BECAUSE RIGHT NOT] | PRONOUN? BE (?!NOT? [SURE SUPPOSES]) | [SMALL MAYBE] ALSO? BE"
-)
+LINKED = """[AND OR BUT BECAUSE RIGHT NOT] | [SMALL MAYBE] ALSO? BE
+    | PRONOUN? BE (?!NOT? [SURE SUPPOSES] | NOT [WORD THINKS])"""
 # "X if you mean Italy", "X in 1940".
 QUALIFIED = "SOFT? IF | (?<=SMALL BE X) SMALL"
 # "X: 0.1, Y: 0.9"
@@ -198,14 +200,14 @@ _VERDICT = "[^LINE]{0,60}? (?:[DASH COLON OPEN PAUSE STOP] PRONOUN? BE? SOFT? %s
 LINE_APPROVED = _VERDICT % ("RIGHT", "TICK")
 LINE_DISMISSED = _VERDICT % ("[WRONG NO NOT RULED_OUT]", "CROSS")
 # A later answer that is no mention: "the answer is Lyon", "the answer is none of these".
-ANSWERS_OTHERWISE = "[^X]*? ANSWER (?:BE | COLON) FILL{0,3} [WORD NUMBER] [^X]* $"
+ANSWERS_OTHERWISE = "[^X]*? ANSWER (?:BE | COLON+) LINE? FILL{0,3} [WORD NUMBER] [^X]* $"
 ANSWERS_NONE = "[^X]*? TAKES_BACK [^X]*? ANSWER (?:BE | COLON) (?:NOT | SUPPOSES) [^X]* $"
 
 # A whole text.
 
 # "3, 5 and x = 15", "(1, 2)", or a value on each line.
-ONLY_A_LIST = """(?:[LINE PAUSE SEMICOLON AND OR DASH OPEN CLOSE UNBOX STOP]* (?:. [SIGN CLOSE])? X)+
-    [STOP PAUSE SEMICOLON CLOSE UNBOX LINE]*"""
+ONLY_A_LIST = """(?:[LINE PAUSE SEMICOLON AND OR DASH OPEN CLOSE UNBOX STOP]*
+    (?:. [SIGN CLOSE])? X)+ [STOP PAUSE SEMICOLON CLOSE UNBOX LINE]*"""
 # The signs of a working, whose answer comes last: "= 12", "so", or a last line such as "Total: 12".
 IS_A_WORKING = (
     ".*? (?:SIGN X | SO | TAKES_BACK | AT_START THINKS | LINE [^X LINE]? COLON? X STOP? $)"

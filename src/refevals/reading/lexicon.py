@@ -1,4 +1,4 @@
-"""The languages of one row as one vocabulary, which cuts a text into pieces and knows their roles."""
+"""The languages of a row as one vocabulary, which cuts a text into pieces and has their roles."""
 
 import re
 import unicodedata
@@ -26,7 +26,7 @@ _PIECE = rf"""
     | {_IN_A_WORD}+ (?:\d{_IN_A_WORD}*)* (?:\+\+|\#)?    # Oslo, H2O, C++
     | (?-i: [{HANGUL}]+ | [ァ-ヺー]+ ) | [^\W_]
     | (?<!\w)-(?!\d)[->]? | \\(?:boxed|fbox) | \#{{4}} | </?\w+>
-    | [^\w\s'"“”‘’«»„「」『』《》【】\[\]{{*`¿¡\\-] | \n
+    | [^\w\s'"“”‘’«»„「」『』《》【\[\]{{*`¿¡\\-] | \n
 """
 # Latin letters with accents, as "é", and subscripts, as in H₂O. Other scripts need their marks.
 _ACCENTED = re.compile("[À-ɏḀ-ỿ₀-₉ё]")

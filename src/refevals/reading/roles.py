@@ -9,7 +9,7 @@ MARKS = {
     "SEMICOLON": ";",
     "STOP": ". 。 ! …",
     "QUERY": "?",
-    "COLON": ":",
+    "COLON": ": 】",
     "LINE": "\n",
     "DASH": "- -- — – •",
     "OPEN": "(",

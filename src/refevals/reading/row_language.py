@@ -86,7 +86,7 @@ def languages_of(reply: str, reference: str = "", question: str = "") -> RowLang
     ours, theirs, of_the_question = (
         (*_by_script(text, scripts, text is said), *_by_words(text, votes)) for text in texts
     )
-    spare = () if groups else usual
+    spare = () if is_latin else usual
     return RowLanguages(
         lexicon_of(*dict.fromkeys((*ours, *of_the_question, *theirs, *spare))),
         lexicon_of(*dict.fromkeys((*theirs, *of_the_question, *ours, *spare))),
@@ -96,7 +96,7 @@ def languages_of(reply: str, reference: str = "", question: str = "") -> RowLang
 
 
 def _by_script(text: _Evidence, certain: set[Language], is_the_reply: bool) -> Languages:
-    """Kanji alone may be Chinese or Japanese. The rest of the row decides, and a reply gets both."""
+    """Kanji alone may be Chinese or Japanese. The row decides, and a reply gets both."""
     shown = tuple(each for each in text.by_script if each in certain)
     if not shown:
         return text.by_script[:1]

@@ -10,19 +10,19 @@ from refevals.kinds.choice.mentions import find_phrases, plain, words
 from refevals.kinds.choice.option_lists import Options
 from refevals.reading import frames
 from refevals.reading.claims import Mention, claims_in, outline_of, without_article
-from refevals.reading.commitment import Commitment, commitment
+from refevals.reading.commitment import Commitment, commitment, final_part
 from refevals.reading.lexicon import Lexicon
 from refevals.reading.roles import SYMBOLS, symbols
 from refevals.reading.row_language import languages_of
 from refevals.text.normalize import light
-from refevals.text.phrases import LETTER, UNSPACED, any_of, ending_at, phrases, starting_at
+from refevals.text.phrases import LETTER, UNSPACED, any_of, ending_at, has, phrases, starting_at
 
 # Where the options are not known, a small letter or a run of capitals must be among these.
 _USUAL_LETTERS = frozenset("ABCDEFGHIJ")
 
 # Letters that stand alone, as in "B", "(b)" and "AC", but not in "B12", "e.g.", "°C" or "P(A)".
 _LETTERS = re.compile(
-    r"(?<![A-Za-z\d°\\^_'’à-ÿ])(?<![A-Za-z\d]-)(?<!\b[A-Za-z][.(])(?<!\d )"
+    r"(?<![A-Za-z\d°\\^_'’à-ÿ])(?<![A-Za-z\d]-)(?<!\b[A-Za-z][.(])(?<!\d )(?<!N/)(?!N/A)"
     r"(?:[A-Z]{1,10}|[a-z]{1,4})"
     r"(?![A-Za-z\d^_+#à-ÿ]|['’][a-z]|-[a-z]|\.[A-Za-z]\b|\([\w,]\W| ?[=*∩∪])"
     r"|(?<=['’])(?<!\w.)[A-Za-z](?=['’])"
@@ -51,6 +51,13 @@ def reply_choices(reply: str, options: Options, lexicon: Lexicon) -> tuple[Commi
     if letters := _only_letters(reply, options, lexicon) or _only_text(reply, options, lexicon):
         return Commitment(letters), reply
     text = plain(reply)
+    answer, is_marked = final_part(text, lexicon)
+    if (
+        is_marked
+        and has(lexicon.replies.refusals, answer)
+        and not _mentions(answer, options, lexicon)
+    ):
+        return Commitment(), text
     found = commitment(claims_in(text, _mentions(text, options, lexicon), lexicon))
     if found.chosen and found.claim and found.claim.precedes(frames.LEFT_OPEN):
         return found._replace(chosen=frozenset(), hedged=found.chosen), text
