@@ -12,20 +12,23 @@ from refevals.report.views.listing import Check, Marked, Output, Records, Span, 
 from refevals.report.views.structures import Place, laid_out, parsed
 from refevals.scoring.column import Columns
 
+_WITH_PARTS = "answer_match", "fact_f1", "sql_match"  # Others' details may have any shape.
 _FACT_TONES: dict[str, Tone] = {"stated": "good", "missing": "bad", "contradicted": "bad"}
 
 
 def with_evidence(output: Output, columns: Columns, row: int) -> Output:
     """Where several metrics could mark the texts, the first does."""
     for name, column in columns.items():
-        details = column.details.get(row)
+        details, metric = column.details.get(row), column.spec.signature.partition("|")[0]
         if (faults := faults_of(column, row)) is not None:
             output = _with_faults(output, name, faults, list(map(_check, faults)))
         elif has_fields(column) and details is not None:
             output = _with_faults(output, name, [], list(_counted_checks(details)))
-        elif isinstance(details, Mapping) and "facts" in details:
+        elif metric not in _WITH_PARTS or not isinstance(details, Mapping):
+            continue
+        elif "facts" in details:
             output = _with_facts(output, details)
-        elif isinstance(details, Mapping) and "tables" in details:
+        elif "tables" in details:
             records = [*output.records, *map(_records, details["tables"])]
             output = output._replace(records=records, faults=output.faults or ((), ()))
     return output
