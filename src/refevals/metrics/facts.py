@@ -8,15 +8,14 @@ from typing import Literal
 from refevals._errors import require
 from refevals.data.case import Case, Pair
 from refevals.data.replies import FactsReading
-from refevals.kinds.facts.comparison import Comparison
+from refevals.kinds.facts.comparison import Comparison, Fact
 from refevals.kinds.facts.statements import Statement
 from refevals.kinds.facts.support import Support, Verdict
 from refevals.metrics.second_opinion import Doubt, Draft, SecondOpinionMetric
-from refevals.scoring.explain import quote
+from refevals.scoring.explain import listing, quote
 from refevals.scoring.formulas import FactsFormula, Formula
 from refevals.scoring.metric import Measurement
 
-_FACTS_QUOTED = 5
 # A fact of fewer terms, such as "Oslo", means little without the question.
 _SHORTEST_CLAIM = 2
 _ONLY_CALLS = "The reference has only tool calls, and so no facts. Use tool_call_match."
@@ -57,9 +56,17 @@ class FactF1(SecondOpinionMetric):
         return _Row(comparison, pair, self)
 
 
-class _Fact(Doubt):
-    def __init__(self, fact: Statement, found: Support, text: str) -> None:
-        self.fact, self.found, self.text, self.verdict = fact, found, text, found.verdict
+class _Finding(Doubt):
+    """What is known of one fact. A model or a judge may change its verdict."""
+
+    def __init__(self, fact: Fact, found: Support, case: Case, claim: Pair[str] | None) -> None:
+        super().__init__(case._replace(reference_outputs=fact.text), claim)
+        self.fact, self.found, self.verdict = fact, found, found.verdict
+
+    @property
+    def said(self) -> Statement | None:
+        """The statement that decided it."""
+        return None if self.verdict is Verdict.MISSING else self.found.said
 
     def take_inference(self, entailment: float, contradiction: float) -> bool:
         self.verdict, is_sure = self.found.with_inference(entailment, contradiction)
@@ -74,62 +81,53 @@ class _Fact(Doubt):
 
 class _Row(Draft):
     def __init__(self, comparison: Comparison, pair: Pair[str], metric: FactF1) -> None:
-        self.comparison, self.explain = comparison, metric.explain
-        self.facts = [
-            _Fact(fact, found, comparison.reference.quoted(fact.span))
-            for fact, found in comparison.facts.items()
-        ]
-        self.doubts = doubtful = [each for each in self.facts if each.found.is_doubtful]
-        for each in doubtful:
-            claim = self._claim(each, pair) if metric.model else None
-            Doubt.__init__(each, pair.case._replace(reference_outputs=each.text), claim)
+        self.comparison, self.explain, self.findings = comparison, metric.explain, []
+        for fact, found in comparison.facts:
+            claim = self._claim(fact, found, pair) if metric.model and found.is_doubtful else None
+            self.findings.append(_Finding(fact, found, pair.case, claim))
+        self.doubts = [each for each in self.findings if each.found.is_doubtful]
 
-    def _claim(self, each: _Fact, pair: Pair[str]) -> Pair[str]:
-        premise = self.comparison.evidence(each.found)
-        is_short = each.fact.wording.size < _SHORTEST_CLAIM
-        return Pair(premise, [each.text], pair.case if is_short else Case(premise, each.text))
+    def _claim(self, fact: Fact, found: Support, pair: Pair[str]) -> Pair[str]:
+        evidence = self.comparison.evidence(fact, found)
+        needs_the_question = sum(each.wording.size for each in fact.clauses) < _SHORTEST_CLAIM
+        return Pair(evidence, [fact.text], pair.case if needs_the_question else Case(None, None))
 
     def measurement(self) -> Measurement:
-        reply, verdicts = self.comparison.reply, {each.fact: each.verdict for each in self.facts}
+        verdicts = {each.fact: each.verdict for each in self.findings}
         supported, extra = self.comparison.statements(verdicts)
         counts = Counter(verdicts.values())
-        is_empty = not (self.facts or extra)
         facts = [
             {
-                "text": each.text,
+                "text": each.fact.text,
                 "verdict": each.verdict.value,
-                "span": said and list(reply.place(said.span)),
+                "span": each.said and self._place(each.said),
                 "doubtful": each.found.is_doubtful,
             }
-            for each in self.facts
-            for said in [self.comparison.deciding(each.found, each.verdict)]
+            for each in self.findings
         ]
-        details = {"facts": facts, "extra": [list(reply.place(each.span)) for each in extra]}
         return Measurement(
-            (is_empty, *(counts[each] for each in Verdict), len(extra), len(supported)),
+            (not (facts or extra), *(counts[each] for each in Verdict), len(extra), supported),
             self._comment(extra),
-            details=self.details_of_doubt() | details,
+            details=self.details_of_doubt() | {"facts": facts, "extra": [*map(self._place, extra)]},
         )
 
+    def _place(self, said: Statement) -> list[int]:
+        return list(self.comparison.reply.place(said.span))
+
+    def _quoted(self, said: Statement) -> str:
+        return quote(self.comparison.reply.quoted(said.span))
+
     def _comment(self, extra: list[Statement]) -> str | None:
-        def quoted(said: Statement) -> str:
-            return quote(self.comparison.reply.quoted(said.span))
-
-        groups: dict[str, list[str]] = {"Contradicted": [], "Missing": []}
-        for each in self.facts:
-            said = self.comparison.deciding(each.found, each.verdict)
-            if each.verdict is Verdict.CONTRADICTED and said:
-                groups["Contradicted"].append(f"{quote(each.text)} by {quoted(said)}")
-            elif each.verdict is Verdict.MISSING:
-                groups["Missing"].append(quote(each.text))
+        quotes: dict[Verdict, list[str]] = {verdict: [] for verdict in reversed(Verdict)}
+        for each in self.findings:
+            against = each.verdict is Verdict.CONTRADICTED and each.said
+            ending = f" by {self._quoted(against)}" if against else ""
+            quotes[each.verdict].append(quote(each.fact.text) + ending)
+        groups = {verdict.value.title(): listed for verdict, listed in quotes.items()}
         if self.explain:
-            groups["Stated"] = [quote(f.text) for f in self.facts if f.verdict is Verdict.STATED]
-            groups["Extra"] = list(map(quoted, extra))
-            groups["Doubtful"] = [quote(f.text) for f in self.facts if f.found.is_doubtful]
-        return " ".join(_listed(*group) for group in groups.items() if group[1]) or None
-
-
-def _listed(heading: str, quotes: list[str]) -> str:
-    rest = len(quotes) - _FACTS_QUOTED
-    ending = f" and {rest:,} more" if rest > 0 else ""
-    return f"{heading}: {'; '.join(quotes[:_FACTS_QUOTED])}{ending}."
+            groups["Extra"] = list(map(self._quoted, extra))
+            groups["In doubt"] = [quote(f.fact.text) for f in self.findings if f.found.is_doubtful]
+        else:
+            del groups["Stated"]
+        notes = (f"{heading}: {listing(listed)}." for heading, listed in groups.items() if listed)
+        return " ".join(notes) or None

@@ -1,4 +1,4 @@
-"""The base of metrics that read by rules, and ask a model and then a judge where those are unsure."""
+"""The base of metrics that read by rules, and where those are unsure ask a model, then a judge."""
 
 import asyncio
 import os

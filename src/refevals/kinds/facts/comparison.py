@@ -1,44 +1,174 @@
 """A reply beside a reference: the verdict on each fact, and the statements that are extra."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from functools import cached_property
 from itertools import islice
+from typing import NamedTuple
 
 from refevals._errors import require
-from refevals.kinds.facts.statements import Statement, sentences_of
-from refevals.kinds.facts.support import Passage, Support, Verdict, support
+from refevals.kinds.facts.conflict import Conflict
+from refevals.kinds.facts.passage import Passage
+from refevals.kinds.facts.statements import Statement, keys_of, sentences_of, stems_of
+from refevals.kinds.facts.support import Support, Verdict, support
+from refevals.kinds.facts.values import lacking_values
 from refevals.kinds.facts.written import Written
+from refevals.kinds.phrase.wording import Wording
 from refevals.kinds.quantity.answer import row_languages
+from refevals.reading.clean import both_ends, plain_text
 
 MOST_FACTS = 1_000
 _TOO_MANY = f"The reference has over {MOST_FACTS:,} facts. Split it, and score each part as a row."
+_SENTENCES_FOR_A_MODEL = 2
+_QUESTION_READ = 1_000
+# Each verdict, and whether it is doubtful.
+_FROM_THE_WORST = (
+    *((Verdict.CONTRADICTED, False), (Verdict.CONTRADICTED, True)),
+    *((Verdict.MISSING, False), (Verdict.MISSING, True)),
+    *((Verdict.STATED, True), (Verdict.STATED, False)),
+)
+
+
+class Fact(NamedTuple):
+    text: str
+    """As the reference has it."""
+    clauses: tuple[Statement, ...]
+    """An item of a list is one fact, however many clauses it has."""
 
 
 class Comparison:
     def __init__(self, reply: str, reference: str | list[str], question: str) -> None:
         is_a_list = isinstance(reference, list)
         parts = reference if isinstance(reference, list) else reference.split("\n")
-        require(sum(map(bool, parts)) <= MOST_FACTS, _TOO_MANY)
-        self.reply, self.reference = Written(reply.split("\n")), Written(parts)
-        languages = row_languages(self.reply.plain, self.reference.plain, question)
-        lexicon = languages.ours
-        spans = self.reference.parts() if is_a_list else sentences_of(self.reference.plain, lexicon)
-        spans = list(islice(spans, MOST_FACTS + 1))
+        require(len(parts) - parts.count("") <= MOST_FACTS, _TOO_MANY)
+        self.reply, self._reference = Written(reply.split("\n")), Written(parts)
+        question = plain_text(both_ends(question, _QUESTION_READ, _QUESTION_READ))
+        languages = row_languages(self.reply.plain, self._reference.plain, question)
+        lexicon, text = languages.ours, self._reference.plain
+        found = self._reference.parts() if is_a_list else sentences_of(text, lexicon)
+        spans = list(islice(found, MOST_FACTS + 1))
         require(len(spans) <= MOST_FACTS, _TOO_MANY)
-        self._theirs = Passage(self.reference.plain, lexicon, languages.theirs, spans)
+        self._theirs = Passage(text, lexicon, languages.theirs, spans)
+        facts = list(islice(self._items() if is_a_list else self._clauses(), MOST_FACTS + 1))
+        require(len(facts) <= MOST_FACTS, _TOO_MANY)
+
         self._ours = Passage(self.reply.plain, lexicon, lexicon)
-        self.facts = {f: support(f, self._theirs, self._ours) for f in self._theirs.claims()}
+        self._question = Wording(question, lexicon)
+        self._asked = keys_of(stems_of(self._question))
+        self._found = {each: self._support(each) for fact in facts for each in fact.clauses}
+        self._weigh_yes_and_no()
+        self.facts = [(fact, self._of_whole(fact, languages.is_known)) for fact in facts]
 
-    def evidence(self, found: Support) -> str:
-        return " ".join(self.reply.quoted(self._ours.spans[at]) for at in sorted(found.sentences))
+    def _items(self) -> Iterator[Fact]:
+        for item in self._theirs.sentences:
+            if clauses := item.statements or [item.whole()]:
+                telling = [each for each in clauses if each.has_content] or clauses
+                yield Fact(self._reference.quoted(item.span), tuple(telling))
 
-    def deciding(self, found: Support, verdict: Verdict) -> Statement | None:
-        return None if verdict is Verdict.MISSING else found.said
+    def _clauses(self) -> Iterator[Fact]:
+        """If the reference has nothing but a greeting, a question or a yes, that is its fact."""
+        seen = set()
+        for sentence in self._theirs.sentences:
+            for each in sentence.statements:
+                if each.is_a_claim and each.identity not in seen:
+                    seen.add(each.identity)
+                    yield Fact(self._reference.quoted(each.span), (each,))
+        if not seen:
+            yield from self._items()
 
-    def statements(
-        self, verdicts: Mapping[Statement, Verdict]
-    ) -> tuple[list[Statement], list[Statement]]:
-        supported, extra = [], []
-        for each in self._ours.claims():
-            found = support(each, self._ours, self._theirs)
-            (supported if found.verdict is Verdict.STATED else extra).append(each)
-        return supported, extra
+    def _support(self, fact: Statement) -> Support:
+        if fact.has_content and not fact.text.endswith("?"):
+            return support(fact, self._theirs, self._ours, self._asked)
+        for at, sentence in enumerate(self._ours.sentences):
+            if sentence.wording.tokens[: len(fact.wording.tokens)] == fact.wording.tokens:
+                return Support(Verdict.STATED, 1, False, sentence.whole(), None, (at,))
+        first = self._ours.opening_of(0)
+        is_open = bool(first and not first.refuses)
+        return Support(Verdict.MISSING, 0, is_open, first, None, (0,) * is_open)
+
+    def _weigh_yes_and_no(self) -> None:
+        """A yes or a no at the start belongs to the first fact."""
+        theirs, ours = self._theirs.opening_of(0), self._ours.opening_of(0)
+        if not (theirs and ours and self._found) or None in (theirs.says_yes, ours.says_yes):
+            return
+        fact, found = next(iter(self._found.items()))
+        if theirs.says_yes == ours.says_yes and not fact.has_content:
+            self._found[fact] = Support(Verdict.STATED, 1, False, ours, None, (0,))
+        elif theirs.says_yes != ours.says_yes and found.verdict is not Verdict.CONTRADICTED:
+            sentences = 0, *found.sentences
+            self._found[fact] = Support(
+                Verdict.CONTRADICTED, 0, fact.has_content, ours, Conflict.OPPOSITE, sentences
+            )
+
+    def _of_whole(self, fact: Fact, is_read: bool) -> Support:
+        """A fact is as well stated as the worst of its clauses."""
+        parts = [self._found[each] for each in fact.clauses]
+        worst = min(parts, key=lambda each: _FROM_THE_WORST.index((each.verdict, each.is_doubtful)))
+        firsts = (at for each in parts for at in each.sentences[:1])
+        is_verbatim = worst.said is None or worst.said.text == fact.clauses[0].text
+        return worst._replace(
+            sentences=tuple(dict.fromkeys((*firsts, *worst.sentences))),
+            is_doubtful=worst.is_doubtful or not (is_read or is_verbatim),
+        )
+
+    def evidence(self, fact: Fact, found: Support) -> str:
+        """The sentences that bear on a fact, as they were written and in their order."""
+        sentences = self._ours.sentences
+        words = {word for each in fact.clauses for word in each.search_words}
+        sharing = [at for at in found.sentences if not words.isdisjoint(sentences[at].keys)]
+        chosen = [*dict.fromkeys((*sharing, *self._unused, *found.sentences))]
+        chosen = chosen[: max(_SENTENCES_FOR_A_MODEL, len(fact.clauses))]
+        return " ".join(self.reply.quoted(sentences[at].span) for at in sorted(chosen))
+
+    @cached_property
+    def _unused(self) -> list[int]:
+        """The first sentences that state no fact in its words, and so may do it in others."""
+        stated = (each for each in self._found.values() if each.verdict is Verdict.STATED)
+        used = {each.sentences[0] for each in stated}
+        unused = (
+            at
+            for at, sentence in enumerate(self._ours.sentences)
+            if at not in used and any(each.is_a_claim for each in sentence.statements)
+        )
+        return list(islice(unused, _SENTENCES_FOR_A_MODEL))
+
+    def statements(self, verdicts: Mapping[Fact, Verdict]) -> tuple[int, list[Statement]]:
+        """How many of the reply's statements are supported, and those that are extra."""
+        decided: dict[Statement, bool] = {}
+        for fact, whole in self.facts:
+            if verdicts[fact] is Verdict.CONTRADICTED and whole.said:
+                decided[whole.said] = False
+            elif verdicts[fact] is Verdict.STATED:
+                for said in filter(None, (self._found[each].said for each in fact.clauses)):
+                    decided.setdefault(said, True)
+        # Those that decided a fact come first, so that the others are the repeats.
+        distinct: dict[object, Statement] = {}
+        for each in *decided, *self._ours.statements:
+            distinct.setdefault(each.identity, each)
+        judged = {
+            each: decided[each] if each in decided else self._is_supported(each, decided)
+            for each in distinct.values()
+        }
+        extra = [each for each, is_supported in judged.items() if is_supported is False]
+        return [*judged.values()].count(True), sorted(extra, key=lambda each: each.span)
+
+    def _is_supported(self, said: Statement, decided: Mapping[Statement, bool]) -> bool | None:
+        """None if it does not count, because it is no statement or repeats one in other words."""
+        if not said.has_content or said.refuses:
+            return None
+        found = support(said, self._ours, self._theirs, self._asked)
+        if found.verdict is not Verdict.STATED or not found.said:
+            return False if said.is_a_claim and not self._is_an_echo(said) else None
+        earlier = self._found[found.said].said if found.said in self._found else None
+        is_a_repeat = (
+            earlier
+            and decided.get(earlier)
+            and (
+                earlier.words >= said.words & found.said.words
+                and not lacking_values(said, [earlier])
+            )
+        )
+        return None if is_a_repeat else True
+
+    def _is_an_echo(self, said: Statement) -> bool:
+        is_as_asked = said.wording.is_negative == self._question.is_negative
+        return is_as_asked and self._asked.issuperset(said.search_words)

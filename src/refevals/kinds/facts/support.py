@@ -1,26 +1,22 @@
-"""Which of one text's statements another text states, leaves out or contradicts, by words alone."""
+"""Whether a text states a fact, leaves it out or contradicts it, by words alone."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable
+import math
+from collections.abc import Mapping, Set
 from enum import Enum
-from itertools import pairwise
 from typing import NamedTuple
 
-from refevals.kinds.facts.conflict import Conflict, conflict, missing_values
-from refevals.kinds.facts.statements import Statement, clauses_of, sentences_of, states_nothing
-from refevals.kinds.phrase.terms import is_character
-from refevals.reading import frames
-from refevals.reading.clean import Span
-from refevals.reading.lexicon import Lexicon
+from refevals.kinds.facts.conflict import Conflict, changes_a_small_word, conflict, lacks_an_item
+from refevals.kinds.facts.passage import Passage
+from refevals.kinds.facts.statements import Statement, Value
+from refevals.kinds.facts.values import lacking_values, overlap, rival_value, takes_back
+from refevals.kinds.literal import whole_mentions
+from refevals.kinds.phrase.wording import size_in_words
 
-# The share of a fact from which it counts as stated, and the shares between which that is unsure.
-STATED = 0.55
-DOUBT = 0.12, 0.9
 # A word counts for less if it stands in a neighbouring sentence, or only somewhere in the text.
-_NEXT_DOOR, _FAR_AWAY = 0.8, 0.4
-# Of the sentences that share most with a fact, this many are looked at.
-_CANDIDATES = 3
-_SURE_CONFLICTS = Conflict.VALUE, Conflict.NAME, Conflict.OPPOSITE, Conflict.DENIAL, Conflict.ORDER
+_NEXT_DOOR, _FAR_AWAY = 0.85, 0.4
+_WEIGHT_OF_AN_ASKED_WORD = 0.5
+_SURE = 0.9
+_NEEDED, _LEAST_NEEDED = 1.05, 0.25
 
 
 class Verdict(Enum):
@@ -34,169 +30,170 @@ class Verdict(Enum):
 class Support(NamedTuple):
     verdict: Verdict
     share: float
-    """How much of the fact the text has."""
+    """How much of the fact's words and values the text has."""
     is_doubtful: bool
     said: Statement | None = None
-    """The statement that decided it."""
+    """The statement that is closest to it, or that contradicts it."""
     conflict: Conflict | None = None
     sentences: tuple[int, ...] = ()
     """Those that bear on it, the closest first."""
 
     def with_inference(self, entailment: float, contradiction: float) -> tuple[Verdict, bool]:
         """The verdict once a model has read the fact, and whether that is sure."""
-        return Verdict.STATED if entailment > 0.5 else Verdict.MISSING, abs(entailment - 0.5) > 0.4
+        if self.verdict is Verdict.CONTRADICTED:
+            # A model easily overlooks one other number or name.
+            is_overruled = entailment > _SURE and self.conflict is not Conflict.VALUE
+            return Verdict.STATED if is_overruled else self.verdict, contradiction > _SURE
+        if entailment + (0.5 if self.conflict else self.share) > 1:
+            return Verdict.STATED, entailment > _SURE
+        # A model also sees a contradiction in a text that is merely about something else.
+        if contradiction > _SURE and self.share > 0.5:
+            return Verdict.CONTRADICTED, True
+        return Verdict.MISSING, entailment < 1 - _SURE
 
 
-class Passage:
-    """A plain text as sentences of statements, with an index of its words."""
-
-    def __init__(
-        self, text: str, lexicon: Lexicon, numbers: Lexicon, sentences: Iterable[Span] | None = None
-    ) -> None:
-        self.text, self.lexicon = text, lexicon
-        self.spans = list(sentences_of(text, lexicon) if sentences is None else sentences)
-        self.sentences = [
-            [
-                Statement(text, clause, lexicon, numbers)
-                for clause in clauses_of(text, span, lexicon)
-            ]
-            for span in self.spans
-        ]
-        self.words = [set().union(*map(_keys, sentence)) for sentence in self.sentences]
-        self.index: dict[str, list[int]] = defaultdict(list)
-        for at, words in enumerate(self.words):
-            for word in words:
-                self.index[word].append(at)
-
-    @property
-    def statements(self) -> list[Statement]:
-        return [statement for sentence in self.sentences for statement in sentence]
-
-    def claims(self) -> list[Statement]:
-        """Without greetings, offers of help, refusals and questions."""
-        return [
-            statement
-            for span, sentence in zip(self.spans, self.sentences, strict=True)
-            if not self.text[slice(*span)].endswith("?")
-            for statement in sentence
-            if (statement.words or statement.values)
-            and not states_nothing(statement.text, self.lexicon)
-        ]
-
-
-def _keys(statement: Statement) -> set[str]:
-    """Its words. Characters count in pairs too, since one alone says little."""
-    terms = statement.terms
-    pairs = {a + b for a, b in pairwise(terms) if is_character(a) and is_character(b)}
-    return statement.words | pairs
-
-
-def support(fact: Statement, source: Passage, text: Passage) -> Support:
-    """`source` is the passage that the fact is from."""
-    # A word that many facts have, such as their subject, does not show which one is stated.
-    weights = {word: len(source.index[word]) ** -0.5 for word in _keys(fact)}
-    closest = _closest(weights, fact, text)
-    if not closest:
-        return Support(Verdict.MISSING, 0, bool(text.sentences))
+def support(
+    fact: Statement, source: Passage, text: Passage, asked: Set[str] = frozenset()
+) -> Support:
+    """`source` is the passage that the fact is from, and `asked` has the words of the question."""
+    weights = _weights(fact, source, asked)
+    usable = {
+        each: at
+        for at in text.closest({word: weights.get(word, 0.5) for word in fact.search_words})
+        for each in text.sentences[at].statements
+        if each.has_content and (fact.refuses or not each.refuses)
+    }
+    if not usable:
+        return Support(Verdict.MISSING, 0, False)
+    statements, closest = list(usable), tuple(dict.fromkeys(usable.values()))
     share = max(_share(fact, weights, text, at) for at in closest)
-    statements = [each for at in closest for each in text.sentences[at]]
-    fits = {each: _fit(fact, weights, each) for each in statements}
-    said = max(statements, key=lambda each: (fits[each], -len(missing_values(fact, each.values))))
-    elsewhere = source.index.keys() - fact.words
-    found = conflict(fact, said, elsewhere)
-    if found and (twin := _twin(fact, said, fits, elsewhere)):
-        said, found = twin, None
-    if not found and (turn := _correction(fact, said, text, closest)):
+    said, found = _deciding(fact, weights, statements, source, text)
+    if rival := rival_value(fact, statements, source, asked):
+        said, found = rival.statement, _of_a_rival(fact, rival)
+    elif not found and (turn := _correction(fact, text, usable[said])):
         said, found = turn, Conflict.VALUE
-    if found in _SURE_CONFLICTS:
-        is_plain = len(fact.words - said.words) <= (0 if found is Conflict.VALUE else 1)
-        return Support(Verdict.CONTRADICTED, share, not is_plain, said, found, closest)
-    if found:
-        return Support(Verdict.MISSING, share, True, said, found, closest)
-    is_sure = share <= DOUBT[0] or (
-        share >= DOUBT[1] and fact.wording.is_negative == said.wording.is_negative
+    is_a_copy = not found and _is_a_copy(fact, said)
+    if is_a_copy and not _lacks_a_part(fact, said, statements, text):
+        return Support(Verdict.STATED, share, False, said, None, closest)
+
+    if not rival and _states_another(said, fact, source):
+        is_all = len(closest) == len(text.sentences)
+        is_spent = is_all and all(_states_another(each, fact, source) for each in statements)
+        if found or is_spent or not fact.keys <= text.places.keys():
+            return Support(
+                Verdict.MISSING, share, not is_spent, said, found and Conflict.WORD, closest
+            )
+    if found and found.contradicts and said.supposes <= fact.supposes:
+        is_doubtful = not _is_plain(found, fact, said)
+        return Support(Verdict.CONTRADICTED, share, is_doubtful, said, found, closest)
+    if not found and _lacks_a_part(fact, said, statements, text):
+        found = Conflict.PART
+    verdict = Verdict.STATED if share >= _needed(fact) and not found else Verdict.MISSING
+    return Support(verdict, share, True, said, found, closest)
+
+
+def _needed(fact: Statement) -> float:
+    """The share from which it is stated. Chance gives a short fact a high one more easily."""
+    size = max(size_in_words(fact.words) + len(fact.values), 2)
+    return max(_NEEDED / math.sqrt(size), _LEAST_NEEDED)
+
+
+def _weights(fact: Statement, source: Passage, asked: Set[str]) -> dict[str, float]:
+    """A word that many facts have, or the question, does not show which fact is stated."""
+    return {
+        word: len(source.places.get(word, "1")) ** -0.5
+        * (_WEIGHT_OF_AN_ASKED_WORD if word in asked else 1)
+        for word in sorted(fact.keys)
+    }
+
+
+def _share(fact: Statement, weights: Mapping[str, float], text: Passage, at: int) -> float:
+    """In this sentence and those beside it, since a fact may be stated across two."""
+    near = range(max(at - 1, 0), min(at + 2, len(text.sentences)))
+
+    def credit(word: str) -> float:
+        if word in text.sentences[at].keys:
+            return 1
+        if any(word in text.sentences[each].keys for each in near):
+            return _NEXT_DOOR
+        return _FAR_AWAY * (word in text.places)
+
+    values = sum(not each.is_weak or not weights for each in fact.values)
+    found = values and values - len(lacking_values(fact, text.sentences[at].statements))
+    earned = sum(weight * credit(word) for word, weight in weights.items())
+    return (earned + found) / (sum(weights.values()) + values or 1)
+
+
+def _deciding(
+    fact: Statement,
+    weights: Mapping[str, float],
+    statements: list[Statement],
+    source: Passage,
+    text: Passage,
+) -> tuple[Statement, Conflict | None]:
+    """The statement that has most of the fact. Of several, one with no conflict."""
+    fits = {
+        each: sum(weight for word, weight in weights.items() if word in each.keys)
+        - len(lacking_values(fact, [each])) / 2
+        for each in statements
+    }
+    most = max(fits.values())
+    best = sorted((each for each in fits if fits[each] == most), key=lambda each: len(each.words))
+    outcomes = []
+    for each in best:
+        exchanged = {w for w in fact.words ^ each.words if w in source.places and w in text.places}
+        outcomes.append((each, conflict(fact, each, exchanged)))
+    return min(outcomes, key=lambda outcome: bool(outcome[1]))
+
+
+def _states_another(said: Statement, fact: Statement, source: Passage) -> bool:
+    """Whether it is a copy of another fact, and so says nothing of this one."""
+    return any(
+        each is not fact
+        and each.words >= said.words
+        and overlap(each.words, said.words) > overlap(fact.words, said.words)
+        and len(each.denials) == len(said.denials)
+        for each in source.like(said)
     )
-    verdict = Verdict.STATED if share >= STATED else Verdict.MISSING
-    return Support(verdict, share, not is_sure, said, None, closest)
 
 
-def _closest(weights: dict[str, float], fact: Statement, text: Passage) -> tuple[int, ...]:
-    shared: Counter[int] = Counter()
-    for word, weight in sorted(weights.items()):
-        for at in text.index.get(word, ())[-_MOST_PLACES:]:
-            shared[at] += weight  # type: ignore[assignment]
-    if not weights:  # The fact is only a value.
-        shared.update(
-            at
-            for at, each in enumerate(text.sentences[:_MOST_PLACES])
-            if any(s.values for s in each)
-        )
-    return tuple(at for at, _ in shared.most_common(_CANDIDATES))
-
-
-_MOST_PLACES = 200
-
-
-def _share(fact: Statement, weights: dict[str, float], text: Passage, at: int) -> float:
-    """A fact may be stated across two sentences."""
-    beside = text.words[max(at - 1, 0) : at + 2]
-    earned = sum(
-        weight
-        * (
-            1
-            if word in text.words[at]
-            else _NEXT_DOOR
-            if any(word in each for each in beside)
-            else _FAR_AWAY
-            if word in text.index
-            else 0
-        )
-        for word, weight in sorted(weights.items())
+def _lacks_a_part(
+    fact: Statement, said: Statement, statements: list[Statement], text: Passage
+) -> bool:
+    """Without its values, its addresses or an item of its list, a fact is not stated."""
+    return (
+        bool(lacking_values(fact, statements))
+        or not all(whole_mentions(each, text.text) for each in fact.literals - said.literals)
+        or lacks_an_item(fact, said, text.places.keys())
     )
-    values = [
-        v
-        for sentence in text.sentences[max(at - 1, 0) : at + 2]
-        for each in sentence
-        for v in each.values
-    ]
-    lacking = len(missing_values(fact, values))
-    share = (earned + len(fact.values) - lacking) / (sum(weights.values()) + len(fact.values))
-    return min(share, STATED * share) if lacking else share
 
 
-def _fit(fact: Statement, weights: dict[str, float], said: Statement) -> float:
-    keys = _keys(said)
-    return round(sum(weight for word, weight in sorted(weights.items()) if word in keys), 6)
+def _is_a_copy(fact: Statement, said: Statement) -> bool:
+    return (
+        fact.keys <= said.keys
+        and len(fact.denials) == len(said.denials)
+        and fact.supposes == said.supposes
+        and not lacking_values(fact, [said])
+        and not changes_a_small_word(fact, said)
+    )
 
 
-def _twin(
-    fact: Statement, said: Statement, fits: dict[Statement, float], elsewhere: set[str]
-) -> Statement | None:
-    """Another statement that fits as well, and has no conflict."""
-    for each, fit in fits.items():
-        is_as_close = (
-            fit >= fits[said] - 1 and fact.values and not missing_values(fact, each.values)
-        )
-        is_about_another = not (each.words - fact.words).isdisjoint(elsewhere)
-        if (
-            each is not said
-            and (fit >= fits[said] or (is_as_close and not is_about_another))
-            and not conflict(fact, each, elsewhere)
-        ):
-            return each
-    return None
+def _is_plain(found: Conflict, fact: Statement, said: Statement) -> bool:
+    """Whether nothing else differs. A capital at the start of a sentence proves no name."""
+    lacking, added = fact.words - said.words, said.words - fact.words
+    if found is Conflict.NAME and not (lacking <= fact.wording.names or fact.literals):
+        return False
+    return len(lacking) <= (found in (Conflict.NAME, Conflict.OPPOSITE)) and len(added) <= 1
 
 
-def _correction(
-    fact: Statement, said: Statement, text: Passage, closest: tuple[int, ...]
-) -> Statement | None:
-    """The statement that takes this one's value back: "It takes 5 days. Sorry, I meant 7"."""
-    at = next(at for at in closest if said in text.sentences[at])
-    for following in (
-        text.sentences[at + 1][:1] if fact.values and at + 1 < len(text.sentences) else ()
-    ):
-        outline = "".join(following.wording.roles)
-        is_a_turn = frames.after(frames.CORRECTS_A_VALUE, outline, 0)
-        if is_a_turn and following.values and missing_values(fact, following.values):
-            return following
-    return None
+def _of_a_rival(fact: Statement, rival: Value) -> Conflict:
+    """Another value of another thing is no contradiction: "Express takes 1 day", "Standard 5"."""
+    is_another = conflict(fact, rival.statement, frozenset()) in (Conflict.NAME, Conflict.WORD)
+    has_another_bound = any(rival.quantity.contradicts(each.quantity) for each in fact.values)
+    return Conflict.WORD if is_another and not has_another_bound else Conflict.VALUE
+
+
+def _correction(fact: Statement, text: Passage, at: int) -> Statement | None:
+    """What follows this sentence, if it takes the fact's value back."""
+    following = text.opening_of(at + 1) if fact.values else None
+    return following if following and takes_back(following, fact) else None
