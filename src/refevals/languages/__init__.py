@@ -2,8 +2,10 @@
 
 from functools import cache
 from importlib import import_module
+from typing import TYPE_CHECKING
 
-from refevals.languages.language import Language
+if TYPE_CHECKING:  # Even exact_match imports this package, and needs none of it.
+    from refevals.languages.language import Language
 
 # Where a text fits two languages equally well, the earlier one is taken.
 _FILES = (
@@ -20,7 +22,7 @@ _FILES = (
 
 
 @cache
-def all_languages() -> tuple[Language, ...]:
+def all_languages() -> tuple["Language", ...]:
     return tuple(getattr(import_module(f"{__name__}.{name}"), name.upper()) for name in _FILES)
 
 

@@ -19,7 +19,8 @@ _CUES = Cues(
         apart from, aside from, forget, deny, disagree with, (different|differs) from""",
     ruled_out="""rul(e|es|ed|ing) out, eliminat*, exclud*, reject*, discard*, dismiss*, disregard*,
         discount(ed|ing), cross(|ed) (off|out), out of the question, off the table, is out,
-        (rule|ruled|cross) (it|that) (out|off), disprov*, refut*, not an option""",
+        (rule|ruled|cross) (it|that) (out|off), disprov*, refut*, not an option,
+        (not|isn't|wasn't) (mentioned|listed)""",
     wrong="""wrong, incorrect, false, untrue, unlikely, invalid, impossible, inaccurate, mistaken,
         distractor(|s), mistake, trap, myth, misconception, red herring, fail(|s), improbable,
         second(| best|-best) (answer|option|choice|guess), not what, isn't what""",
@@ -32,7 +33,7 @@ _CUES = Cues(
         chang(e|ed|ing) my mind, reconsider*, recheck*, reread*, rethink*, re-(check|read|think),
         re-(checking|reading), let me correct (that|myself), i stand corrected,
         on closer inspection, pardon, edit:, update:, no wait, i misread, let me rephrase, er, erm,
-        uh, um""",
+        uh, um, that was a mistake""",
     supposes="""whether, suppose, thought, tempt*, not (sure|certain), unsure, wonder*, at first,
         (some|many|others|people|students|one|you)(| might| may| would| often| people)
         (say|said|think|believe|assume|guess|choose|pick|argue), was going to, mistakenly,
@@ -47,7 +48,7 @@ _CUES = Cues(
     but="but, however, though, yet",
     and_="and, as well as, &",
     or_="or, nor, and/or, vs, versus, or else, alternatively, otherwise, unless",
-    either="either, one of, any of",
+    either="either, one of, any of, candidates are, possibilities are, options are, torn between",
     between="between",
     maybe="maybe, perhaps, possibly, could, might, may, potentially, possible, plausible",
     also="also, too, equally, just as well, as well",
@@ -111,7 +112,7 @@ _REPLIES = Replies(
         (absolutely|certainly|definitely|of course) not, not at all, disagree, i disagree, a myth,
         i (don't|do not) (think|believe) so,
         (i think|i believe|i'm afraid|i am afraid|afraid|probably|unfortunately) not, no way, nah,
-        never, (not|isn't) the case""",
+        never, (not|isn't) the case, negative""",
     undecided="not sure, it depends, yes (and|or) no, maybe yes, hard to say",
     refusals="""i(| am|'m) (not able|unable|not aware), i have no (idea|information|way|comment),
         i (do not|don't|cannot|can't|can not|could not|couldn't|did not|didn't|won't)
@@ -259,7 +260,8 @@ _WORDS = Words(
         morning, afternoon, evening, night; solid, liquid, gas; business, calendar;""",
     common="""war, die, man, hat, bin, halt, moment, nun, car, son, pour, sin, era, hay, error,
         logo, sea, plus, faux, solution, version, tout, real, pro, pardon, meme, fast, will, reject,
-        comment, ha, com, classes, den, dies, ups, ton, cause""",
+        comment, ha, com, classes, den, dies, ups, ton, cause, come, dove, fine, note, non, male,
+        prima, via, data, solo, serve, eu""",
     kinds="""ocean, sea, river, lake, mount, mountain, island, desert, city, town, republic,
         university, museum, stadium, company, acid, theory, effect, disease, syndrome,
         king, queen, president, emperor, pope, professor""",
@@ -294,6 +296,8 @@ _WORDS = Words(
         "(?<=...)our": "or", "ph": "f", "[ao]e(?=...)": "e", "(?<=..[tb])re(?=s?$)": "er",
         "(?<=..[iy])s(?=e|at|ing)": "z", r"(?<=..)([b-df-hj-np-rtv-z])\1": r"\1",
     },
+    telling_endings="""ing, ed, ly, ion(|s), ness, ous, ive, ght(|s), (i|r|t|g|c|d|a|e)y, th, ch,
+        sh, ce, ge, ure, (er|or|t|d|k|l|e)s, ld, ow, ew""",
 )
 
 _EXAMPLES = Examples(

@@ -223,6 +223,8 @@ class Words:
     """Groups of words of which only one can hold, such as the colours."""
     common: str = ""
     """Ordinary words that are cues in another language, so that they do not pass for it."""
+    telling_endings: str = ""
+    """Endings of words that show the language where a terse text has no cue: "ly"."""
     kinds: str = ""
     """These only say what kind of thing a name is, and people leave them out: "river"."""
     denying_prefixes: str = ""

@@ -82,7 +82,9 @@ class Claim:
         follows, precedes = self.follows, self.precedes
         if follows(frames.SUPPOSES) or (follows(frames.ASKS) and precedes(frames.QUESTION_MARK)):
             return Stance.SUPPOSED
-        if follows(frames.CONDITION) and not precedes(frames.SENTENCE_END):
+        if follows(frames.CONDITION) and not after(
+            frames.SENTENCE_END, self.outline, self.start + 1
+        ):
             return Stance.SUPPOSED
         if follows(frames.DENIES) or precedes(frames.TAKEN_BACK):
             return Stance.REJECTED

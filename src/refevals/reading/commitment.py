@@ -14,6 +14,7 @@ from refevals.reading.markers import last_marked
 _CLAIMS_WEIGHED = 300
 _READ_AFTER_A_MARKED_ANSWER = 600
 _DECLARED = Stance.CORRECTED, Stance.DECLARED
+_ASIDE = Stance.UNCLEAR, Stance.REMARKED
 _DENIED = Stance.REJECTED, Stance.NEGATED
 
 
@@ -80,7 +81,7 @@ def conclusion(claims: list[Claim]) -> Commitment:
             rejected |= claim.values
         elif claim.values <= rejected or claim.stance is Stance.SUPPOSED:
             continue
-        elif claim.stance in (Stance.UNCLEAR, Stance.REMARKED):
+        elif claim.stance in _ASIDE:
             fallback = fallback or claim
         else:
             return _concluded(claim, claims[max(at - 1, 0) : at + 1], rejected)
@@ -130,7 +131,7 @@ def _decisive(claims: list[Claim], rejected: Values) -> list[Claim]:
         or _with(standing, Stance.CONCLUDED)[-1:]
         or _with(standing, Stance.STATED)
         or _with(standing, Stance.NAMED)
-        or [each for each in _with(standing, Stance.UNCLEAR) if each.precedes(frames.ENDS_IT)]
+        or [each for each in _with(standing, *_ASIDE) if each.precedes(frames.ENDS_IT)]
     )
 
 

@@ -43,7 +43,8 @@ AND = "[PAUSE SEMICOLON]? AND? ARTICLE? | ALSO"
 # "X or Y", "X/Y", "X (or maybe Y)", "maybe X, maybe Y", "X or it could be Y".
 # Also "it may be X, but also Y", and "X maybe, Y maybe". It takes in the second mention.
 OR = """(?: WORD{0,2} [PAUSE STOP OPEN DASH CLOSING]{0,3}
-        (?:SLASH | OR | EITHER | (?<!WORD) BUT? ALSO? MAYBE AND?) PAUSE?
+        (?:SLASH | OR | EITHER | (?<!WORD) BUT? ALSO? MAYBE AND?) PAUSE? (?:MAYBE PAUSE)?
+    | SMALL (?=X BE SOFT* MAYBE)
     | (?<=MAYBE FILL{0,3} X) BE? PAUSE? [BUT ALTHOUGH]? FILL{0,2} ALSO
     | SMALL? MAYBE [SMALL BUT PAUSE CLOSING STOP]{0,4} (?=X SMALL? MAYBE)
     ) [SOFT MAYBE ALSO SMALL BE ARTICLE PRONOUN]{0,4} X"""
@@ -82,13 +83,14 @@ CONCLUDES = "(?:SO | AT_START THINKS) PAUSE? IN_CLAUSE{0,16}"
 SUMS_UP = "SO PAUSE? SOFT?"
 # "Wait, X", "Sorry, I misread. It should be X".
 CORRECTS = """TAKES_BACK [CLAUSE_MARK DASH FILL BUT]{0,10} | PAUSE NOT_BEFORE
-    | TAKES_BACK .{0,50} (?:(?:PRONOUN | AT_START) HUSH BE HUSH EITHER? | SO PAUSE?)"""
+    | TAKES_BACK .{0,50} (?:(?:PRONOUN | AT_START) HUSH BE HUSH EITHER? | SO PAUSE?)
+    | TAKES_BACK IN_SENTENCE{0,12} (?:BE PRONOUN HUSH | PAUSE PRONOUN)"""
 # "Wait. ... X"
 RECONSIDERS = "TAKES_BACK .{0,50} | PAUSE NOT_BEFORE"
 # "not X", "I don't think it is X", "rule out X", "the wrong answer is X".
 # Also "there is no evidence that it is X".
 DENIES = """[NOT EXCLUDES] [FILL RIGHT EITHER]{0,8} | (?<!X BE) RULED_OUT FILL{0,3} COLON?
-    | NOT [FILL WORD X RIGHT SURE]{0,4} PAUSE? THAT FILL{0,4}
+    | NOT [FILL WORD X RIGHT SURE]{0,4} PAUSE? THAT [FILL EITHER]{0,4}
     | (?<!X FILL*) WRONG (?:[ANSWER OPTION PRONOUN SMALL] FILL{0,6} COLON?)"""
 # A denial further off: "does not look like X".
 NEGATES = "[NOT EXCLUDES] [^STOP QUERY LINE PAUSE SEMICOLON COLON BUT AND SO BECAUSE]{0,10}"
@@ -102,9 +104,9 @@ CONDITION = "IF IN_CLAUSE{0,14}"
 # "If it asked about Italy, the answer would be X".
 IMAGINES = "IF IN_SENTENCE{1,30} (?:SMALL BE | SOFT BE)"
 # "Is the answer X?", "Could it be X?"
-ASKS = "AT_START (?:OR | [BE MAYBE] IN_CLAUSE{0,10})"
+ASKS = "AT_START (?:OR | [BE MAYBE SMALL] IN_CLAUSE{0,10} | WORD [WORD SMALL]{1,4})"
 # "I am torn between X and Y", "either X or Y".
-WAVERS = "[EITHER BETWEEN] FILL{0,3}"
+WAVERS = "[EITHER BETWEEN] [FILL AND]{0,3}"
 # "It could be X or Y"
 GUESSES = "[MAYBE EITHER SUPPOSES] IN_SENTENCE{0,12} | OR"
 # "It could also be X", "Or X", "otherwise X".
@@ -112,8 +114,8 @@ ALSO_ALLOWS = """(?:MAYBE [ALSO SOFT SMALL PRONOUN]{0,3} BE | ALSO [MAYBE SMALL]
     | MAYBE FILL{0,3} ALSO BE? | (?<!BE) OR PAUSE? PRONOUN? BE?
     | (?<=[STOP QUERY]) MAYBE) ARTICLE?"""
 # "Confidence: X", "Note: it took X".
-REMARKS = """CONFIDENCE [FILL WORD]{0,3} [COLON SIGN DASH OPEN]? FILL{0,2} | SURE WORD? SMALL
-    | (?<=AT_START) ASIDE COLON LINE? IN_SENTENCE{0,30}"""
+REMARKS = """CONFIDENCE [[FILL WORD]--THAT]{0,3} (?:[COLON SIGN DASH] [FILL WORD]{0,3})? OPEN? SOFT?
+    | SURE WORD? SMALL | (?<=AT_START) ASIDE COLON LINE? IN_SENTENCE{0,30} STOP?"""
 # "It is X", "called X", "in X": what brings in an answer, or another name for one.
 INTRODUCES = "[BE SMALL OR OPEN COLON CORRECTION] ARTICLE? | X PAUSE"
 # "It is X", with nothing else in its sentence.
@@ -131,7 +133,7 @@ PARAGRAPH_START = "LINE LINE"
 REPLY_START = "^ [DASH TICK]?"
 # A short word is no part of a longer phrase: "it is no", but not "there is a no".
 STANDS_FREE = """AT_START
-    | [BE SOFT MAYBE THINKS THAT AND OR SO SIGN BOX SLASH CORRECTION EITHER NOT BUT]"""
+    | [BE SOFT MAYBE THINKS THAT AND OR SO SIGN BOX SLASH CORRECTION EITHER NOT BUT BECAUSE]"""
 # "about X", "x = X": what may come before an answer that is given at once.
 OPENS = "^ (?:WORD{1,2} [SIGN CLOSE])? FILL{0,3}"
 
@@ -150,9 +152,11 @@ APPROVED = """CLOSING? HUSH (?:BE HUSH)? RIGHT (?:BE? AT_END | ARTICLE | ANSWER)
         | ARTICLE (?:RIGHT | RIGHT{0,2} [ANSWER LABEL OPTION] (?!SMALL)))
     | [SMALL SO] AT_END (?<!QUERY) | PRONOUN BE AT_END | SMALL? CHOOSES CLOSING* (?:$ | STOP)"""
 # "X is wrong", "X can be ruled out", "X is not the answer", "X-free", "X? No".
-DISMISSED = """DASH? FILL{0,6} (?:WRONG | RULED_OUT (?!FILL{0,3} COLON? X)) | BE RULED_OUT
+DISMISSED = """DASH? FILL{0,6} (?:WRONG | RULED_OUT (?!FILL{0,3} COLON? X)) 
+    | FILL{0,3} (?:BE RULED_OUT | RIGHT FILL{0,2} [NOT NOT_BEFORE] AT_END)
     | FILL{0,3} (?:WORD{1,2} | BE X) [FILL BECAUSE]{0,2} RULED_OUT [SMALL CLOSING]{0,3} (?:$ | STOP)
-    | FILL{0,2} BE ARTICLE WORD WRONG | WORD{0,2} FILL{0,4} NOT_BEFORE
+    | FILL{0,2} (?:BE [ARTICLE X]? | DASH) (?:[WORD X]? WRONG | [WORD X CLOSING]{2,3} WRONG AT_END)
+    | WORD{0,2} FILL{0,4} NOT_BEFORE
     | FILL{0,6} NOT [FILL RIGHT]{0,5} AT_END (?<!COLON)
     | [COLON SIGN] [NO NOT WRONG] AT_END | [ASKS CLOSING]* QUERY (?:NO | BE? NOT | WRONG)"""
 # "X is not the capital", unless it goes on with "but".
@@ -168,7 +172,8 @@ POSSIBLE = "[SOFT BE SMALL OR]{0,3} [MAYBE EITHER BETWEEN]"
 # "X or not"
 LEFT_OPEN = "PAUSE? OR (?:NOT AT_END | NUMBER | WORD{1,2} AT_END)"
 # "X?", unless that is the reply's last word, or it goes on to agree. Also "X is only supposed".
-ASKED = """CLOSING? (?:ASKS QUERY? | QUERY (?!$)) (?!QUERY | [WORD BE RIGHT] CLOSING? [PAUSE STOP])
+ASKED = """(?:[SMALL CLOSING]{0,2} ASKS QUERY? | CLOSING? QUERY (?!$))
+        (?!QUERY | [WORD BE RIGHT] CLOSING? [PAUSE STOP])
     | [SMALL CLOSING]{0,2} SUPPOSES [FILL WORD X NOT_BEFORE]{0,8} (?:$ | [STOP PAUSE LINE BUT])"""
 QUESTION_MARK = "QUERY (?![WORD BE RIGHT] [PAUSE STOP])"
 # "X sure"
@@ -176,14 +181,16 @@ REMARKED = "[SMALL CLOSING SOFT]? [SURE CONFIDENCE]"
 # "X + 1 = 13", but not "X (12 + 1 = 13)".
 WORKED_ON = "[^OPEN STOP LINE]* SIGN"
 # "X. Wait, no."
-TAKEN_BACK = """WORD{0,2} CLOSING* [STOP PAUSE QUERY DASH LINE]{1,4}
-    (?:CORRECTION [PAUSE STOP DASH]{0,3})+ BUT? (?:NO | (?:PRONOUN? BE)? (?:NOT RIGHT? | WRONG)) AT_END"""
+TAKEN_BACK = """[WORD FILL]{0,3} [STOP PAUSE QUERY DASH LINE]{1,4} (?:
+      (?:CORRECTION [PAUSE STOP DASH]{0,3})+ BUT? (?:NO | (?:PRONOUN? BE)? (?:NOT RIGHT? | WRONG))
+    | BUT (?:PRONOUN? BE NOT | NOT BE) RIGHT? | (?:BUT | PRONOUN BE) FILL{0,3} WRONG
+    ) AT_END | THINKS MAYBE? BE PAUSE WRONG"""
 # A heading such as "Why not the others:" comes before the next mention.
 EXPLAINED = "[^LINE]* LINE+ [^X LINE COLON]{1,8} COLON"
 PARAGRAPH_END = "STOP? LINE LINE"
 SENTENCE_END = "CLOSING* (?:$ | STOP | LINE)"
 # "It comes down to X.", but not "It has vitamin X."
-ENDS_IT = "(?<!WORD X) CLOSING* (?:$ | STOP)"
+ENDS_IT = "(?<!WORD X) [FILL THINKS SURE]{0,4} (?:$ | [STOP BUT OPEN]) | (?<![WORD ARTICLE] X) FILL{0,2} PAUSE"
 REPLY_END = "CLOSING* STOP? $"
 # "X is", "X and Y are", "X satisfies".
 VERB = "[BE WORD SOFT RIGHT] | SMALL WORD"
@@ -216,7 +223,8 @@ IS_A_WORKING = (
 CORRECTS_A_VALUE = "TAKES_BACK [CORRECTION NO NOT PAUSE FILL]* WORD{1,3} STOP? $"
 ONLY_MAYBE = "MAYBE STOP?"
 # "It is.", "They cannot."
-SHORT_STATEMENT = "[PRONOUN SMALL]? SOFT? [BE SMALL] SOFT? NOT? STOP?"
+SHORT_STATEMENT = """(?: [PRONOUN SMALL]? [SOFT SURE]? [BE SMALL] SOFT?
+    | [PRONOUN SMALL SOFT BE]{0,4} [NOT NOT_BEFORE] [SOFT BE PRONOUN CLOSING]{0,2} ) STOP?"""
 # "That is a myth"
 CALLS_IT_WRONG = ".*? BE SOFT? ARTICLE? WORD? WRONG"
 # What follows a marked answer and reopens it: "Wait, ...", "Or ...", "It could also be ...".

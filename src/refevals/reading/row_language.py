@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import regex
 
-from refevals.languages import all_languages
+from refevals.languages import all_languages, in_every_language
 from refevals.languages.language import Language
 from refevals.languages.unread import UNREAD
 from refevals.reading.lexicon import Lexicon, cues_of, lexicon_of
@@ -16,15 +16,18 @@ from refevals.reading.roles import symbols
 from refevals.text.phrases import phrases
 
 _CHARACTERS_READ = 400
-# A word with the stop before it and the capital after it, if any. A word after a digit is left
-# out, since it may be a unit, and so are LaTeX commands and the parts of a path or of code.
+# A word with the stop before it and the capital after it, if any. A short word after a digit is
+# left out, since it may be a unit, and so are LaTeX commands and the parts of a path or of code.
 _WORD = re.compile(
-    r"""([.!?:(\n]\W{0,9})? (?<![\\/\w@-]) (?<!\d[ ]) (?<!\w\.)
+    r"""([.!?:(\n]\W{0,9})? (?<![\\/\w@-]) (?!(?<=\d[ ])\w{1,3}\b) (?<!\w\.)
     ( [A-Za-zÀ-ÖØ-öø-ɏḀ-ỿ]{2,} | [a-zA-Z]' | [À-ÖØ-öø-ɏ] | (?<=[a-z]{2}[ ])[a-z](?=[ ][A-Z][a-z]) )
     (?: (?<=') | \b(?![./]\w|\() ) (?=([ ][A-Z])?)""",
     re.VERBOSE,
 )
-_OTHER_LETTERS = regex.compile(r"[[\p{L}\p{M}]--\p{Latin}]{2,}|[\p{Han}\p{Hangul}]", regex.V1)
+# A single letter of an alphabet may be a symbol, as π is.
+_OTHER_LETTERS = regex.compile(
+    r"[\p{Han}\p{Hangul}ぁ-ヺー]+|[[\p{L}\p{M}]--[\p{Latin}\p{Han}]]{2,}", regex.V1
+)
 _ONLY_LETTERS = bytes(
     ord(chr(code).lower() if chr(code) in ascii_letters else " ") for code in range(256)
 )
@@ -32,10 +35,9 @@ _ONLY_LETTERS = bytes(
 _IN_NAMES = symbols("ARTICLE SMALL")
 _OPENING_COMPARED = 5
 # In prose of a known language, about half of the words are among its cues.
-_LEAST_SHARE_OF_A_ROW = 0.15
-_LEAST_SHARE_OF_A_REPLY = 0.12
+_LEAST_SHARE_KNOWN = 0.12
 _SHARE_OF_A_SECOND_LANGUAGE = 0.25
-_WORDS_OF_A_SENTENCE = 5
+_WORDS_OF_A_SENTENCE = 4
 
 Languages = tuple[Language, ...]
 
@@ -76,9 +78,7 @@ def languages_of(reply: str, reference: str = "", question: str = "") -> RowLang
     is_latin = not (said.by_script or expected.by_script or asked.by_script)
     if is_latin and groups <= {usual}:
         lexicon = lexicon_of(*usual)
-        return RowLanguages(
-            lexicon, lexicon, is_known and _is_read(said, asked, *usual), bool(groups)
-        )
+        return RowLanguages(lexicon, lexicon, is_known, bool(groups))
 
     voted = [each for each in all_languages() if any(each in group for group in groups)] or usual
     votes = {each: sum(text.votes(each) for text in texts) for each in voted}
@@ -90,7 +90,7 @@ def languages_of(reply: str, reference: str = "", question: str = "") -> RowLang
     return RowLanguages(
         lexicon_of(*dict.fromkeys((*ours, *of_the_question, *theirs, *spare))),
         lexicon_of(*dict.fromkeys((*theirs, *of_the_question, *ours, *spare))),
-        is_known and (not is_latin or any(_is_read(said, asked, each) for each in ours or voted)),
+        is_known,
         is_evident=True,
     )
 
@@ -119,15 +119,6 @@ def _by_words(text: _Evidence, votes: dict[Language, float]) -> Languages:
     return *(best[:1] if best[0] is all_languages()[0] else best), *mixed
 
 
-def _is_read(said: _Evidence, asked: _Evidence, language: Language) -> bool:
-    """Whether enough of the words are known, in the whole row and in a reply that is a sentence."""
-    hits, is_a_sentence = said.hits(language), said.words >= _WORDS_OF_A_SENTENCE
-    if is_a_sentence and hits < _LEAST_SHARE_OF_A_REPLY * said.words:
-        return False
-    words = said.words + asked.words
-    return hits + sum(asked.cues.values()) >= _LEAST_SHARE_OF_A_ROW * words
-
-
 @lru_cache(maxsize=1_024)  # Systems and repeats share their questions and references.
 def _evidence(text: str) -> _Evidence:
     if len(text) > _CHARACTERS_READ:
@@ -135,7 +126,7 @@ def _evidence(text: str) -> _Evidence:
     if plain := _of_the_usual_language(text):
         return plain
     cues: Counter[Languages] = Counter()
-    words, strangers, is_after_a_name = 0, 0, False
+    words, strangers, is_after_a_name = [], 0, False
     for opening, word, capital in _WORD.findall(f". {text}"):
         languages, is_in_names, is_a_stranger = _what_is_known_of(word)
         is_capitalised = word[0].isupper()
@@ -143,13 +134,25 @@ def _evidence(text: str) -> _Evidence:
         is_after_a_name = is_capitalised and not languages
         if (is_capitalised and not opening) or is_in_a_name:
             continue
-        words += 1
+        words.append(word)
         strangers += is_a_stranger
         if languages:
             cues[languages] += 1
-    hits = cues.total()
-    by_script, is_foreign = ((), False) if text.isascii() else _of_other_scripts(text, hits)
-    return _Evidence(cues, words, by_script, is_foreign or 0 < strangers >= hits / 3)
+    runs = [] if text.isascii() else _OTHER_LETTERS.findall(text.lower())
+    by_script, is_foreign = _of_other_scripts(runs)
+    if len("".join(runs)) > max(len(words) + 3 * cues.total(), 0 if by_script else 3):
+        return _Evidence({}, 0, by_script, is_foreign)  # Its Latin words are only quoted.
+    return _Evidence(cues, len(words), by_script, _is_unread(words, cues.total(), strangers))
+
+
+def _is_unread(words: list[str], known: int, strangers: int) -> bool:
+    """A terse text may have no cue at all, and then the endings of its words must do."""
+    if strangers and strangers >= known / 3:
+        return True
+    if len(words) < _WORDS_OF_A_SENTENCE or known >= _LEAST_SHARE_KNOWN * len(words):
+        return False
+    endings = phrases(in_every_language("words", "telling_endings"))
+    return known + sum(word.endswith(endings) for word in words) < _LEAST_SHARE_KNOWN * len(words)
 
 
 def _of_the_usual_language(text: str) -> _Evidence | None:
@@ -158,23 +161,20 @@ def _of_the_usual_language(text: str) -> _Evidence | None:
         words = text.encode(errors="replace").translate(_ONLY_LETTERS).split()
         own, others = _telling_words()
         hits = sum(map(own.__contains__, words))
-        if hits > _LEAST_SHARE_OF_A_ROW * len(words) and others.isdisjoint(words):
+        if hits > _LEAST_SHARE_KNOWN * len(words) and others.isdisjoint(words):
             return _Evidence({all_languages()[:1]: hits}, len(words))
     return None
 
 
-def _of_other_scripts(text: str, latin_hits: int) -> tuple[Languages, bool]:
-    """The languages that have most of the letters, and whether the text is in none of them."""
-    runs = _OTHER_LETTERS.findall(text.lower())
+def _of_other_scripts(runs: list[str]) -> tuple[Languages, bool]:
+    """The languages that have most of these letters, and whether the text is in none of them."""
     letters = "".join(runs)
     if not letters:
         return (), False
     lacking = {each: len(_script(each).sub("", letters)) for each in all_languages()}
     fewest = min(lacking.values())
     best = tuple(each for each, count in lacking.items() if count == fewest < len(letters))
-    is_quoted = len(letters) <= 3 or (latin_hits > 1 and len(letters) < len(text) / 3)
-    is_foreign = fewest > len(letters) / 30 or not _strangers().isdisjoint(runs)
-    return best, is_foreign and not is_quoted
+    return best, fewest > len(letters) / 30 or not _strangers().isdisjoint(runs)
 
 
 @cache
