@@ -68,7 +68,7 @@ def test_an_english_row_is_read_as_english_alone(reply, question):
         "Không phải Oslo.",
         "Nu este Oslo.",
         "No és Oslo.",
-        "La resposta no pot ser Oslo.",
+        "La resposta és Bergen, i no Oslo.",
         "Це не Oslo.",
         "Відповідь не Oslo.",
         "Това не е Oslo.",

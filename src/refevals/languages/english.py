@@ -297,7 +297,7 @@ _WORDS = Words(
         "(?<=..[iy])s(?=e|at|ing)": "z", r"(?<=..)([b-df-hj-np-rtv-z])\1": r"\1",
     },
     telling_endings="""ing, ed, ly, ion(|s), ness, ous, ive, ght(|s), (i|r|t|g|c|d|a|e)y, th, ch,
-        sh, ce, ge, ure, (er|or|t|d|k|l|e)s, ld, ow, ew""",
+        sh, ce, ge, ure, (er|or|t|d|k|l|e)s, ld, ow, ew, (s|t|v|w|n)er""",
 )
 
 _EXAMPLES = Examples(

@@ -15,6 +15,8 @@ UNREAD = {
     "Hungarian": "az, egy, vagy, igen, hogy, válasz, talán, hanem, és, nincs",
     "Romanian": "nu, sau, sunt, poate, cred, că, din, pentru, fost, în, nici",
     "Catalan and Galician": "és, amb, però, potser, són, els, quina, això, crec, sinó, unha, cal",
+    "Basque": "ez, baizik, edo, erantzuna, agian",
+    "Lithuanian and Latvian": "tai, yra, arba, atsakymas, nav, atbilde, varbūt",
     "Turkish": "bir, veya, cevap, evet, belki, için, yok, bu, nedir, hangi, olabilir, olamaz, ile",
     "Indonesian and Malay": """bukan, tidak, adalah, yang, atau, itu, ini, jawaban, jawabannya,
         jawapan, mungkin, saya, apa, dari, dengan, bukanlah, kota, berapa""",
