@@ -44,8 +44,14 @@ class NumericMatch(Metric):
         require(min(self.rel_tol, self.abs_tol) >= 0, "rel_tol and abs_tol must not be negative.")
 
     def measure_pair(self, pair: Pair[str]) -> Measurement:
+        from refevals.kinds.quantity.number import bare_number
         from refevals.reading.clean import traced
 
+        ours = len(pair.references) == 1 and bare_number(pair.output)
+        if ours and (theirs := bare_number(pair.references[0])):  # These need no language.
+            matches = ours.equals(theirs, self.rel_tol, self.abs_tol)
+            written = ours.written
+            return Measurement((matches,), None, written, span=(0, len(written)), reference=0)
         matches, answer, expected, reference = self._closest(pair)
         return Measurement(
             (matches,),

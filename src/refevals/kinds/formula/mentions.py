@@ -1,25 +1,32 @@
 """Where a reply has formulas, and which of them it stands by."""
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from refevals.reading import frames
-from refevals.reading.claims import Mention, Stance, claims_in
+from refevals.reading.claims import Claim, Mention, Stance, claims_in
 from refevals.reading.clean import Span, plain_characters, traced
 from refevals.reading.commitment import Commitment, conclusion, final_part, is_denied
 from refevals.reading.lexicon import Lexicon
+from refevals.text.phrases import HANGUL, UNSPACED
 
 _LONGEST_READ = 4_000
 _SIGN = r"[A-Za-z\d\\^_{}()\[\]+*/=<>|√π²³%-]"
 _RUN = rf"{_SIGN}(?:{_SIGN}|\.(?=\d)|[ ]%){{0,200}}"
+# A sign with spaces around it, or the comma of "(1, 2)".
+_LINK = r"(?:[ ][-+*/=<>≤≥][ ]|,[ ]?(?=[^()\[\]\n]{1,30}[)\]]))"
 _FORMULA = re.compile(
     rf"""
       \$\$?[^$]{{1,999}}\$\$?(?!\d) | \\\(.{{1,999}}?\\\) | \\\[.{{1,999}}?\\\]     # $a b$
-    | {_RUN} (?: (?:[ ][-+*/=<>≤≥][ ] | ,[ ]?(?=[^()\[\]\n]{{1,30}}[)\]])) {_RUN} ){{0,50}}  # x^2 + 1
+    | {_RUN} (?: {_LINK} {_RUN} ){{0,50}}                                           # x^2 + 1
     """,
     re.VERBOSE | re.DOTALL,
 )
 _MATHS = re.compile(r"[\d\\^+=<>$√π]")
+# The text's start, a word, or a clause's end, and after a formula a remark: ", if I am right."
+_PROSE_BEFORE = re.compile(rf"(?:\A|\b[^\W\d]{{2,}}[,.:]? |[{UNSPACED}{HANGUL}][,、。:]? ?)\Z")
+_PROSE_AFTER = re.compile(rf"(?:[,.] [^\W\d]{{2}}|[(,、 ]?[{UNSPACED}{HANGUL}])")
 # Relations that "or" joins make one answer: "x < 1 or x > 2".
 _RELATION = re.compile(r"[<>=≤≥∈]|\\(?:[lg]e|in)")
 
@@ -29,17 +36,14 @@ class Standing(NamedTuple):
     """What to read the answer from. None if the reply stands by no formula."""
     commitment: Commitment
     span: Span | None
+    alone: str | None = None
+    """The formula by itself, where the words around it cannot be a part of it."""
 
 
 def standing_formula(reply: str, lexicon: Lexicon, *, is_a_list: bool) -> Standing:
     part, is_marked = final_part(reply, lexicon)
     text = plain_characters(part[-_LONGEST_READ:])
-    mentions = [
-        Mention(*each.span(), frozenset([re.sub(r"[\s$]", "", each[0])]))
-        for each in _FORMULA.finditer(text)
-        if _MATHS.search(each[0])
-    ]
-    claims = claims_in(text, mentions, lexicon)
+    claims = claims_in(text, [*_mentions(text)], lexicon)
     if not claims:
         return Standing(reply, Commitment(), None)
     last, said = claims[-1], conclusion(claims)
@@ -48,6 +52,33 @@ def standing_formula(reply: str, lexicon: Lexicon, *, is_a_list: bool) -> Standi
     if said.hedged and not is_a_list and not is_one_answer:
         return Standing(None, said, span)
     is_turned = is_denied(last) or last.stance in (Stance.REMARKED, Stance.CORRECTED)
-    if not is_turned and (is_marked or last.stance is not Stance.SUPPOSED or len(claims) > 1):
-        return Standing(reply, said, span)
-    return Standing(text[slice(*said.claim.span)] if said.claim else None, said, span)
+    is_only_supposed = last.stance is Stance.SUPPOSED and len(claims) == 1 and not is_marked
+    alone = text[slice(*said.claim.span)] if said.claim else None
+    if is_turned or is_only_supposed:
+        return Standing(alone, said, span)
+    return Standing(reply, said, span, alone if _is_among_words(said.claim, text) else None)
+
+
+def _is_among_words(claim: Claim | None, text: str) -> bool:
+    """Whether nothing beside the claim could be a part of its formula."""
+    if not claim or len(claim.mentions) > 1:
+        return False
+    start, end = claim.span
+    before = text[max(start - 9, 0) : start]
+    return bool(_PROSE_BEFORE.search(before) and _PROSE_AFTER.match(text, end))
+
+
+def _mentions(text: str) -> Iterator[Mention]:
+    position = 0
+    while formula := _FORMULA.search(text, position):
+        start, position = formula.span()
+        written = formula[0]
+        # A bracket that has no partner belongs to the prose: "x + 1(not x)".
+        excess = sum(map(written.count, "([")) - sum(map(written.count, ")]"))
+        if excess > 0 and "(" in written[1:] and written[0] not in "$\\":
+            written = written[: written.rindex("(")]
+            position = start + len(written) + 1
+        elif excess < 0:
+            written = written.removesuffix(")")
+        if _MATHS.search(written):
+            yield Mention(start, start + len(written), frozenset([re.sub(r"[\s$]", "", written)]))

@@ -2,17 +2,22 @@
 
 import decimal
 import re
+from collections.abc import Iterator
 from decimal import Decimal
 from enum import Enum, IntEnum, auto
+from itertools import permutations
 
 from refevals.kinds.quantity.conversion import conversion
 from refevals.kinds.quantity.quantity import SHORT, Quantity
+from refevals.kinds.quantity.units import Unit
 
 _YEAR = re.compile(r"1\d{3}|20\d\d")  # 1969, but not "1,969"
 # A date's key, with ? for what it leaves out: "1969-07-??".
 _DATE_KEY = re.compile(r"([\d?]+)-([\d?]+)-([\d?]+)")
+_HOURS_AND_MINUTES = re.compile(r"(?P<hour>\d+):(?P<minute>\d\d)")
 _ONE_PERCENT = Decimal("0.01")
 _ROUGHLY = Decimal("0.05")
+_CLOSE = Decimal("0.1")
 _SAME_BUT_FOR_ARITHMETIC = Decimal("1e-11")
 
 
@@ -71,19 +76,42 @@ def agreement(ours: Quantity, theirs: Quantity, precision: Precision) -> Agreeme
         return Agreement.OTHER_QUANTITY
     if (our_date := date_of(ours)) and (their_date := date_of(theirs)):
         return _dates(our_date, their_date, precision)
+    if any(one.is_percent and _has_a_measure(other) for one, other in permutations((ours, theirs))):
+        return Agreement.OTHER_UNIT  # 40% is not $0.40.
     if ours.equals(theirs):
         return Agreement.SAME_QUANTITY
-    if date_of(theirs) or (ours.is_a_pair_of_readings and theirs.is_a_pair_of_readings):
+    if theirs.kind == "date" or (ours.is_a_pair_of_readings and theirs.is_a_pair_of_readings):
         return Agreement.OTHER_QUANTITY
+    if ours.unit and theirs.unit and not conversion(ours.unit, theirs.unit):
+        return Agreement.OTHER_UNIT
     with decimal.localcontext(SHORT):
-        if ours.unit and theirs.unit and not ours.unit.agrees_with(theirs.unit):
-            found = _amounts(_in_unit_of(theirs, ours), theirs, precision)
-            is_convertible = conversion(ours.unit, theirs.unit) is not None
-            return found if is_convertible else Agreement.OTHER_UNIT
-        found = _amounts(_summed(ours, theirs), _summed(theirs, ours), precision)
-        if found is Agreement.OTHER_QUANTITY and ours.is_percent != theirs.is_percent:
-            return _amounts(_without_percent(ours), _without_percent(theirs), precision)
-        return found
+        return max(_amounts(*each, precision) for each in _in_one_unit(ours, theirs))
+
+
+def is_close(ours: Quantity, theirs: Quantity) -> bool:
+    """Whether another source, convention or way of rounding could explain the difference."""
+    if theirs.step == 1 and not (theirs.unit or theirs.is_scaled):
+        return False
+    with decimal.localcontext(SHORT):
+        values = ((given.value, wanted.value) for given, wanted in _in_one_unit(ours, theirs))
+        return any(abs(abs(one / other) - 1) < _CLOSE for one, other in values if one and other)
+
+
+def is_one_amount(ours: Quantity, theirs: Quantity) -> bool:
+    """As in "18 km (11 miles)"."""
+    if (ours.unit, ours.is_scaled) == (theirs.unit, theirs.is_scaled):
+        return ours.equals(theirs)
+    return agreement(ours, theirs, Precision.ROUGH).passes
+
+
+def _in_one_unit(ours: Quantity, theirs: Quantity) -> Iterator[tuple[Quantity, Quantity]]:
+    """Each way to set the two side by side as plain amounts."""
+    if ours.unit and theirs.unit and not ours.unit.agrees_with(theirs.unit):
+        yield _in_unit_of(theirs, ours), theirs
+    else:
+        yield _summed(ours, theirs), _summed(theirs, ours)
+    if ours.is_percent != theirs.is_percent and not (ours.unit or theirs.unit):
+        yield _without_percent(ours), _without_percent(theirs)
 
 
 def date_of(quantity: Quantity) -> tuple[str, ...] | None:
@@ -173,6 +201,10 @@ def _is_measured(quantity: Quantity) -> bool:
     return quantity.is_percent or bool(measures and "money" not in measures)
 
 
+def _has_a_measure(quantity: Quantity) -> bool:
+    return bool(quantity.value and quantity.unit and quantity.unit.measures - {"concentr"})
+
+
 def _with_value(quantity: Quantity, value: Decimal, step: Decimal) -> Quantity:
     return quantity._replace(numerator=value, denominator=Decimal(1), step=step)
 
@@ -195,11 +227,15 @@ def _in_unit_of(target: Quantity, quantity: Quantity) -> Quantity:
 
 
 def _summed(quantity: Quantity, other: Quantity) -> Quantity:
-    """A compound such as "1 hour 30 minutes" as one number, in the other's unit."""
-    if quantity.kind != "compound":
-        return quantity
-    values = [_in_unit_of(other, part).value for part in quantity.parts]
-    if None in values:
+    """A compound such as "1 hour 30 minutes", or 1:30, as one number, in the other's unit."""
+    parts = quantity.parts if quantity.kind == "compound" else ()
+    if quantity.kind == "time" and (clock := _HOURS_AND_MINUTES.fullmatch(quantity.written)):
+        parts = tuple(
+            Quantity(digits, numerator=Decimal(digits), unit=Unit(frozenset([name])))
+            for name, digits in clock.groupdict().items()
+        )
+    values = [_in_unit_of(other, part).value for part in parts]
+    if not values or None in values:
         return quantity
     total = sum(filter(None, values), Decimal(0))
     return _with_value(quantity, total, Decimal(0))._replace(unit=other.unit)

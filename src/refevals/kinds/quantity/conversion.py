@@ -1,4 +1,4 @@
-"""From one unit to another, by Pint. It takes a second to load, so it waits until two units differ."""
+"""From one unit to another, by Pint, which takes a second to load and so waits for its need."""
 
 from decimal import Decimal
 from functools import cache, lru_cache
@@ -14,7 +14,10 @@ _COINS = {"cent": Decimal("0.01"), "jiao": Decimal("0.1")}
 
 def conversion(source: Unit, target: Unit) -> tuple[Decimal, Decimal] | None:
     """What to multiply by and then add, to go from one unit to the other. None if nothing does."""
-    if not (source.per and target.per):  # Either may leave out what it is per.
+    if source.agrees_with(target):
+        return Decimal(1), Decimal(0)
+    if source.measures & target.measures and not (source.per and target.per):
+        # Either may leave out what it is per.
         source, target = (each._replace(per=frozenset()) for each in (source, target))
     if "money" in source.measures & target.measures:
         ours, theirs = (_COINS.get(min(each.meanings), Decimal(1)) for each in (source, target))
@@ -29,9 +32,9 @@ def _spellings(unit: Unit) -> list[str]:
     names = [
         name if unit.power == 1 else f"{name}**{unit.power}" for name in names if name not in _COINS
     ]
-    if not unit.per:
-        return names
-    return [f"{name}/{per}**{unit.per_power}" for name, per in product(names, sorted(unit.per))]
+    rates = [f"/{_PINTS_NAMES.get(per, per)}**{unit.per_power}" for per in sorted(unit.per)] or [""]
+    further = "".join(f"*{_PINTS_NAMES.get(name, name)}**{power}" for name, power in unit.further)
+    return [f"{name}{rate}{further}" for name, rate in product(names, rates)]
 
 
 @lru_cache(maxsize=1_024)

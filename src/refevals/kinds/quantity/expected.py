@@ -5,11 +5,13 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from refevals.kinds.phrase.wording import Wording
+from refevals.kinds.quantity.agreement import date_of
 from refevals.kinds.quantity.quantity import Quantity
 from refevals.kinds.quantity.scan import Scan, scan
 from refevals.reading import frames
 from refevals.reading.claims import outline_of
 from refevals.reading.lexicon import Lexicon
+from refevals.reading.roles import SYMBOLS
 from refevals.text.phrases import UNSPACED, has, pattern_of, starting_at
 
 _LONGEST_REFERENCE = 200
@@ -21,6 +23,9 @@ _PERIOD_OR_CODE = re.compile(r"\d0['’]?s\b|\b[A-Za-z]+-\d|\b[A-Z]{2,}\d")
 _ASIDE = re.compile(rf"(?<=\S) ?[(（](?=[^()（）]*(?:[^\W\d]{{4}}|[{UNSPACED}]))[^()（）]*[)）]")
 # What makes a name of the number before it: "Seven Samurai", "48 Hours" and "3D".
 _NAME_AFTER = re.compile(r"[ -][A-Z][a-z]{3}|D\b")
+# What follows the 2 of "2NaCl", and the marks of 5' and 5", which may be feet or parts of a degree.
+_IN_A_FORMULA = re.compile(r"(?<=\d)(?:[A-Z][a-z]?[A-Z\d]|['′″\"](?!\w))")
+_RELATED = re.compile(r" ?[A-Za-z] ?[<>≤≥≠]")  # x ≤ 2
 _IS_CHARACTER = re.compile(f"[{UNSPACED}가-힣]").match
 
 
@@ -55,6 +60,8 @@ def expected_quantities(
     found = read.found
     if not found or any(each.quantity.kind == "formula" for each in found):
         return None
+    if any(_IN_A_FORMULA.match(read.text, each.end) for each in found) or _RELATED.match(read.text):
+        return None
     is_a_code = not found[0].quantity.unit and _PERIOD_OR_CODE.search(reference)
     if is_a_code or _is_in_a_name(read, reference) or _has_words_before(read):
         return None
@@ -64,14 +71,24 @@ def expected_quantities(
     counted = beside.vocabulary if beside.has_content else set()
     if counted and beside.size > _WORDS_BESIDE_A_QUANTITY * len(found):
         return None
+    if counted and _is_a_sentence(read, outline_of(beside.text, lexicon)):
+        return None
     wanted = [end for each in found for end in ends(each.quantity)]
     is_rough = has(words.about, reference) or "~" in reference[:2] or "≈" in reference
-    return Expected(reference, wanted, counted, bool(counted) or len(wanted) > len(found), is_rough)
+    is_ordered = bool(counted) or any(each.quantity.kind == "range" for each in found)
+    return Expected(reference, wanted, counted, is_ordered, is_rough)
 
 
 def ends(quantity: Quantity) -> tuple[Quantity, ...]:
     """A range as its two ends, since "5-10" may also be written "5 and 10", and a list likewise."""
     return quantity.parts if quantity.kind in ("range", "list") else (quantity,)
+
+
+def _is_a_sentence(read: Scan, outline_after: str) -> bool:
+    """As "80% of Mexicans are Catholic" is, and "Sales were $5 million in 2023"."""
+    dates = {bool(date_of(each.quantity)) for each in read.found}
+    has_a_verb = len(read.found) == 1 and SYMBOLS["BE"] in outline_after
+    return has_a_verb or len(dates) > 1
 
 
 def _is_in_a_name(read: Scan, reference: str) -> bool:
@@ -97,8 +114,10 @@ def _has_words_before(read: Scan) -> bool:
         return True
     leads = ",".join([lexicon.numbers.about, *lexicon.numbers.before.values()])
     opening = Wording(pattern_of(leads).sub("", before), lexicon)
-    if not opening.has_content:
-        return False
     outline = outline_of(before, lexicon)
+    if not opening.has_content:
+        return frames.is_negative(outline_of(opening.text, lexicon)) or (
+            first.may_be_an_article and SYMBOLS["BE"] in outline
+        )
     is_labelled = frames.before(frames.LABELS_A_VALUE, outline, len(outline))
     return opening.size > _WORDS_BESIDE_A_QUANTITY or not is_labelled

@@ -24,8 +24,8 @@ def date_pattern(lexicon: Lexicon) -> str:
     year, month_mark, day_mark = map(any_of, (words.year_marks, words.month_marks, words.day_marks))
     return rf"""
         (?P<numeric_date>
-            {_YEAR} (?P<mark>[-/.]) \d\d? (?P=mark) \d\d?                   # 2024-03-15
-          | \d\d? (?P<last_mark>[-/.]) \d\d? (?P=last_mark) {_YEAR}         # 15/03/2024
+            {_YEAR} (?P<mark>[-/]|\.[ ]?) \d\d? (?P=mark) \d\d?             # 2024-03-15
+          | \d\d? (?P<last_mark>[-/]|\.[ ]?) \d\d? (?P=last_mark) {_YEAR}   # 15/03/2024
         ) (?![-/.]?\d)
       | (?P<named_date>
             {day} (?:\.[ ]?|(?![ ]?,){link}) {month} (?:{link}{_YEAR})?     # 15 March 2024

@@ -3,14 +3,12 @@
 import re
 import unicodedata
 from collections.abc import Callable
-from functools import cache
 
 from refevals.kinds.quantity import cldr
 from refevals.reading.clean import plain_characters
 from refevals.reading.lexicon import Lexicon
 from refevals.text.markdown import without_citations
 from refevals.text.normalize import fold_width
-from refevals.text.phrases import any_of, by_phrase
 
 Rule = tuple[re.Pattern[str], str | Callable[[re.Match[str]], str]]
 
@@ -54,9 +52,9 @@ def _vulgar_fraction(match: re.Match[str]) -> str:
     return (match[1] and f"{match[1]} ") + unicodedata.normalize("NFKC", match[2]).replace("⁄", "/")
 
 
-DIGIT_GROUPS: Rule = (  # 31,\!400, 31{,}400 and 31\,400, or with a narrow space
+DIGIT_GROUPS: Rule = (  # 31,\!400, 31{,}400, 31\,400 and 31'400, or with a narrow space
     re.compile(
-        rf"(?<=\d)(?:,\\! ?|\{{,\}}|{_LATEX_SPACE}|[_\u00a0\u2009\u202f]|~(?=0))(?=\d{{3}}(?!\d))"
+        rf"(?<=\d)(?:,\\! ?|\{{,\}}|{_LATEX_SPACE}|['_\u00a0\u2009\u202f]|~(?=0))(?=\d{{3}}(?!\d))"
     ),
     ",",
 )
@@ -104,7 +102,7 @@ _RULES: list[tuple[str, Rule]] = [
     ("`", (re.compile("`"), "")),
     # The marks of a formula in "$5$", but not the dollars of "$5 and $6".
     ("$", (re.compile(r"(?<!\\)\$\$?([^$]{1,999})(?<!\\)\$\$?(?![\d.]?\d)"), r"\1")),
-    *((clue, DIGIT_GROUPS) for clue in ("{,}", "_", "~")),
+    *((clue, DIGIT_GROUPS) for clue in ("{,}", "_", "~", "'")),
 ]
 _LAST_RULES: list[tuple[str, Rule]] = [
     ("{", (re.compile(r"(?<=[\^√_])\{([^{}]{0,99})\}"), r"(\1)")),  # 2^{10}
@@ -127,6 +125,8 @@ _COMMA_NUMBERS = {
     True: re.compile(_APART % r"[1-9]\d{0,2}(?:\.\d{3})+(?:,\d+)?|\d+(?:,|\{,\})\d+"),
 }
 _MARKS_SWAPPED = str.maketrans(".,", ",.", "{}")
+# What any of the rules needs. Most prose has none of it.
+_NOTATION = re.compile(r"[\\\[(<*`$_~{+=]|\d[ ,'.]\d|://|sqrt|  ")
 _ARABIC_MARKS = str.maketrans("٫٬٪", ".,%")
 
 
@@ -140,6 +140,8 @@ def plain_notation(text: str, lexicon: Lexicon, decimal_comma: bool) -> str:
     """The text with its numbers written in one way, with a decimal point."""
     if not text.isascii():
         text = plain_characters(text).translate(_ARABIC_MARKS)
+    if text.isascii() and not _NOTATION.search(text):
+        return text
     if "," in text or decimal_comma:
         text = _COMMA_NUMBERS[decimal_comma].sub(lambda n: n[0].translate(_MARKS_SWAPPED), text)
     if not text.isascii():
@@ -153,23 +155,6 @@ def plain_notation(text: str, lexicon: Lexicon, decimal_comma: bool) -> str:
         months = cldr.months(lexicon)
         text = _AUTHOR_AND_YEAR.sub(lambda cited: cited[0] * (cited[1].lower() in months), text)
     return _rewrite_where_needed(text, _LAST_RULES)
-
-
-def with_signs(text: str, lexicon: Lexicon) -> str:
-    """Signs for the words that spell them beside a number, as in "2 to the power of 3"."""
-    pattern, signs = _spelled_signs(lexicon)
-    return pattern.sub(lambda words: signs[words[0].strip().lower()], text)
-
-
-@cache
-def _spelled_signs(lexicon: Lexicon) -> tuple[re.Pattern[str], dict[str, str]]:
-    signs = by_phrase(lexicon.numbers.signs)
-    opens, closes, joins = (
-        any_of(words for words, sign in signs.items() if place(sign))
-        for place in (lambda s: s[-1] in "√±", lambda s: s[-1].isdigit(), lambda s: s in "^/:")
-    )
-    pattern = rf"{opens} ?(?=\d)|(?<=\d) ?(?:{closes}|{joins} ?(?=\d))"
-    return re.compile(pattern, re.IGNORECASE), signs
 
 
 def _rewrite_where_needed(text: str, rules: list[tuple[str, Rule]]) -> str:

@@ -15,6 +15,9 @@ _LETTER_SCALES = {"k": 10**3, "m": 10**6, "mm": 10**6, "b": 10**9, "t": 10**12, 
 _SHARE_SIGNS = {"%": 100, "‰": 1_000}
 # 12, 1,200.5, the Indian 1,20,000, or .5
 _DIGITS = r"(?:(?:\d{1,3}(?:,\d\d){0,9}(?:,\d{3}(?!\d)){1,99}|\d+)(?:\.\d+)?|(?<![\w.)])\.\d+)"
+# Digits that mean the same in every language, unlike "1.000".
+_BARE = re.compile(r"-?[0-9]{1,99}(?:\.(?![0-9]{3}\Z)[0-9]{1,99})?")
+_ONE = Decimal(1)
 _NOT_ZERO = r"(?![0.]*(?![\d.]))"
 
 
@@ -25,7 +28,7 @@ def scales_of(lexicon: Lexicon) -> dict[str, int]:
 
 @cache
 def scale_pattern(lexicon: Lexicon) -> str:
-    """Such as "million" or 万, but not the 千 of 千克, which is a kilogram, nor the 百 of 百分之."""
+    """Such as "million" or 万, but not the 千 of 千克, a kilogram, nor the 百 of 百分之."""
     scales, under_over = scales_of(lexicon), phrases(lexicon.numbers.under_over)
     others = [name for name in units_of(lexicon).meanings if name[0] in scales]
     others += [scale + word for scale in scales for word in under_over]
@@ -35,14 +38,15 @@ def scale_pattern(lexicon: Lexicon) -> str:
 def number_pattern(lexicon: Lexicon) -> str:
     words, scale = lexicon.numbers, rf"(?:[ -]?{scale_pattern(lexicon)})"
     under_over, share = any_of(words.under_over), any_of(_shares(lexicon))
+    whole_and = any_of(words.whole_and)
     return rf"""
     (?P<minus> (?<!{LETTER})(?<![\d)%°])[-–] | (?<!\d[ ]){any_of(words.minus)}[ ]? )?
     (?: (?P<currency>{CURRENCY}) [ ]? (?P<inner_minus>-)? )?
     (?:
-        (?: (?P<whole>\d{{1,99}}) (?:[ ]|[ ]?{any_of(words.whole_and)}[ ]?) (?=\d+(?:/|{under_over})) )?
+        (?: (?P<whole>\d{{1,99}}) (?:[ ]|[ ]?{whole_and}[ ]?) (?=\d+(?:/|{under_over})) )?
         (?: (?P<top>{_DIGITS}) [ ]?/[ ]? {_NOT_ZERO} (?P<bottom>{_DIGITS})            # 2 1/2
           | {_NOT_ZERO} (?P<under>\d+) {under_over} [ ]? (?P<over>{_DIGITS}) )        # 3分之1
-      | (?P<digits>{_DIGITS})
+      | (?P<molar>(?=0\.0))? (?P<digits>{_DIGITS})                                    # 0.01M
         (?: e (?P<exponent> [-+]?\d{{1,9}} ) (?!\d)                                   # 1.5e3
           | (?P<times_ten> [ ]?[×x*·][ ]?10 )?                                        # 3 × 10^8
             \^ (?P<open>\()? (?P<power> [-+]?\d{{1,9}} ) (?(open)\)|(?!\.?\d))        # 2^(10)
@@ -51,7 +55,8 @@ def number_pattern(lexicon: Lexicon) -> str:
     (?P<scales>
         {scale}{{1,3}}                                                                # 3 million
         (?: (?:[ ](?=[\d.,]+{scale})|(?<!{LETTER})) {_DIGITS} {scale}{{0,3}} ){{0,6}} # 3万5千
-      | (?(currency) (?:[kmbt]|mm|tn) | (?-i:[kKMB]) ) (?![a-z\d])                    # $5m, 5M
+      | (?(currency) (?:[kmbt]|mm|tn) | (?(molar)(?!)|(?-i:[kKMB])) ) (?![a-z\d])     # $5m, 5M
+      | [ ](?-i:[kM])(?=[ ]?[€$£])                                                    # 5 M€
     )?
     (?: [ ]? (?P<share>{share}) )?"""
 
@@ -60,8 +65,18 @@ def _shares(lexicon: Lexicon) -> dict[str, int]:
     return _SHARE_SIGNS | by_phrase(lexicon.numbers.shares)
 
 
+def bare_number(text: str) -> Quantity | None:
+    """The value of a text that is nothing but a plain number."""
+    if not _BARE.fullmatch(text):
+        return None
+    number = Decimal(text)
+    return Quantity(text, "number", number, _ONE, _step(number) if "." in text else _ONE)
+
+
 def read_number(match: re.Match[str], lexicon: Lexicon) -> Quantity:
     """The value of a match of `number_pattern`."""
+    if bare := bare_number(match[0]):
+        return bare
     with decimal.localcontext(EXACT):
         size = _decimal(match) if match["digits"] else _fraction(match)
         if size is None:

@@ -19,7 +19,7 @@ _PARTS_OF_A_YEAR = {
 }
 _REACH = 32
 # A word or two may stand between a rate and its number: "the monthly price is 5".
-_BEFORE = r"(?:(%s),? ?|(%s) \w\w |(%s)[^\d,;.。\n]{0,20})\Z"
+_BEFORE = r"(?! |(?<=[a-z])[a-z])(?:(%s),? ?|(%s) \w\w |(%s)[^\d,;.。\n]{0,20})\Z"
 # A short word may stand beside a weekday: "5 pm on Monday".
 _AFTER = r" ?(?:(%s)(?!(?<=\d)\d)|\w\w (%s))"
 
@@ -42,6 +42,8 @@ class Qualifiers:
         """For each aspect, such as "bound", what is said of the number at this place."""
         opening = self._opening.search(text, max(start - _REACH, floor), start)
         closing = self._closing.match(text, end)
+        if not (opening or closing):
+            return {}
         found = (
             table.get(match[match.lastindex or 0].lower(), "")
             for table, match in ((self._before, opening), (self._after, closing))

@@ -48,6 +48,12 @@ class Quantity(NamedTuple):
         return SHORT.divide(self.numerator, self.denominator)
 
     @property
+    def spelled(self) -> str:
+        """With its unit."""
+        unit = self.unit.written if self.unit else ""
+        return self.written if unit in self.written else f"{self.written} {unit}"
+
+    @property
     def is_a_pair_of_readings(self) -> bool:
         """As 120/80 is. A fraction above 1 would have been written in its lowest terms."""
         top, bottom = self.numerator, self.denominator
@@ -66,10 +72,7 @@ class Quantity(NamedTuple):
         if self.unit and reference.unit and not self.unit.agrees_with(reference.unit):
             return False
         if self.is_a_pair_of_readings and reference.is_a_pair_of_readings:
-            return (self.numerator, self.denominator) == (
-                reference.numerator,
-                reference.denominator,
-            )
+            return self.numerator == reference.numerator and self.value == reference.value
         if self.numerator is not None and reference.numerator is not None:
             ours = EXACT.multiply(self.numerator, reference.denominator)
             theirs = EXACT.multiply(reference.numerator, self.denominator)
@@ -85,3 +88,16 @@ class Quantity(NamedTuple):
             )
         our_key, their_key = self.key or self.written, reference.key or reference.written
         return our_key in (their_key, *reference.aliases) or their_key in self.aliases
+
+
+class Found(NamedTuple):
+    start: int
+    end: int
+    quantity: Quantity
+    is_clear: bool = True
+    """False for a single number word in passing, as in "72 clips in two months"."""
+
+    @property
+    def may_be_an_article(self) -> bool:
+        """As "one" and the German "ein" may."""
+        return not self.is_clear and self.quantity.value == 1

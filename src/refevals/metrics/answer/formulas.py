@@ -31,6 +31,8 @@ _COMMAND = re.compile(r"\\(?:text|mathrm|mbox|begin|end)\s*\{[^{}]*\}|\\[A-Za-z]
 _NAME = re.compile(r"\\[A-Za-z]+")
 # A word, or two characters of Chinese.
 _WORD = re.compile(r"(?!sqrt)[A-Za-zÀ-ÿА-я]{4,}|[\u3040-\u9fff가-힣]{2}")
+# What algebra may miss the sense of: words, a list, cases, "...", or a decimal that was rounded.
+_OPEN_TO_READING = re.compile(r"\\(?:text|begin|[lc]?dots|sum|prod|int)|[,;…]|\.[\d.]")
 _MOST_WORDS_IN_A_FORMULA = 2
 _LONGEST_FORMULA = 1_000
 # What only sets a formula's look: the $ and \( around it, and the * of a product.
@@ -75,8 +77,11 @@ def compare_formulas(row: Row, reference: str) -> Finding:
         finding = finding._replace(rule=Rule.HARD_FORMULA)
     if quoted := _quoted(row, reference):
         return quoted
-    is_among_words = is_prose(answer) or _words_in(reference)
-    return finding._replace(rule=Rule.FORMULA_AMONG_WORDS) if is_among_words else finding
+    if is_prose(answer) or _words_in(reference):
+        return finding._replace(rule=Rule.FORMULA_AMONG_WORDS)
+    is_single = not _OPEN_TO_READING.search(f"{finding.ours} {reference}")
+    is_unequal = finding.rule is Rule.OTHER_FORMULA and is_single and not _words_in(answer)
+    return finding._replace(rule=Rule.OTHER_EXPRESSION) if is_unequal else finding
 
 
 def _quoted(row: Row, reference: str) -> Finding | None:

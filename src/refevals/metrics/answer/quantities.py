@@ -1,16 +1,24 @@
 """References that are a number, a date or a few of them: which of the reply's is its answer."""
 
-from collections.abc import Callable
-from decimal import Decimal
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
 
 from refevals.kinds.phrase.wording import Wording
 from refevals.kinds.quantity import cldr
-from refevals.kinds.quantity.agreement import Agreement, Precision, agreement, are_alike, date_of
-from refevals.kinds.quantity.answer import answering_part, claims_of, concluded
+from refevals.kinds.quantity.agreement import (
+    Agreement,
+    Precision,
+    are_alike,
+    date_of,
+    is_one_amount,
+)
+from refevals.kinds.quantity.answer import answering_part, claims_of, concluded, is_only_a_list
 from refevals.kinds.quantity.asked import Asked, asked_in
-from refevals.kinds.quantity.expected import Expected, ends, expected_quantities
-from refevals.kinds.quantity.quantity import Quantity
-from refevals.kinds.quantity.scan import Found, Scan
+from refevals.kinds.quantity.expected import Expected, expected_quantities
+from refevals.kinds.quantity.quantity import Found
+from refevals.kinds.quantity.scan import Scan
+from refevals.metrics.answer.quantity_lists import rule_for_several
 from refevals.metrics.answer.row import Row
 from refevals.metrics.answer.rules import Finding, Rule
 from refevals.reading import frames
@@ -19,230 +27,203 @@ from refevals.reading.commitment import is_denied
 from refevals.text.phrases import has
 
 _MOST_QUANTITIES_READ = 200
-_WORDS_AFTER = 24
+_CHARACTERS_AFTER = 24
+_MARK_IN_A_NUMBER = re.compile(r"\d[.,]\d")
+# "1.500" and "2.000", which may be thousands. A comma there is taken for what it is in English.
+_POINT_OR_THOUSANDS = re.compile(r"(?<![\d.,$£])[1-9]\d{0,2}\.\d{3}(?![.,]?\d)")
+# A reply with one number, which a tokenizer has cut up: "1, 776" or "3. 97 degrees".
+_CUT_UP = re.compile(r"\D{0,60}(?:[1-9]\d{0,2}(?: ?, \d{3}){1,5}|\d{1,9} ?\. \d{1,9})\D{0,60}")
 _TWO_READINGS = "A number can be read in two ways."
 _OTHER_WORDS = "The words beside the numbers differ."
+_MAY_BE_A_WORD = "The reply's number may be an ordinary word."
+
+
+class _Given(NamedTuple):
+    """The quantities that a reply gives as its answer."""
+
+    places: list[Found]
+    objection: Rule | None = None
+    """Why none of them counts, if so."""
 
 
 def compare_quantities(row: Row, expected: Expected) -> Finding:
-    finding = _compare(row, expected, None)
-    if finding.rule.passes or (
-        "," not in row.reply + expected.text and "." not in expected.text + row.reply
-    ):
-        return finding
-    ours, theirs = (cldr.has_decimal_comma(each) for each in row.languages[:2])
-    if row.languages.is_evident and not (ours or theirs):
-        return finding
-    # 1.000 is a thousand to some and one to others, and a dataset need not follow its language.
-    other = expected_quantities(expected.text, row.languages.theirs, not theirs)
-    readings = _compare(row, expected, not ours), other and _compare(row, other, None)
-    is_ambiguous = any(
-        each and each.rule in (Rule.SAME_QUANTITY, Rule.ROUNDED) for each in readings
-    )
+    reply = row.reply
+    if len(expected.quantities) == 1 and _CUT_UP.fullmatch(reply):
+        reply = re.sub(r"(?<=\d) ?([.,]) (?=\d)", r"\1", reply)
+    finding = _compare(row, reply, expected)
+    rules = (each.rule for each in _other_readings(row, reply, expected, finding))
+    is_ambiguous = any(rule.passes != finding.rule.passes for rule in rules)
     return finding._replace(doubt=_TWO_READINGS) if is_ambiguous else finding
 
 
-def _compare(row: Row, expected: Expected, comma: bool | None) -> Finding:
-    read, is_marked = answering_part(row.reply, row.lexicon, comma)
+def _other_readings(row: Row, reply: str, expected: Expected, usual: Finding) -> Iterator[Finding]:
+    """1.000 is a thousand to some and one to others, and a dataset need not follow its language."""
+    languages, both = row.languages, f"{reply} {expected.text}"
+    ours, theirs = (cldr.has_decimal_comma(each) for each in (languages.ours, languages.theirs))
+    if languages.is_evident and (usual.rule.passes or not (ours or theirs)):
+        return
+    if not (_POINT_OR_THOUSANDS if usual.rule.passes else _MARK_IN_A_NUMBER).search(both):
+        return
+    other = expected_quantities(expected.text, languages.theirs, not theirs) or expected
+    if usual.rule.passes:
+        yield _compare(row, reply, other, not ours)
+    else:
+        yield _compare(row, reply, expected, not ours)
+        yield _compare(row, reply, other)
+
+
+def _compare(row: Row, reply: str, expected: Expected, comma: bool | None = None) -> Finding:
+    read, is_marked = answering_part(reply, row.lexicon, comma)
     if not read.found:
         return Finding(_without_a_quantity(row, expected), row.final[0], expected.text)
+    read = read._replace(found=read.found[-_MOST_QUANTITIES_READ:])
     asked = asked_in(row.asked, row.languages.theirs)
-    precision = Precision.ROUGH if expected.is_rough else asked.precision
-    found = read.found[-_MOST_QUANTITIES_READ:]
-    if len(expected.quantities) > 1:
-        span = found[0].start, found[-1].end
-        return Finding(
-            _several(read, expected, precision), row.final[0], expected.text, span, read.text
-        )
-
-    [wanted] = expected.quantities
-    agreements = {each: asked.agreement(each.quantity, wanted, precision) for each in found}
-    candidates = _candidates(read, wanted, asked, agreements)
-    claims = claims_of(
-        read,
-        [each._replace(is_clear=each.is_clear or each.quantity.value != 1) for each in candidates],
-    )
-    places, objection = _answers(claims, candidates, agreements, is_marked, row)
-    best = max(reversed(places), key=agreements.__getitem__)
-    rule = Rule[agreements[best].name]
-    if rule.passes and objection:
-        rule = objection
-    elif rule.passes and not all(
-        agreements[each].passes or _is_the_same_amount(each, best) for each in places
-    ):
-        rule = Rule.AMONG_QUANTITIES if best in (places[0], places[-1]) else Rule.IN_PASSING
-    elif rule is Rule.OTHER_QUANTITY:
-        rule = _other(best.quantity, wanted, row)
-    finding = Finding(rule, _spelled(best.quantity), expected.text, best[:2], read.text)
-    return _with_words_beside(finding, read, best, expected, row) if rule.passes else finding
+    if expected.is_rough:
+        asked = asked._replace(precision=Precision.ROUGH)
+    if len(expected.quantities) == 1:
+        return _Single(row, expected, asked, read, is_marked=is_marked).finding()
+    rule, span = rule_for_several(read, expected, asked), (read.found[0].start, read.found[-1].end)
+    return Finding(rule, row.final[0], expected.text, span, read.text)
 
 
 def _without_a_quantity(row: Row, expected: Expected) -> Rule:
     if row.refuses:
         return Rule.REFUSAL
     is_zero = [each.value for each in expected.quantities] == [0]
-    return (
-        Rule.SAID_NONE
-        if is_zero and has(row.lexicon.numbers.none, row.answer.text)
-        else Rule.NO_QUANTITY
-    )
+    says_none = is_zero and has(row.lexicon.numbers.none, row.answer.text)
+    return Rule.SAID_NONE if says_none else Rule.NO_QUANTITY
 
 
-def _candidates(
-    read: Scan, wanted: Quantity, asked: Asked, agreements: dict[Found, Agreement]
-) -> list[Found]:
-    """The quantities that could be the answer. Each test must leave one."""
-    tests: list[Callable[[Found], bool]] = [
-        lambda each: (
-            bool(date_of(each.quantity)) == bool(date_of(wanted))
-            or (not date_of(each.quantity) and wanted.kind == "number" and not each.quantity.unit)
-        ),
-        lambda each: not asked.gives(each.quantity) or each.end >= len(read.text.rstrip(" .。\n")),
-    ]
-    candidates = list(agreements)
-    for is_likely in tests:
-        candidates = [
-            each for each in candidates if agreements[each].passes or is_likely(each)
-        ] or candidates
-    return candidates
+class _Single:
+    """A reply beside a reference that is one quantity."""
 
+    def __init__(
+        self, row: Row, expected: Expected, asked: Asked, read: Scan, *, is_marked: bool
+    ) -> None:
+        self.row, self.expected, self.asked, self.read = row, expected, asked, read
+        self.is_marked, self.wanted = is_marked, expected.quantities[0]
+        self.is_a_date = bool(date_of(self.wanted)) and not asked.is_an_amount(self.wanted)
+        self.agreements = {
+            each.start: asked.agreement(each.quantity, self.wanted) for each in read.found
+        }
 
-def _answers(
-    claims: list[Claim],
-    candidates: list[Found],
-    agreements: dict[Found, Agreement],
-    is_marked: bool,
-    row: Row,
-) -> tuple[list[Found], Rule | None]:
-    """The quantities that the reply gives as its answer, and why none of them counts, if so."""
-    by_start = {each.start: each for each in candidates}
+    def agreement(self, found: Found) -> Agreement:
+        return self.agreements[found.start]
 
-    def inside(*some: Claim) -> list[Found]:
-        return [by_start[mention.start] for claim in some for mention in claim.mentions]
+    def finding(self) -> Finding:
+        given = self._given(self._candidates())
+        best = max(reversed(given.places), key=self.agreement)
+        is_right = self.agreement(best).passes
+        rule = self._if_right(best, given) if is_right else self._if_wrong(best, given)
+        finding = Finding(rule, best.quantity.spelled, self.expected.text, best[:2], self.read.text)
+        return self._with_the_words_beside(finding, best) if rule.passes else finding
 
-    def is_turned(claim: Claim) -> bool:
-        may_deny = claim.stance is Stance.NEGATED and row.question.is_negative
-        return claim.stance is Stance.SUPPOSED or (is_denied(claim) and not may_deny)
+    def _candidates(self) -> list[Found]:
+        """The quantities that could be the answer. Each test must leave one."""
+        candidates = self.read.found
+        for is_likely in self._is_of_the_kind, self._is_no_echo:
+            likely = [each for each in candidates if self.agreement(each).passes or is_likely(each)]
+            candidates = likely or candidates
+        return candidates
 
-    held = [claim for claim in claims if not is_turned(claim)]
-    if not held:
-        return inside(*claims), Rule.DENIED if any(map(is_denied, claims)) else Rule.SUPPOSED
-    said = concluded(claims, is_marked)
-    if not said.claim:  # All that it held, it took back.
-        return inside(*held), None if row.question.is_negative else Rule.DENIED
-    outline = claims[0].outline
-    if said.hedged or (
-        len(claims) == 1
-        and len(candidates) > 2
-        and frames.between(frames.ONLY_A_LIST, outline, 0, len(outline))
-    ):
-        guesses = [
-            each
-            for each in candidates
-            if each in inside(said.claim) or each.quantity.value in said.hedged
-        ]
-        is_one_amount = all(_is_the_same_amount(each, guesses[0]) for each in guesses)
-        return guesses, None if is_one_amount else Rule.HEDGED
-    if is_marked or frames.after(frames.IS_A_WORKING, outline, 0):
+    def _is_of_the_kind(self, found: Found) -> bool:
+        quantity = found.quantity
+        if self.is_a_date:
+            is_bare = quantity.kind == self.wanted.kind == "number" and not quantity.unit
+            return is_bare or bool(date_of(quantity))
+        is_a_result = self.read.text.endswith(("= ", "="), 0, found.start)
+        is_a_sum = quantity.kind == "number" and (is_a_result or not self.asked.has_years)
+        return is_a_sum or not date_of(quantity)
+
+    def _is_no_echo(self, found: Found) -> bool:
+        is_last = found.end >= len(self.read.text.rstrip(" .。\n"))
+        return is_last or not self.asked.gives(found.quantity)
+
+    def _given(self, candidates: list[Found]) -> _Given:
+        by_start = {each.start: each for each in candidates}
+
+        def inside(*some: Claim) -> list[Found]:
+            return [by_start[mention.start] for claim in some for mention in claim.mentions]
+
+        clear = (each._replace(is_clear=not each.may_be_an_article) for each in candidates)
+        claims = claims_of(self.read, clear)
+        held = [claim for claim in claims if not self._is_turned(claim)]
+        if not held:
+            objection = Rule.DENIED if any(map(is_denied, claims)) else Rule.SUPPOSED
+            return _Given(inside(*claims), objection)
+        said = concluded(claims, self.is_marked)
+        if not said.claim:  # All that it held, it took back.
+            return _Given(inside(*held), None if self.row.question.is_negative else Rule.DENIED)
         last = inside(said.claim)
-        return last if all(_is_the_same_amount(each, last[-1]) for each in last) else last[
-            -1:
-        ], None
-    stated = [
-        claim
-        for claim in held
-        if claim.stance is not Stance.REMARKED and not claim.values <= said.rejected
-    ]
-    places = inside(*stated or held)
-    best = max(places, key=agreements.__getitem__)
-    is_hedged = all(claim.is_hedge for claim in held if best in inside(claim))
-    alike = [each for each in places if are_alike(each.quantity, best.quantity)]
-    return alike if agreements[best].passes else places, Rule.HEDGED if is_hedged else None
+        if said.hedged or (len(last) == len(candidates) > 2 and is_only_a_list(claims)):
+            guesses = [it for it in candidates if it in last or it.quantity.value in said.hedged]
+            return _Given(guesses, None if _are_one_amount(guesses) else Rule.HEDGED)
+        if self.is_marked or frames.after(frames.IS_A_WORKING, said.claim.outline, 0):
+            return _Given(last if _are_one_amount(last) else last[-1:])
+        unsaid = (it for it in held if it.stance is Stance.REMARKED or it.values <= said.rejected)
+        places = inside(*sorted({*held} - {*unsaid}, key=held.index) or held)
+        best = max(places, key=self.agreement)
+        if self.agreement(best).passes:
+            places = [each for each in places if are_alike(each.quantity, best.quantity)]
+        is_hedged = all(claim.is_hedge for claim in held if best in inside(claim))
+        return _Given(places, Rule.HEDGED if is_hedged else None)
+
+    def _is_turned(self, claim: Claim) -> bool:
+        if claim.stance is Stance.NEGATED and self.row.question.is_negative:
+            return False  # The denial is the question's own.
+        return claim.stance is Stance.SUPPOSED or is_denied(claim)
+
+    def _if_right(self, best: Found, given: _Given) -> Rule:
+        if given.objection:
+            return given.objection
+        rivals = (each for each in given.places if not self.agreement(each).passes)
+        if all(is_one_amount(each.quantity, best.quantity) for each in rivals):
+            return Rule[self.agreement(best).name]
+        is_at_an_end = best in (given.places[0], given.places[-1])
+        return Rule.AMONG_QUANTITIES if is_at_an_end else Rule.IN_PASSING
+
+    def _if_wrong(self, best: Found, given: _Given) -> Rule:
+        """OTHER_NUMBER is sure, so it needs a plain number that no rounding could explain."""
+        if self.agreement(best) is Agreement.OTHER_UNIT:
+            return Rule.OTHER_UNIT
+        if self.is_a_date:
+            return Rule.REFUSAL if self.row.refuses else Rule.OTHER_DATE
+        if not self.is_marked and "=" not in self.read.text and self._stands_elsewhere():
+            return Rule.IN_PASSING
+        if any(self.asked.is_close(each.quantity, self.wanted) for each in given.places):
+            return Rule.OTHER_QUANTITY
+        are_plain = {best.quantity.kind, self.wanted.kind} <= {"number", "radical"}
+        is_exact = "bound" not in dict(self.wanted.qualifiers) and not best.may_be_an_article
+        return Rule.OTHER_NUMBER if are_plain and is_exact else Rule.OTHER_QUANTITY
+
+    def _stands_elsewhere(self) -> bool:
+        """Whether prose that ends on another number also states the right one."""
+        right = {start for start, agreement in self.agreements.items() if agreement.passes}
+        claims = claims_of(self.read) if right else []
+        if any(claim.stance is Stance.CORRECTED for claim in claims):
+            return False
+        return any(it.mentions[0].start in right and not self._is_turned(it) for it in claims)
+
+    def _with_the_words_beside(self, finding: Finding, ours: Found) -> Finding:
+        """A limit is no answer, and "5 oranges" is none for "5 apples"."""
+        row, text, expected = self.row, self.read.text, self.expected
+        is_a_limit = dict(ours.quantity.qualifiers).get("bound") in ("above", "below")
+        if is_a_limit and not (self.wanted.qualifiers or expected.is_rough):
+            return finding._replace(rule=Rule.HEDGED)
+        if ours.may_be_an_article and not ours.quantity.unit:
+            finding = finding._replace(doubt=_MAY_BE_A_WORD)
+        lacking = expected.words and expected.words - row.question.vocabulary
+        lacks_words = lacking and not lacking <= row.answer.vocabulary
+        if not lacks_words and (ours.quantity.unit or not self.wanted.unit):
+            return finding
+        after = Wording(text[ours.end : ours.end + _CHARACTERS_AFTER], row.lexicon)
+        if not (after.has_content and after.terms[0]):
+            return finding
+        is_bare = not text[: ours.start].strip() and after.size <= 1 and not ours.quantity.unit
+        if lacks_words and is_bare and not self.asked.is_a_count:
+            return finding._replace(rule=Rule.OTHER_UNIT)
+        return finding._replace(doubt=_OTHER_WORDS)
 
 
-def _is_the_same_amount(ours: Found, theirs: Found) -> bool:
-    """As in "18 km (11 miles)"."""
-    if (
-        ours.quantity.unit == theirs.quantity.unit
-        and ours.quantity.is_scaled == theirs.quantity.is_scaled
-    ):
-        return ours.quantity.equals(theirs.quantity)
-    return agreement(ours.quantity, theirs.quantity, Precision.ROUGH).passes
-
-
-def _other(ours: Quantity, wanted: Quantity, row: Row) -> Rule:
-    if date_of(wanted):
-        return Rule.REFUSAL if row.refuses else Rule.OTHER_DATE
-    is_plain = all(each.kind == "number" for each in (ours, wanted)) and not wanted.qualifiers
-    if (
-        is_plain
-        and wanted.value
-        and ours.value
-        and (wanted.unit or wanted.step < 1 or wanted.is_scaled)
-    ):
-        is_plain = not Decimal("0.9") < abs(ours.value / wanted.value) < Decimal("1.1")
-    return Rule.OTHER_NUMBER if is_plain else Rule.OTHER_QUANTITY
-
-
-def _with_words_beside(
-    finding: Finding, read: Scan, ours: Found, expected: Expected, row: Row
-) -> Finding:
-    """A limit is no answer, and "5 oranges" is none for "5 apples"."""
-    bound = dict(ours.quantity.qualifiers).get("bound")
-    if (
-        bound in ("above", "below")
-        and not expected.quantities[0].qualifiers
-        and not expected.is_rough
-    ):
-        return finding._replace(rule=Rule.HEDGED)
-    lacking = expected.words - row.question.vocabulary
-    after = Wording(read.text[ours.end : ours.end + _WORDS_AFTER], row.lexicon)
-    if (
-        not lacking
-        or lacking <= row.answer.vocabulary
-        or not (after.has_content and after.terms[0])
-    ):
-        return finding
-    is_bare = not read.text[: ours.start].strip() and after.size <= 1 and not ours.quantity.unit
-    if is_bare and not row.asks(row.lexicon.questions.how_many):
-        return finding._replace(rule=Rule.OTHER_UNIT)
-    return finding._replace(doubt=_OTHER_WORDS)
-
-
-def _several(read: Scan, expected: Expected, precision: Precision) -> Rule:
-    """Each of the reference's quantities needs one of its own in the reply."""
-    claims = claims_of(read, read.found[-_MOST_QUANTITIES_READ:])
-    turned = [each for each in claims if is_denied(each) or each.stance is Stance.REMARKED]
-    left_out = {mention.start for claim in turned for mention in claim.mentions}
-    given = [
-        end for each in read.found if each.start not in left_out for end in ends(each.quantity)
-    ]
-    given = given[-2 * len(expected.quantities) :]  # A long working has any number somewhere.
-    spare, found = given, []
-    for wanted in expected.quantities:
-        agreements = [agreement(each, wanted, precision) for each in spare]
-        at = next((at for at, each in enumerate(agreements) if each.passes), None)
-        if at is not None:
-            found.append(agreements[at])
-            spare = spare[at + 1 :] if expected.is_ordered else spare[:at] + spare[at + 1 :]
-    adds_nothing = bool(found) and len(given) == len(found)
-    if adds_nothing and (len(found) == len(expected.quantities) or _is_one_amount(expected)):
-        return Rule[min(found).name]
-    if len(found) == len(expected.quantities):
-        outline = claims[0].outline
-        is_bare = frames.between(frames.ONLY_A_LIST, outline, 0, len(outline))
-        return Rule.OTHER_QUANTITY if is_bare else Rule.AMONG_QUANTITIES
-    return Rule.PART_MISSING if adds_nothing else Rule.OTHER_QUANTITY
-
-
-def _is_one_amount(expected: Expected) -> bool:
-    """Whether the reference gives one amount in two ways, as in "100 °C (212 °F)"."""
-    first, *others = expected.quantities
-    return all(agreement(each, first, Precision.ROUGH).passes for each in others) and any(
-        each.unit != first.unit for each in others
-    )
-
-
-def _spelled(quantity: Quantity) -> str:
-    unit = quantity.unit.written if quantity.unit else ""
-    return quantity.written if unit in quantity.written else f"{quantity.written} {unit}"
+def _are_one_amount(found: list[Found]) -> bool:
+    return all(is_one_amount(each.quantity, found[-1].quantity) for each in found)

@@ -44,6 +44,7 @@ class Rule(Enum):
     SAID_NONE = "The reference is zero, and the reply says that there is none", _LIKELY
     IN_PASSING = "The reply has the reference's quantity only in passing", _UNLIKELY
     OTHER_NUMBER = "The reply's answer is another number", _EXACTLY_WRONG
+    OTHER_NUMBERS = "The reply has another number in the place of one that is wanted", _UNLIKELY
     OTHER_QUANTITY = "The quantities differ", _UNLIKELY
     OTHER_DATE = "The dates differ", _UNLIKELY
     OTHER_UNIT = "The quantities have different units", _UNLIKELY
@@ -52,6 +53,7 @@ class Rule(Enum):
     VAGUER_DATE = "The reply's date is less exact than the reference's", _LIKELY
 
     SAME_FORMULA = "The formulas are equal", _EXACTLY_RIGHT
+    OTHER_EXPRESSION = "The formulas differ, and each is a single one without words", _UNLIKELY
     OTHER_FORMULA = "The formulas were not found equal", _UNLIKELY
     FORMULA_AMONG_WORDS = "The formulas differ, but words beside them may matter", _UNLIKELY
     FORMULA_QUOTED = "The reply has the reference's formula in its prose", _LIKELY
