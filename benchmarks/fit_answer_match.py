@@ -10,6 +10,7 @@ import json
 from collections import Counter, defaultdict
 from dataclasses import asdict, dataclass, replace
 from functools import cache
+from itertools import pairwise
 
 import numpy as np
 from sklearn.linear_model import LogisticRegression
@@ -24,14 +25,14 @@ from tests.support.data import ROOT, is_held_back, labelled_answers, nq301
 
 LICENSED = "mmlu-pro", "gaokao", "gsm8k", "hardverify", "evouna", "nq301", "truthfulqa"
 MODEL = "MoritzLaurer/mDeBERTa-v3-base-mnli-xnli"
-READ_BY_THE_MODEL = "evouna", "nq301", "truthfulqa"
+FREE_TEXT = "evouna", "nq301", "truthfulqa"
 MOST_READ_OF_A_SET = 500
 WEIGHTS_FILE = ROOT / "src" / "refevals" / "metrics" / "answer" / "weights.json"
 # A rule's prior counts as this many rows, so that a rule with few rows stays near it.
 PRIOR_ROWS = 20
-# How often sure passes, and sure failures, must be right on a set that the weights never saw.
-SURE = 0.93
-FEWEST_ROWS_TO_TELL = 30
+# How often the sure rows must be right, over the sets that were left out.
+SURE = 0.935
+LOWS, HIGHS = np.arange(5, 21) / 100, np.arange(95, 79, -1) / 100
 
 
 @dataclass
@@ -75,18 +76,21 @@ def fit(examples):
         own = [each for each in examples if each.source == name and not each.finding.doubt]
         chances = np.array([others.probability(each.finding) for each in own])
         unseen.append((chances, np.array([each.correct for each in own])))
-    low = 1 - bound([(1 - chances, ~labels) for chances, labels in unseen])
-    return replace(weights, doubt=[round(low, 2), round(bound(unseen), 2)])
+    return replace(weights, doubt=bounds(unseen))
 
 
-def bound(sets):
-    """The lowest probability from which passes are right often enough, in every set."""
-    candidates = np.arange(0.97, 0.75, -0.01)
-    for at, candidate in enumerate(candidates[1:]):
-        sure = [labels[chances >= candidate] for chances, labels in sets]
-        if any(len(each) >= FEWEST_ROWS_TO_TELL and each.mean() < SURE for each in sure):
-            return float(candidates[at])
-    return float(candidates[-1])
+def bounds(sets):
+    """Each moves inwards for as long as the rows that it makes sure are right often enough."""
+
+    def widest(candidates, is_sure):
+        for kept, candidate in pairwise(candidates):
+            taken = [labels[is_sure(chances, candidate)] for chances, labels in sets]
+            right = np.concatenate(taken) == (candidate > 0.5)
+            if right.mean() < SURE:
+                return float(kept)
+        return float(candidates[-1])
+
+    return [widest(LOWS, np.less_equal), widest(HIGHS, np.greater_equal)]
 
 
 def probabilities_from(examples):
@@ -149,7 +153,7 @@ def main():
     if arguments.keep_model:
         weights = replace(weights, model=shipped_weights().model)
     else:
-        for name in READ_BY_THE_MODEL:
+        for name in FREE_TEXT:
             let_the_model_read(sets[name], weights, MODEL, MOST_READ_OF_A_SET)
         weights = replace(weights, model=probabilities_from(examples).model)
     numbers = asdict(weights)

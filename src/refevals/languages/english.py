@@ -291,10 +291,10 @@ _WORDS = Words(
         "short words": """am, an, as, at, be, by, do, he, if, in, is, it, me, my, no, of, on,
             so, to, up, us, we, add, bad, day, st, nd, rd, th, sq, lbs, hrs""",
     },
-    # colour, sulphur, haemoglobin, centre, organise and Phillip
+    # colour, sulphur, haemoglobin, centre and organise
     spellings={
         "(?<=...)our": "or", "ph": "f", "[ao]e(?=...)": "e", "(?<=..[tb])re(?=s?$)": "er",
-        "(?<=..[iy])s(?=e|at|ing)": "z", r"(?<=..)([b-df-hj-np-rtv-z])\1": r"\1",
+        "(?<=..[iy])s(?=e|at|ing)": "z",
     },
     telling_endings="""ing, ed, ly, ion(|s), ness, ous, ive, ght(|s), (i|r|t|g|c|d|a|e)y, th, ch,
         sh, ce, ge, ure, (er|or|t|d|k|l|e)s, ld, ow, ew, (s|t|v|w|n)er""",

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from rapidfuzz.distance import Indel
 
+from refevals.reading.markers import last_marked
 from refevals.text.chinese import simplified
 from refevals.text.markdown import without_markdown
 from refevals.text.normalize import as_typed, fold_width, nfc
@@ -25,6 +26,7 @@ _BOLD_LETTER = re.compile(r"\*\*([A-Z])([.:]?)\*\*")
 _SPACES = re.compile(r"[^\S\n ][^\S\n]*| [^\S\n]+")
 # Aligning two texts takes the product of their lengths.
 _LONGEST_ALIGNED = 20_000
+_LONGEST_REWRITING = 10
 
 
 def plain_characters(text: str) -> str:
@@ -60,14 +62,23 @@ def traced(span: Span | None, read: str, written: str) -> Span | None:
     if read == written or written.count(read) == 1:
         shift = written.index(read)
         return span[0] + shift, span[1] + shift
-    if len(written) > _LONGEST_ALIGNED:
-        return None
+    marked = last_marked(written)
+    if marked and len(read) <= 2 * len(marked.answer) + _LONGEST_REWRITING:
+        # Only the marked answer was read, and its look-alikes elsewhere must not be taken for it.
+        return _aligned(span, read, written[marked.start : marked.end], marked.start)
+    if written.rstrip().endswith(read[span[0] :].rstrip()):
+        shift = len(written.rstrip()) - len(read.rstrip())
+        return span[0] + shift, span[1] + shift
+    return _aligned(span, read, written, 0) if len(written) <= _LONGEST_ALIGNED else None
+
+
+def _aligned(span: Span, read: str, written: str, shift: int) -> Span | None:
     blocks = _blocks_in_common(read, written)
     at, to, size = next(each for each in reversed(blocks) if each[0] <= span[0])
     start = to + min(span[0] - at, size)
     at, to, size = next(each for each in blocks if each[0] + each[2] >= span[1])
     end = to + max(span[1] - at, 0)
-    return (start, end) if written[start:end].strip() else None
+    return (shift + start, shift + end) if written[start:end].strip() else None
 
 
 @lru_cache(maxsize=1)

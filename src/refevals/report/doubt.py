@@ -1,9 +1,15 @@
-"""The rows that a metric was unsure of, from the details that answer_match records."""
+"""The rows that a metric was unsure of, from the details that it recorded."""
 
 from collections import Counter
 from collections.abc import Mapping
 
-from refevals.scoring.column import Column
+from refevals.scoring.column import Column, Columns
+
+_WHOSE_INTERVAL = (
+    "The interval is the metric's own and leaves out its mistakes: for the accuracy that people "
+    "would give, label report.sample_to_label(100) and pass the labels to report.accuracy, "
+    "or run refevals label."
+)
 
 
 def doubtful_rows(column: Column) -> list[int]:
@@ -13,6 +19,11 @@ def doubtful_rows(column: Column) -> list[int]:
         for row, details in column.details.items()
         if isinstance(details, Mapping) and details.get("doubtful") is True
     )
+
+
+def doubt_notes(columns: Columns) -> list[str]:
+    notes = [note for name, column in columns.items() if (note := doubt_note(name, column))]
+    return [*notes, _WHOSE_INTERVAL] if notes else []
 
 
 def doubt_note(name: str, column: Column) -> str | None:

@@ -40,6 +40,41 @@ def test_a_report_counts_the_doubtful_rows():
     report = MetricSuite([create()]).evaluate(OUTPUTS, REFERENCES)
     assert report.doubtful() == [report.rows[2]]
     assert "answer_match was in doubt on 1 of 3 rows." in str(report)
+    assert "sample_to_label" in str(report)
+    assert "sample_to_label" not in str(MetricSuite([create()]).evaluate(["12"], ["12"]))
+
+
+@pytest.mark.parametrize(
+    ("output", "reference", "question"),
+    [
+        ("Het is niet Oslo.", "Oslo", "Wat is de hoofdstad van Noorwegen?"),
+        ("1.000", "1000", None),
+        ("John Quincy Adams", "John Adams", "Who was the second president?"),
+        ("Richard", "Richard Nixon", "Who resigned?"),
+        ("London, Rome and Oslo", "London", "Which city is it?"),
+        ("The money is returned as store credit.", "The money is returned as cash.", None),
+        ("Rows where size < limit are kept", "Rows where size > limit are kept", None),
+        ("Yes.", "Yes, but only for members.", "Is parking free?"),
+        ("Refunds take 5 days.", "Returns are free. Refunds take 5 days.", "What is the policy?"),
+    ],
+)
+def test_it_is_never_sure_of_a_row_that_it_did_not_read(output, reference, question):
+    assert MetricSuite([create()]).evaluate([output], [reference], [question]).doubtful()
+
+
+@pytest.mark.parametrize(
+    ("output", "reference", "question"),
+    [
+        ("The capital is Oslo.", "Oslo", "What is the capital of Norway?"),
+        ("Die Antwort ist B.", "B", None),
+        ("She has 1,200 left.", "1200", None),
+        ("Hay ocho planetas.", "9", "¿Cuántos planetas hay?"),
+        ("No, they cannot.", "No, they cannot fly.", "Can penguins fly?"),
+        ("I don't know.", "Oslo", None),
+    ],
+)
+def test_it_is_sure_of_a_row_that_it_read(output, reference, question):
+    assert not MetricSuite([create()]).evaluate([output], [reference], [question]).doubtful()
 
 
 def test_the_judge_decides_the_doubtful_rows_only():
@@ -58,7 +93,7 @@ def test_the_judge_gets_the_values_as_they_came():
         "inputs": {"question": "What did he push?", "user": 7},
     }
     result = create(judge=judge_that_says(False, asked))(**row)
-    assert all(ours is given for ours, given in zip(asked[0], row.values(), strict=True))
+    assert asked == [tuple(row.values())]
     assert result["score"] is False
     assert result["comment"] == "The judge decided this doubtful row. Same thing."
 

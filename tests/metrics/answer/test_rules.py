@@ -8,6 +8,8 @@ from refevals import MetricSuite, answer_match
 from refevals import create_answer_match_evaluator as create
 from tests.support.data import cases
 
+QUERY = "SELECT id FROM users WHERE age > 18"
+CALL = {"name": "refund", "args": {"id": "B2"}}
 PIECES = [
     *["not", "or", "and", "Oslo", "A", "I", "the", "yes", "no", "about", "km", "°F", "%", "July"],
     *["0", "7", "1969", "3.5", "1/3", "1e999999", "10-12", "7:30", "(", ")", ",", ".", "\n", " "],
@@ -41,6 +43,22 @@ def test_passes_the_right_replies_and_no_others(case):
         ("B", 1, {"question": "Which is a fruit?", "choices": ["leek", "apple"]}, True),
         ("leek", 1, {"question": "Which is a fruit?", "choices": ["leek", "apple"]}, False),
         ("1", "1", "Find (a) the remainder of 7 / 2, and (b) nothing else.", True),
+        ("```sql\nselect ID from users where 18 < age\n```", QUERY, None, True),
+        ("SELECT id FROM users WHERE age >= 18", QUERY, None, False),
+        ("DELETE FROM users WHERE age > 18", QUERY, None, False),
+        ("Run git reset  --hard now.", "git reset --hard", None, True),
+        ("Run git reset --soft.", "git reset --hard", None, False),
+        ("See https://Example.com/Docs/.", "https://example.com/Docs", None, True),
+        ("See https://example.com/docs/v2", "https://example.com/docs", None, False),
+        ("Set max_size to 5.", "max_size", None, True),
+        ("Set max_size_mb to 5.", "max_size", None, False),
+        ({"answer": "Done", "tool_calls": [CALL]}, {"tool_calls": [CALL]}, None, True),
+        (
+            {"answer": "Done", "tool_calls": []},
+            {"answer": "Done", "tool_calls": [CALL]},
+            None,
+            False,
+        ),
         ("So she has 72.", "48 + 24 = 72\n#### 72", None, True),
     ],
 )

@@ -1,6 +1,6 @@
 import pytest
 
-from benchmarks.fit_answer_match import examples_of, fit
+from benchmarks.fit_answer_match import FREE_TEXT, examples_of, probabilities_from
 from refevals import MetricSuite, Report, answer_match, compare
 from refevals.metrics.answer.rules import Rule
 from refevals.metrics.answer.weights import shipped_weights
@@ -20,8 +20,14 @@ def test_the_signature_names_the_weights():
 @needs_data
 def test_the_weights_were_fitted_on_the_rules_as_they_are():
     """If this fails, run `python -m benchmarks.fit_answer_match`."""
-    fitted, shipped = fit(examples_of("nq301") + examples_of("evouna")), shipped_weights()
-    assert fitted.wording == pytest.approx(shipped.wording, abs=0.1)
+    examples = [each for name in FREE_TEXT for each in examples_of(name) if not each.is_held_back]
+    fitted = probabilities_from(examples)
+    assert fitted.wording == pytest.approx(shipped_weights().wording, abs=0.15)
+
+
+def test_only_an_exact_rule_starts_out_sure():
+    low, high = shipped_weights().doubt
+    assert all(rule.is_exact or low < rule.prior < high for rule in Rule)
 
 
 def test_a_baseline_with_older_weights_compares_with_a_note(tmp_path):

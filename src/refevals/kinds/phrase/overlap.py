@@ -7,7 +7,7 @@ from itertools import pairwise
 from rapidfuzz import process
 from rapidfuzz.distance import Indel
 
-from refevals.kinds.phrase.terms import is_character
+from refevals.kinds.phrase.terms import NOT, is_character
 from refevals.kinds.phrase.wording import Wording, size_in_words
 from refevals.reading.clean import Span
 
@@ -19,6 +19,7 @@ _CREDIT_FOR_NEAR_SPELLING = 0.5
 _NEAR_SPELLING = 0.75
 _MOST_SPELLINGS_TRIED = 30
 _MENTIONS_READ = 20
+_FIRST_NAMES_READ = 4
 _SHORT_REFERENCE = 3
 """Up to this many words, a reference is a name or a term, and each word of it matters."""
 
@@ -41,6 +42,12 @@ class Overlap:
     @property
     def is_short(self) -> bool:
         return self.size <= _SHORT_REFERENCE
+
+    @cached_property
+    def has_telling_words(self) -> bool:
+        """If not, the question has all of the reference but for a "not", so any reply may too."""
+        pairs = zip(self.reference.terms, self.weights, strict=True)
+        return any(weight > _WEAK_WEIGHT and term != NOT for term, weight in pairs)
 
     @cached_property
     def missing(self) -> list[int]:
@@ -81,12 +88,26 @@ class Overlap:
         scorer, words = Indel.normalized_similarity, self.reply.vocabulary
         return bool(process.extractOne(term, words, scorer=scorer, score_cutoff=_NEAR_SPELLING))
 
+    def _is_an_initial(self, at: int) -> bool:
+        """Whether one text has a first name where the other has its letter: "B. R. Ambedkar"."""
+        last = self.reference.terms[-1]
+        if not (self.reference.pieces[at][0].isupper() and last in self.reply.vocabulary):
+            return False
+        place, theirs = self.reply.terms.index(last), self.reference.terms[at]
+        before = filter(None, self.reply.terms[max(place - _FIRST_NAMES_READ, 0) : place])
+        return any(
+            theirs[0] in ours if len(ours) <= 2 else ours[0] in theirs and len(theirs) <= 2
+            for ours in before
+        )
+
     @cached_property
     def lenient_recall(self) -> float:
         """With some credit for near spellings, and none for only repeating the question."""
         credits = self.credits.copy()
         # Alone, a near spelling proves little: Austria is not Australia.
         credit = _CREDIT_FOR_NEAR_SPELLING if self.size > 1.5 else _CREDIT_FOR_NEAR_SPELLING / 2
+        for at in filter(self._is_an_initial, self.missing[:_MOST_SPELLINGS_TRIED]):
+            credits[at] = _CREDIT_FOR_NEAR_SPELLING
         for at in filter(self.is_misspelled, self.missing[:_MOST_SPELLINGS_TRIED]):
             credits[at] = credit
         telling = [at for at, weight in enumerate(self.weights) if weight > _WEAK_WEIGHT]

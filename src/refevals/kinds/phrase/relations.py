@@ -41,7 +41,7 @@ def describes_another(reply: Wording, span: Span, question: Wording) -> bool:
 
 @cache
 def _relations(lexicon: Lexicon) -> tuple[re.Pattern[str], re.Pattern[str]]:
-    """For "a rival of [Leonardo]", and for "[Einstein]'s wife Mileva" with the name as its group."""
+    """For "a rival of [Leonardo]", and for "[Einstein]'s wife Mileva" with Mileva as a group."""
     words = lexicon.words
     relative, article = any_of(words.relatives), any_of(lexicon.cues.article)
     return (

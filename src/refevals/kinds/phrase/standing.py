@@ -15,10 +15,12 @@ from refevals.reading.roles import SYMBOLS, symbols
 
 _OURS = frozenset([""])
 _LONGEST_RIVAL = 4
+_PARTS_OF_AN_ADDRESS = 3
 _WORDS = symbols("WORD NUMBER")
 _OFFERS = symbols("OR SLASH EITHER")
 _AFTER_A_RIVAL = _OFFERS | symbols(
-    "STOP PAUSE SEMICOLON LINE QUERY CLOSING DASH OPEN CLOSE BECAUSE EXCLUDES MAYBE NOT_BEFORE BUT"
+    "STOP PAUSE SEMICOLON LINE QUERY CLOSING DASH OPEN CLOSE "
+    "BECAUSE EXCLUDES MAYBE NOT_BEFORE BUT AND"
 )
 
 
@@ -106,7 +108,9 @@ def _rivals(reply: Wording, sought: Sought) -> Iterator[Span]:
             roles[run[0] - 1] if run[0] else "",
             "".join(roles[run[-1] + 1 : run[-1] + 2]),
         )
-        is_offered = before in _OFFERS or after in _OFFERS
+        is_offered = (
+            before in _OFFERS or after in _OFFERS or (before == SYMBOLS["AND"] and sought.is_a_name)
+        )
         is_new = not given.issuperset(terms[at] for at in run)
         if is_offered or (is_new and (not after or after in _AFTER_A_RIVAL)):
             yield reply.spans[run[0]][0], reply.spans[run[-1]][1]
@@ -143,6 +147,8 @@ def _beside_rivals(claims: list[Claim], held: list[Claim], reply: Wording, sough
     if first not in held and _answers_the_question(first, reply, sought):
         is_named_too = any(claim.follows(frames.INTRODUCES) for claim in held)
         return Stand.AMONG_RIVALS if is_named_too else Stand.OTHER_FIRST
+    if sought.is_a_name and all(map(_is_in_a_list, held)):
+        return Stand.AMONG_RIVALS
     # "It is Sydney. It is Canberra."
     bare = [
         claim
@@ -155,6 +161,14 @@ def _beside_rivals(claims: list[Claim], held: list[Claim], reply: Wording, sough
     )
     return (
         Stand.AMONG_RIVALS if sought.is_a_name and has_rival and held[-1] in bare else Stand.STANDS
+    )
+
+
+def _is_in_a_list(claim: Claim) -> bool:
+    """As London is in "London, Rome and Oslo". "Akron, Ohio" is one place."""
+    return (
+        len(claim.values) > _PARTS_OF_AN_ADDRESS
+        or SYMBOLS["AND"] in claim.outline[claim.start : claim.end]
     )
 
 

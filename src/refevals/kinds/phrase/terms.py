@@ -22,6 +22,8 @@ _IS_CHARACTER = re.compile(f"[{UNSPACED}]").fullmatch
 _IDLE = re.compile(
     r"(?<=\d)[^\d.,s]{1,4}$|,(?=\d{3}\b)|\.0+$|^v(?=\d+\.)|(?<=^[a-z])-(?=\d)|(?<=[a-z])\."
 )
+# The l of "Phillip" and "travelled", which others write once.
+_DOUBLED = re.compile(r"(?<=..)([b-df-hj-np-rtv-z])\1")
 _ROMAN = "ii iii iv - vi vii viii ix - xi xii xiii xiv xv xvi xvii xviii xix xx"
 _IN_ANY_LANGUAGE = {
     **{numeral: str(value) for value, numeral in enumerate(_ROMAN.split(), 2)},
@@ -79,7 +81,7 @@ class Terms:
             if language.stemmer and re.match(f"[{language.script}]", word):
                 for pattern, replacement in self._spellings:
                     word = pattern.sub(replacement, word)
-                return _stemmed(word, language.stemmer)
+                return _DOUBLED.sub(r"\1", _stemmed(word, language.stemmer))
         return word
 
     def exclude_each_other(self, ours: str, theirs: str) -> bool:

@@ -1,5 +1,6 @@
 """Free text: the reference that a reply is closest to, and whether any rule objects."""
 
+import math
 import re
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
@@ -10,7 +11,8 @@ from refevals.kinds.literal import literal_spans, whole_mentions
 from refevals.kinds.phrase.overlap import Overlap
 from refevals.kinds.phrase.standing import Sought, Stand, standing
 from refevals.kinds.phrase.wording import Wording
-from refevals.metrics.answer.objections import OF_A_STAND, difference, objection
+from refevals.metrics.answer.differences import difference
+from refevals.metrics.answer.objections import OF_A_STAND, objection
 from refevals.metrics.answer.row import Row, wording_of
 from refevals.metrics.answer.rules import Features, Finding, Rule
 from refevals.reading.clean import plain_characters
@@ -25,6 +27,8 @@ _REMARK = re.compile(r"(?<=\S)(?!(?<=\b[A-Za-zΘΩ])\() ?\((?![IVX\d]{1,3}\))([^
 _ABBREVIATION = re.compile(r"[A-Z][a-z]?|[A-Z][A-Za-z\d]*[A-Z\d]")
 _LONGEST_ALTERNATIVES = 30
 _LONGEST_SUBJECT = 3
+_LONGEST_COMPARISON = 8
+_SHORTEST_FACT = 2.5
 _SEVERAL_FACTS = "The reference has several facts, and words do not show that all are stated."
 
 Facts = list[tuple[Statement, Support]]
@@ -47,21 +51,26 @@ def compare_wording(row: Row, references: Mapping[int, str]) -> Finding:
     best = max((Overlap(ours, each, row.question) for each in likely or theirs), key=_closeness)
     rule, span = objection(best, theirs, row)
     finding = Finding(rule or Rule.WORDING, ours.text, best.reference.text, span, ours.text)
-    finding = finding._replace(features=_features(best), reference=places[best.reference])
-    if rule:
+    finding = finding._replace(features=_features(best, theirs), reference=places[best.reference])
+    if rule is Rule.AMONG_RIVALS:
+        return finding._replace(rule=Rule.WORDING, doubt=f"{rule.sentence}.")
+    if rule or not best.recall:
         return finding
-    if best.recall and best.reference.size > _LONGEST_SUBJECT - 1:
-        facts = facts_of(row, best.reference.text)
-        if note := contradiction(facts):
-            said = next(each.said for _, each in facts if each.verdict is Verdict.CONTRADICTED)
-            return finding._replace(rule=Rule.CONTRADICTED, note=note, span=said and said.span)
-        if len(facts) > 1 and any(
-            each.is_doubtful or each.verdict is not Verdict.STATED for _, each in facts
-        ):
-            return finding._replace(doubt=_SEVERAL_FACTS)
+    facts = facts_of(row, best.reference.text) if best.reference.size >= _SHORTEST_FACT else []
+    if contradicted := contradiction(finding, facts):
+        return contradicted
+    if not best.lenient_recall:  # It only repeats the question, so no word speaks for it.
+        return finding
+    if len(facts) > 1 and not are_all_stated(facts):
+        return finding._replace(doubt=_SEVERAL_FACTS)
+    if any(found.conflict for _, found in facts):
+        return finding._replace(doubt="The reply has another word in the place of one.")
     if doubt := difference(best, theirs, row):
         return finding._replace(doubt=doubt)
-    return finding._replace(rule=Rule.SAME_WORDS) if best.recall == 1 == best.precision else finding
+    is_the_same = best.has_telling_words or ours.vocabulary == best.reference.vocabulary
+    if best.recall == 1 == best.precision and is_the_same:
+        return finding._replace(rule=Rule.SAME_WORDS)
+    return finding
 
 
 def compare_literal(row: Row, reference: str) -> Finding:
@@ -88,23 +97,36 @@ def facts_of(row: Row, reference: str) -> Facts:
 _passage_of = lru_cache(maxsize=1_024)(Passage)  # Systems and repeats share their references.
 
 
-def contradiction(facts: Facts) -> str | None:
+def contradiction(finding: Finding, facts: Facts) -> Finding | None:
+    """The finding in place of this one, if the reply contradicts a fact."""
     for fact, found in facts:
         if found.verdict is Verdict.CONTRADICTED and found.said and found.conflict:
-            return (
+            note = (
                 f"For {quote(fact.text)} it has {found.conflict.value}: {quote(found.said.text)}."
+            )
+            doubt = (
+                "The two statements may be about different things." if found.is_doubtful else None
+            )
+            return finding._replace(
+                rule=Rule.CONTRADICTED, note=note, span=found.said.span, doubt=doubt
             )
     return None
 
 
-def _features(overlap: Overlap) -> Features:
-    recall, precision, reference = overlap.lenient_recall, overlap.precision, overlap.reference
+def are_all_stated(facts: Facts) -> bool:
+    return all(each.verdict is Verdict.STATED and not each.is_doubtful for _, each in facts)
+
+
+def _features(overlap: Overlap, references: list[Wording]) -> Features:
+    recall, precision = overlap.lenient_recall, overlap.precision
+    denials = 0 if overlap.reply.is_negative else sum(each.is_negative for each in references)
+    sentences = sum(each.size > _LONGEST_SUBJECT for each in references)
     return Features(
         recall=recall,
-        complete=float(recall == 1),
         f1=2 * precision * recall / (precision + recall) if recall else 0.0,
-        given=recall if reference.vocabulary <= overlap.question.vocabulary else 0.0,
-        other_polarity=float(reference.is_negative and not overlap.reply.is_negative),
+        given=0.0 if overlap.has_telling_words else recall,
+        lacks_denial=math.log(max(denials, 1)),
+        unmatched=(1 - recall) * math.log(max(sentences, 1)),
     )
 
 
@@ -128,7 +150,7 @@ def _forms(reference: Wording, row: Row) -> Iterator[str]:
 
 
 def _subject_asked_for(reference: Wording, row: Row) -> str | None:
-    """The name that opens a sentence whose rest only explains it: "Jupiter is larger than Saturn"."""
+    """The name that opens a sentence whose rest only explains it: "Jupiter is the larger"."""
     pieces, terms = reference.pieces, reference.terms
     size = next(
         (at for at, piece in enumerate(pieces) if not (piece[0].isupper() and terms[at])), 0
@@ -139,7 +161,11 @@ def _subject_asked_for(reference: Wording, row: Row) -> str | None:
     name = set(terms[:size])
     if not reference.names - name <= row.question.vocabulary:
         return None
-    is_an_option = SYMBOLS["OR"] in row.question.roles and name <= row.question.vocabulary
+    is_an_option = (
+        len(pieces) <= _LONGEST_COMPARISON
+        and SYMBOLS["OR"] in row.question.roles
+        and name <= row.question.vocabulary
+    )
     is_asked = is_an_option or (
         row.asks(row.lexicon.questions.who) and not name <= row.question.vocabulary
     )

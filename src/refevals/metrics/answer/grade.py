@@ -27,13 +27,18 @@ _TOO_LONG = (
     "characters. Give only the answer, or use a metric for long texts, such as fact_f1."
 )
 _UNKNOWN_LANGUAGE = "The row is in a language that refevals does not read."
+_MORE_THAN_YES_NO = Rule.ONLY_YES_NO, Rule.CONTRADICTED
 # These need no word of the reply to be understood.
 _WITHOUT_WORDS = Rule.SAME_TEXT, Rule.SAME_WORDS, Rule.SAME_QUERY
 
 
 def grade(row: Row, references: Sequence[Any]) -> Finding:
     """The finding for the reference that suits the reply best."""
-    finding = max(_findings(row, references), key=_merit)
+    findings = list(_findings(row, references))
+    finding = max(findings, key=_merit)
+    if finding.rule is Rule.SAME_YES_NO and row.answer.size > 1:
+        # Of the references "No" and "No, it is flat", the second shows that the rest counts too.
+        finding = next((each for each in findings if each.rule in _MORE_THAN_YES_NO), finding)
     if row.languages.is_known or finding.rule in _WITHOUT_WORDS:
         return finding
     has_other_words = re.search(r"[^\W\d]{2}", row.final[0].replace(finding.ours, ""))
@@ -74,7 +79,7 @@ def _choice(row: Row, reference: Any) -> Finding | None:
     if not expected:
         return None
     said, read = reply_choices(row.reply, row.options, row.lexicon)
-    theirs, span = ", ".join(sorted(expected)), said.claim and said.claim.span
+    theirs, span = ", ".join(sorted(expected)), said.claim.span if said.claim else None
     if said.chosen:
         rule = Rule.SAME_CHOICE if said.chosen == expected else Rule.OTHER_CHOICE
         return Finding(rule, ", ".join(sorted(said.chosen)), theirs, span, read)
@@ -103,7 +108,7 @@ def _expected_letters(row: Row, reference: Any) -> frozenset[str] | None:
 
 
 def _of_a_kind(row: Row, reference: str) -> Finding | None:
-    """The finding, if the reference is a query, a literal, a yes or a no, a quantity or a formula."""
+    """The finding, unless the reference is free text."""
     answer = row.final[0]
     if is_query(reference):
         return _query(row, reference)

@@ -1,12 +1,10 @@
-"""The rules that fail a reply although it has many of the reference's words, or leave it in doubt."""
+"""The rules that fail a reply although it has many of the reference's words."""
 
-import re
-
-from refevals.kinds.literal import complexities, literals_in
+from refevals.kinds.literal import complexities
 from refevals.kinds.phrase import relations
 from refevals.kinds.phrase.overlap import Overlap
 from refevals.kinds.phrase.standing import Sought, Stand, standing
-from refevals.kinds.phrase.terms import NOT, is_character
+from refevals.kinds.phrase.terms import is_character
 from refevals.kinds.phrase.wording import Wording, size_in_words
 from refevals.metrics.answer.row import Row
 from refevals.metrics.answer.rules import Rule
@@ -24,11 +22,10 @@ OF_A_STAND = {
     Stand.AMONG_RIVALS: Rule.AMONG_RIVALS,
 }
 _SEPARATORS = symbols("AND PAUSE SEMICOLON LINE")
-_OPERATOR = re.compile(r"[<>=≠≤≥+*^%&|]|(?<= )[-/](?= )")
+_IN_A_SENTENCE = symbols("BE PRONOUN")
 _LONGEST_ITEM = 4
 _MOST_ITEMS = 20
-_LONGEST_STATEMENT = 10
-_LIKELY_MENTION = 0.5
+LIKELY_MENTION = 0.5
 
 Objection = tuple[Rule | None, Span | None]
 
@@ -41,13 +38,13 @@ def objection(overlap: Overlap, references: list[Wording], row: Row) -> Objectio
         if any(has(refusals, each.text) for each in references):
             return Rule.SAME_REFUSAL, None
         return (
-            Rule.REFUSAL if overlap.lenient_recall < _LIKELY_MENTION / 2 else Rule.PARTLY_REFUSED,
+            Rule.REFUSAL if overlap.lenient_recall < LIKELY_MENTION / 2 else Rule.PARTLY_REFUSED,
             None,
         )
     ours, theirs = complexities(reply.text), complexities(reference.text)
     if ours and theirs and ours.isdisjoint(theirs):
         return Rule.OTHER_IDENTIFIER, None
-    if not overlap.recall:
+    if not overlap.lenient_recall:
         return None, None
     if parts := _required_parts(overlap, row):
         return _of_a_list(overlap, parts, row) or _contradiction(overlap), None
@@ -58,13 +55,12 @@ def objection(overlap: Overlap, references: list[Wording], row: Row) -> Objectio
 def _of_one_answer(overlap: Overlap, references: list[Wording], row: Row) -> Objection:
     """Whether the reply does not stand by any of its mentions of the reference."""
     reply, expected, question = overlap.reply, overlap.reference, overlap.question
-    mentions = overlap.mentions(expected.vocabulary) if overlap.recall >= _LIKELY_MENTION else []
+    mentions = overlap.mentions(expected.vocabulary) if overlap.recall >= LIKELY_MENTION else []
     if not mentions or expected.is_negative:
         return None, None
     known = set().union(*(each.vocabulary for each in references if each.size <= _LONGEST_ITEM))
-    is_a_name = expected.vocabulary <= expected.capitalised | expected.known.kinds
     stand, span = standing(
-        reply, mentions, Sought(known | expected.vocabulary, question, is_a_name)
+        reply, mentions, Sought(known | expected.vocabulary, question, is_a_name(expected))
     )
     if stand in (Stand.DENIED, Stand.NEGATED):
         return OF_A_STAND[stand], span
@@ -84,13 +80,22 @@ def _of_one_answer(overlap: Overlap, references: list[Wording], row: Row) -> Obj
     return OF_A_STAND.get(stand), span
 
 
+def is_a_sentence(text: Wording) -> bool:
+    has_a_verb = not _IN_A_SENTENCE.isdisjoint(text.roles)
+    return text.size > _LONGEST_ITEM - 2 * has_a_verb and not is_a_name(text)
+
+
+def is_a_name(text: Wording) -> bool:
+    return text.vocabulary <= text.capitalised | text.known.kinds
+
+
 def _of_a_list(overlap: Overlap, parts: list[list[int]], row: Row) -> Rule | None:
     reference, reply, places = overlap.reference, overlap.reply, []
     terms, sought = reference.terms, Sought(reference.vocabulary, row.question, is_a_name=False)
     for part in parts:
         # A word that other parts have too, as in "New York and New Jersey", does not show this one.
         own = [at for at in part if terms.count(terms[at]) == 1] or part
-        if all(overlap.credits[at] < 1 for at in own):
+        if all(overlap.credits[at] < 1 and not overlap.is_misspelled(at) for at in own):
             return Rule.PART_MISSING
         if mentions := overlap.mentions({terms[at] for at in own}):
             may_deny = reply.is_negative and not reference.is_negative
@@ -153,8 +158,8 @@ def _is_in_a_longer_name(overlap: Overlap, span: Span) -> bool:
 def _contradiction(overlap: Overlap) -> Rule | None:
     """One word can turn a short answer around, however many others match."""
     reply, reference = overlap.reply, overlap.reference
-    if overlap.size > _LONGEST_STATEMENT:
-        return None
+    if reference.size > _LONGEST_ITEM or is_a_sentence(reference):
+        return None  # It is a statement, which is compared as a fact.
     for at in overlap.missing:
         term = reference.terms[at]
         has_opposite = (
@@ -162,13 +167,15 @@ def _contradiction(overlap: Overlap) -> Rule | None:
         )
         if has_opposite and (overlap.is_short or overlap.stand_ins(at)):
             return Rule.OPPOSITE
-        if overlap.is_short and _is_identifier(term) and _lacks_identifier(overlap, at):
+        if overlap.is_short and is_identifier(term) and _lacks_identifier(overlap, at):
             return Rule.OTHER_IDENTIFIER
     if _lacks_opening(overlap):
         return Rule.PART_MISSING
     if reference.is_negative and len(overlap.missing) == 1 and not reply.is_negative:
         return Rule.OPPOSITE
-    is_replaced = overlap.is_short and any(_is_replaced(overlap, at) for at in overlap.missing)
+    is_replaced = reference.size < _LONGEST_ITEM and any(
+        _is_replaced(overlap, at) for at in overlap.missing
+    )
     return Rule.REPLACED if is_replaced else None
 
 
@@ -182,7 +189,7 @@ def _lacks_opening(overlap: Overlap) -> bool:
     return not is_given and has(f"{words.name_openers},{words.prefixes}", reference.tokens[at])
 
 
-def _is_identifier(term: str) -> bool:
+def is_identifier(term: str) -> bool:
     return not term.isalpha() and any(map(str.isdigit, term))
 
 
@@ -190,7 +197,7 @@ def _lacks_identifier(overlap: Overlap, at: int) -> bool:
     """Whether the reply has another number, or none where it is part of a name: "Apollo 11"."""
     reply, reference = overlap.reply, overlap.reference
     new = reply.vocabulary - reference.vocabulary - overlap.question.vocabulary
-    return (at > 0 and bool(reference.terms[at - 1])) or any(map(_is_identifier, new))
+    return (at > 0 and bool(reference.terms[at - 1])) or any(map(is_identifier, new))
 
 
 def _is_replaced(overlap: Overlap, at: int) -> bool:
@@ -207,54 +214,12 @@ def _is_replaced(overlap: Overlap, at: int) -> bool:
     # Only another name can replace a name. "The playwright Shakespeare" has none.
     if overlap.reply.capitalised:
         stand_ins &= overlap.reply.capitalised
-    return bool(stand_ins - {term[0]}) and not overlap.is_misspelled(at)
+    others = (each for each in stand_ins if not _may_be_short_for(each, term))
+    return any(others) and not overlap.is_misspelled(at)
 
 
-def difference(overlap: Overlap, references: list[Wording], row: Row) -> str | None:
-    """What the two texts differ in, where that is more than shared words can weigh."""
-    reply, reference = overlap.reply, overlap.reference
-    lacking = {reference.terms[at] for at in overlap.missing} - row.question.vocabulary
-    if not lacking.isdisjoint(reference.capitalised - reference.known.kinds):
-        return "The texts differ in a name."
-    if any(map(_is_identifier, lacking)) or any(
-        each not in reply.text for each in literals_in(reference.text)
-    ):
-        return "The texts differ in a number or an identifier."
-    if any(sign not in reply.text for sign in _OPERATOR.findall(reference.text)):
-        return "The texts differ in an operator."
-    if NOT in lacking or any(
-        reply.known.opposite.get(term) in reply.vocabulary for term in lacking
-    ):
-        return "One text may say the opposite of the other."
-    if overlap.recall == 1 and overlap.is_short and _is_in_other_words(overlap, references):
-        return "The reply has the reference inside a longer name, or among other names."
-    return None
-
-
-def _is_in_other_words(overlap: Overlap, references: list[Wording]) -> bool:
-    """As "John Quincy Adams" has "John Adams", and 東京都 has 京都."""
-    reply, wanted = overlap.reply, overlap.reference.vocabulary
-    known = overlap.question.vocabulary.union(
-        reply.known.kinds, *(each.vocabulary for each in references)
-    )
-    runs = "".join(
-        "x"
-        if term in wanted
-        else "n"
-        if term
-        and term not in known
-        and (is_character(term) or term in reply.capitalised)
-        and len(term.encode()) > 1
-        else " "
-        for term in reply.terms
-    ).split()
-    ours = [run for run in runs if "x" in run]
-    if any(map(is_character, wanted)):
-        return (
-            bool(ours)
-            and all(run.count("n") == 1 for run in ours if run.count("x") >= len(wanted))
-            and any(run.count("x") >= len(wanted) for run in ours)
-        )
-    return bool(ours) and all(
-        re.search("xn+x|n.*n.*n", run) or (len(wanted) == 1 and "xn" in run) for run in ours
-    )
+def _may_be_short_for(ours: str, name: str) -> bool:
+    """Initials and pet forms open as the name does: "B.R." for Bhimrao, "Dave" for David."""
+    if not ours.isalpha() or is_character(ours):
+        return False
+    return name[0] in ours if len(ours) <= 2 else ours[:3] == name[:3]

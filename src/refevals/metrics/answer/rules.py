@@ -110,14 +110,14 @@ class Features(NamedTuple):
 
     recall: float
     """The share of the reference that the reply has."""
-    complete: float
-    """1 if it has all of it."""
     f1: float
     """This is high only if the reply also adds little."""
     given: float
     """Recall, if the question has the whole reference. Any reply may repeat it then."""
-    other_polarity: float
-    """1 if only one of the two has a denial."""
+    lacks_denial: float
+    """If the reply has no denial, the logarithm of how many references have one."""
+    unmatched: float
+    """The more ways the references say it in, the less likely a right reply is to miss all."""
 
 
 class Finding(NamedTuple):

@@ -4,9 +4,14 @@ import re
 
 from refevals.kinds.boolean import yes_no_mentions, yes_or_no
 from refevals.kinds.facts.statements import sentences_of
-from refevals.kinds.facts.support import Verdict
+from refevals.kinds.phrase.terms import NOT
 from refevals.kinds.phrase.wording import Wording
-from refevals.metrics.answer.free_text import compare_wording, contradiction, facts_of
+from refevals.metrics.answer.free_text import (
+    are_all_stated,
+    compare_wording,
+    contradiction,
+    facts_of,
+)
 from refevals.metrics.answer.row import Row, wording_of
 from refevals.metrics.answer.rules import Finding, Rule
 from refevals.reading import frames
@@ -35,17 +40,17 @@ def expected_yes(row: Row, reference: str) -> tuple[bool, str] | None:
 
 def compare_yes_no(row: Row, expected: bool, rest: str) -> Finding:
     finding = _compare_words(row, expected)
-    if wording_of(rest, row.lexicon).vocabulary - {"¬"} <= row.question.vocabulary or not rest:
+    if wording_of(rest, row.lexicon).vocabulary - {NOT} <= row.question.vocabulary or not rest:
         return finding  # The rest only repeats the question: "No, they cannot fly."
-    if finding.rule is Rule.NO_YES_NO:
+    must_explain = finding.rule.passes and row.asks(row.lexicon.questions.explanation)
+    if finding.rule is Rule.NO_YES_NO or must_explain:
         return compare_wording(row, {0: rest})
     if not finding.rule.passes:
         return finding
     facts = facts_of(row, rest)
-    if note := contradiction(facts):
-        return finding._replace(rule=Rule.CONTRADICTED, theirs=rest, note=note)
-    is_complete = all(each.verdict is Verdict.STATED and not each.is_doubtful for _, each in facts)
-    if is_complete or finding.rule is Rule.IMPLIED_SAME:
+    if contradicted := contradiction(finding._replace(theirs=rest, read=row.answer.text), facts):
+        return contradicted
+    if are_all_stated(facts) or finding.rule is Rule.IMPLIED_SAME:
         return finding
     return finding._replace(rule=Rule.ONLY_YES_NO, doubt="The reference says more than yes or no.")
 
@@ -54,7 +59,7 @@ def _compare_words(row: Row, expected: bool) -> Finding:
     text, lexicon, theirs = row.answer.text, row.lexicon, _word(expected)
     letter = {"t": True, "y": True, "f": False, "n": False}.get(text.lower().removesuffix("."))
     said = yes_or_no(text, lexicon)
-    span = said.claim and said.claim.span
+    span = said.claim.span if said.claim else None
     if len(said.chosen) > 1 or said.hedged or (not said.chosen and _is_undecided(row.answer)):
         return Finding(Rule.HEDGED, text, theirs, span, text)
     says_yes = next(iter(said.chosen), letter)

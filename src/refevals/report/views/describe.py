@@ -9,7 +9,7 @@ import numpy as np
 
 from refevals.data.case import State
 from refevals.data.table import Table
-from refevals.report.doubt import doubt_note, doubtful_rows
+from refevals.report.doubt import doubt_notes, doubtful_rows
 from refevals.report.edit_counts import edit_sections
 from refevals.report.fields import breakdown
 from refevals.report.repeats import Repeats, weighing_notes
@@ -144,7 +144,7 @@ def _notes(table: Table, columns: Columns) -> list[str]:
     if rows := _commented(columns):
         [first, *_] = of_row(columns, "comments", min(rows)).values()
         notes.append(f"Rows with a comment: {len(rows):,}. The first: {first}")
-    notes += filter(None, (doubt_note(name, column) for name, column in columns.items()))
+    notes += doubt_notes(columns)
     as_json = {name: some for name, c in columns.items() if (some := c.rows_in(State.READ_AS_JSON))}
     if as_json:
         notes.append(
