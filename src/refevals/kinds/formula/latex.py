@@ -107,10 +107,8 @@ _RULES: list[Rule] = [
     (re.compile(r" \^"), "^"),
     (re.compile(rf"\^\{{?\\text\{{{_ORDINAL}\}}\}}?"), ""),  # 12^{\text{th}}
     (re.compile(r"\bC_\{?(\d+)\}?\^(\{)?(\d+)(?(2)\})"), r"\\binom{\1}{\3}"),  # C_5^2
-    (
-        re.compile(f", (?={words_for('condition')})"),
-        " ",
-    ),  # A condition belongs to the item before it.
+    # A condition belongs to the item before it.
+    (re.compile(f", (?={words_for('condition')})"), " "),
     # Words that mean something in a formula.
     (re.compile(rf"(?i)^ ?{words_for('all reals')}"), r"\\mathbb{R}"),
     (re.compile(rf"(?i)^ ?{words_for('nothing')}"), r"\\emptyset"),
@@ -165,7 +163,7 @@ _SHORT_WORD = re.compile(
 )
 # What shows that letters are in a formula: "+ " before them, or " = " after.
 _OPERATOR_BEFORE = re.compile(r"(?:[-+*/^=<>({]|\\[a-z]+) ?$")
-_OPERATOR_AFTER = re.compile(r" ?(?:[+*=<>_)}]|- ?\w(?![a-z])|/\d)|[(^]")
+_OPERATOR_AFTER = re.compile(r" ?(?:[+*=<>_)}]|- ?\w(?![a-z])|- ?[a-z]{2}$|/\d)|[(^]")
 # Neighbouring texts, as in \text{square} \text{units} or \text{km}/\text{h}.
 _NEIGHBOURS = re.compile(rf"{TEXT}(?:[ /-]?{TEXT})+")
 

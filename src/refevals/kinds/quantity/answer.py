@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from refevals.kinds.quantity import cldr
 from refevals.kinds.quantity.numerals import numerals_of
-from refevals.kinds.quantity.phrasings import phrasings_of
 from refevals.kinds.quantity.quantity import Found, Quantity
 from refevals.kinds.quantity.scan import Scan, scan
 from refevals.kinds.quantity.units import units_of
@@ -21,7 +20,7 @@ from refevals.reading.lexicon import Lexicon, lexicon_of
 from refevals.reading.markers import last_marked
 from refevals.reading.roles import SYMBOLS
 from refevals.reading.row_language import RowLanguages, languages_of
-from refevals.text.phrases import ending_at
+from refevals.text.phrases import ending_at, phrases
 
 # An answer stands at the end, so only this much of a longer text is read.
 _LONGEST_READ = 10_000
@@ -81,7 +80,9 @@ def _knows(lexicon: Lexicon, word: str) -> bool:
 
 @lru_cache(maxsize=50_000)
 def _is_a_value(lexicon: Lexicon, word: str) -> bool:
-    is_listed = word in cldr.months(lexicon) or word in phrasings_of(lexicon).words
+    words = lexicon.numbers
+    listed = phrases(",".join([words.hour_marks, *words.after.values(), *words.spelled.values()]))
+    is_listed = word in listed or word in cldr.months(lexicon)
     return is_listed or units_of(lexicon).is_a_name(word) or numerals_of(lexicon).may_open(word)
 
 

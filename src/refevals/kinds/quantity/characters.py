@@ -11,7 +11,7 @@ from refevals.kinds.quantity.units import units_of
 from refevals.reading.claims import outline_of
 from refevals.reading.lexicon import Lexicon
 from refevals.reading.roles import SYMBOLS
-from refevals.text.phrases import HANGUL, any_of, ending_at
+from refevals.text.phrases import HANGUL, any_of, ending_at, phrases
 
 # A letter right after a numeral, or in Korean the next word: 이 사람 is "this person".
 _GOES_ON = re.compile(rf"[^\W\d]|(?<=[{HANGUL}]) [{HANGUL}]")
@@ -40,7 +40,7 @@ def numbers_in_characters(text: str, numerals: Numerals) -> Iterator[Replacement
 
 
 def _stands_alone(text: str, start: int, end: int, lexicon: Lexicon) -> bool:
-    if _GOES_ON.match(text, end):
+    if _GOES_ON.match(text, end) or text[start:end] in phrases(lexicon.replies.yes):  # 네, four
         return False
     words = lexicon.numbers
     leads = words.minus, words.under_over, words.to, words.month_marks, phrasings_of(lexicon).leads

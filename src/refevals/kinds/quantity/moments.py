@@ -47,6 +47,7 @@ def time_pattern(lexicon: Lexicon) -> str:
         (?P<hour> 2[0-4]|[01]?\d )
         (?: : (?P<minute>[0-5]\d) (?: :(?P<second>[0-5]\d(?:\.\d+)?) )? (?![.:]?\d)  # 7:30
           | (?: \.(?P<dotted_minute>[0-5]\d) )? (?=[ ]?{half})                       # 7.30 pm
+          | \.(?P<minute_before>[0-5]\d) [ ]{hour}                                   # 7.30 Uhr
           | [ ]?{hour} [ ]?                                                          # 7 o'clock
             (?: (?P<marked_minute>[0-5]?\d)(?!\d){minute}? | (?P<half_past>{half_past})
               | (?(half_before)|(?<=\w\w)(?<!\d.)(?<!\d[ ].)) )                      # 7点半
@@ -83,6 +84,7 @@ def _date_key(year: str | None, month: str, day: str | None = None) -> str:
 def read_time(match: re.Match[str], lexicon: Lexicon) -> Quantity:
     written, hour = match[0].strip(), int(match["hour"])
     minute = match["minute"] or match["dotted_minute"] or match["marked_minute"]
+    minute = minute or match["minute_before"]
     rest = f":{30 if match['half_past'] else int(minute or 0):02}"
     if match["second"] and float(match["second"]):
         rest += f":{match['second']}"

@@ -82,8 +82,6 @@ class Phrasings:
         # Looking for a phrase's longest word is much cheaper than trying its pattern.
         self._clues = [(max(re.split(r"[ #\d]", each), key=len), each) for each in longest_first]
         listed = ",".join(self._plain)
-        self.words = {each for each in self._plain if each.isalpha()}
-        """Those that are a value by themselves."""
         self.leads = ",".join(re.findall(r"([^\W\d]+) ?#", listed))
         """The words that stand before a number."""
         self.tails = ",".join(re.findall(r"# ?([^\W\d]+)", listed))

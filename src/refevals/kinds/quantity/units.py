@@ -69,8 +69,8 @@ _UNIT = r"""
     (?: \^\(?(?P<power>-?\d)\)? | (?<=[mt])(?P<glued>[23])(?!\d)     # m^2, m2
       | [ ](?P<after>%(power)s) )?
 """
-# What leads to the unit of a rate: the "/" of "m/s", or " requests per ".
-_PER = rf"(?i)(?: {LETTER}{{3,20}})?? ?(?:/\(?|%s)"
+# What leads to the unit of a rate: the "/" of "m/s", " requests per ", or ". per ".
+_PER = rf"(?i)(?:\.(?= (?-i:[^A-ZА-Я]))| {LETTER}{{3,20}})?? ?(?:/\(?|%s)"
 _ONE_WORD = re.compile(f" ?{LETTER}+")
 # What leads to a further part: "N·m", "J/mol/K", or the space in "m s^-1".
 _FURTHER = re.compile(r" ?[·⋅*/] ?| (?=[A-Za-z]{1,3}\^\(?-)|(?<=\b[NW]) (?=[mh]\b)")
