@@ -12,6 +12,7 @@ from refevals.kinds.quantity.quantity import Quantity
 from refevals.kinds.quantity.units import units_of
 from refevals.reading import frames
 from refevals.reading.claims import outline_of, without_article
+from refevals.reading.roles import SYMBOLS
 from refevals.reading.row_language import languages_of
 from refevals.text.phrases import has
 
@@ -96,12 +97,14 @@ def same_words(output: str, reference: str) -> bool:
     ours, theirs = (re.sub(r"\\text|[{}]", "", side).casefold() for side in (output, reference))
     lexicon = languages_of(ours, theirs).ours
     ours, theirs = (without_article(side, lexicon) for side in (ours, theirs))
-    is_negative = frames.is_negative(outline_of(theirs, lexicon)) or has(
-        lexicon.words.loses, theirs
-    )
-    return ours == theirs or (
-        theirs.startswith(f"{ours} ") and theirs.count(" ") > 1 and not is_negative
-    )
+    if ours == theirs:
+        return True
+    outline = outline_of(theirs, lexicon)
+    if frames.is_negative(outline) or has(lexicon.words.loses, theirs):
+        return False
+    if outline.startswith(SYMBOLS["SMALL"]) and not theirs.startswith(ours):  # "Any odd number"
+        theirs = theirs.partition(" ")[2]
+    return theirs.startswith(f"{ours} ") and theirs.count(" ") > 1
 
 
 def nothing_clashes(output: Item, reference: Item) -> bool:

@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterator
 from decimal import Decimal
 from enum import Enum, IntEnum, auto
-from itertools import permutations
 
 from refevals.kinds.quantity.conversion import conversion
 from refevals.kinds.quantity.quantity import SHORT, Quantity
@@ -76,7 +75,7 @@ def agreement(ours: Quantity, theirs: Quantity, precision: Precision) -> Agreeme
         return Agreement.OTHER_QUANTITY
     if (our_date := date_of(ours)) and (their_date := date_of(theirs)):
         return _dates(our_date, their_date, precision)
-    if any(one.is_percent and _has_a_measure(other) for one, other in permutations((ours, theirs))):
+    if (ours.is_percent and _has_a_measure(theirs)) or (theirs.is_percent and _has_a_measure(ours)):
         return Agreement.OTHER_UNIT  # 40% is not $0.40.
     if ours.equals(theirs):
         return Agreement.SAME_QUANTITY

@@ -30,6 +30,7 @@ _LONGEST_BARE_VALUE = 60
 _ENDING, _PIECES_BEFORE = 60, 12
 _LAST_SENTENCE_START = re.compile(r".*(?:\n|[a-z]{4}\. (?=[A-Z])|。)", re.DOTALL)
 _DIGIT = re.compile(r"\d")
+_UP_TO_THE_LAST_DIGIT = re.compile(r".*\d", re.DOTALL)
 _LATIN_WORD = re.compile(r"[a-zß-ÿ]{3,}")
 # [1, 2], which is no citation where a list is expected.
 _BRACKETED_LIST = re.compile(r"\[(\d{1,3}(?:, ?\d{1,3}){1,9})\]")
@@ -66,7 +67,7 @@ def _by_its_values(text: str, assumed: Lexicon) -> Lexicon | None:
     """Another language in Latin letters, if it knows more of the words."""
     words = set(_LATIN_WORD.findall(text.lower()))
     unknown = [word for word in words if not _knows(assumed, word)]
-    if not unknown:
+    if 2 * len(unknown) <= len(words):  # Then no other locale needs loading.
         return None
     others = map(lexicon_of, filter(_is_latin, all_languages()))
     likely = [each for each in others if any(_is_a_value(each, word) for word in unknown)]
@@ -113,7 +114,9 @@ def reference_quantity(text: str, lexicon: Lexicon) -> Quantity | None:
         return whole
     if last_marked(text):
         return final_quantity(text, lexicon)
-    return _answer_among(claims, read, None, is_marked=False).quantity
+    said = _answer_among(claims, read, None, is_marked=False)
+    # Unlike a reply, a reference that only supposes its numbers still has one.
+    return said.quantity if said.commitment.claim else read.found[-1].quantity
 
 
 def claims_of(read: Scan, found: Iterable[Found] | None = None) -> list[Claim]:
@@ -131,17 +134,28 @@ def _identity(quantity: Quantity) -> object:
 
 def answering_part(text: str, lexicon: Lexicon, comma: bool | None = None) -> tuple[Scan, bool]:
     """The part of a reply in which its answer stands, and whether that is marked as the answer."""
-    if len(text) > _LONGEST_READ:
-        # A number that is cut in two must not pass for its second half.
-        text = re.sub(r"\A[\d.,]+", f"x^{len(text)}", text[-_LONGEST_READ:])
     part, is_marked = final_part(text, lexicon)
-    read = scan(part, lexicon, comma)
+    read = _scan_of_the_end(part, lexicon, comma)
     if is_marked and (marked := last_marked(text)):
         # "Answer:" at the very start may only open the working, which then goes on for lines.
         is_an_opening = marked.opens_the_text and not _given_at_once(claims_of(read))
         if not read.found or is_an_opening:
-            return scan(text[marked.start :], lexicon, comma), False
+            return _scan_of_the_end(text[marked.start :], lexicon, comma), False
     return read, is_marked
+
+
+def _scan_of_the_end(text: str, lexicon: Lexicon, comma: bool | None) -> Scan:
+    """Of a very long text only the end is read, or else what stands around its last digit."""
+    if len(text) <= _LONGEST_READ:
+        return scan(text, lexicon, comma)
+    # A number that is cut in two must not pass for its second half.
+    end = re.sub(r"\A[\d.,]+", f"x^{len(text)}", text[-_LONGEST_READ:])
+    read = scan(end, lexicon, comma)
+    digit = None if read.found else _UP_TO_THE_LAST_DIGIT.match(text, 0, len(text) - _LONGEST_READ)
+    if not digit:
+        return read
+    reach = _LONGEST_READ // 2
+    return scan(text[max(digit.end() - reach, 0) : digit.end() + reach], lexicon, comma)
 
 
 def answer_to(reference: Quantity | None, text: str, lexicon: Lexicon) -> Answer:

@@ -30,7 +30,8 @@ class Asked(NamedTuple):
     """False for a sum without dates, in whose working 1200 is no year."""
 
     def gives(self, quantity: Quantity) -> bool:
-        return any(quantity.equals(each) for each in self.figures)
+        value = quantity.value
+        return any(each.value == value and quantity.equals(each) for each in self.figures)
 
     def is_an_amount(self, wanted: Quantity) -> bool:
         """Whether a reference such as 1200 is that, and no year."""

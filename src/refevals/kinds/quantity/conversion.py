@@ -19,6 +19,9 @@ def conversion(source: Unit, target: Unit) -> tuple[Decimal, Decimal] | None:
     if source.measures & target.measures and not (source.per and target.per):
         # Either may leave out what it is per.
         source, target = (each._replace(per=frozenset()) for each in (source, target))
+    is_money = "money" in source.measures ^ target.measures
+    if is_money or not (source.measures & target.measures or source.has_parts or target.has_parts):
+        return None  # This spares loading Pint.
     if "money" in source.measures & target.measures:
         ours, theirs = (_COINS.get(min(each.meanings), Decimal(1)) for each in (source, target))
         return (ours / theirs, Decimal(0)) if ours != theirs and source.per == target.per else None

@@ -28,8 +28,9 @@ def joined(text: str, atoms: list[Found], lexicon: Lexicon) -> list[Found]:
     if are_apart and all(each.quantity.written for each in atoms) and "±" not in text:
         return atoms
     found = [_as_formula(text, run, lexicon) for run in _runs(text, atoms, "formula", lexicon)]
-    for kind in "compound", "plus-minus", "range", "list":
-        found = [_as_whole(text, run, kind) for run in _runs(text, found, kind, lexicon)]
+    for kind, clue in ("compound", ""), ("plus-minus", "±"), ("range", ""), ("list", ","):
+        if clue in text:
+            found = [_as_whole(text, run, kind) for run in _runs(text, found, kind, lexicon)]
     return found
 
 
@@ -46,37 +47,51 @@ def _runs(text: str, found: list[Found], kind: Kind, lexicon: Lexicon) -> list[l
 
 def _are_joined(text: str, left: Found, right: Found, kind: Kind, lexicon: Lexicon) -> bool:
     gap, first, second = text[left.end : right.start], left.quantity, right.quantity
-    kinds, words = {first.kind, second.kind}, lexicon.numbers
-
-    def gap_is(listed: str, signs: str = "(?!)") -> bool:
-        return bool(pattern_of(listed, f" ?(?:{{}}|{signs}) ?").fullmatch(gap))
-
     if kind == "list":  # 3,5 is 3.5 in much of the world, so neither number stands alone.
-        return gap == "," and text[left.end - 1].isdigit() and kinds == {"number"}
+        return gap == "," and text[left.end - 1].isdigit() and first.kind == second.kind == "number"
     if kind == "plus-minus":
         return gap.strip() == "±"
     if kind == "range":
-        counts_things = second.unit or re.match(" [a-z]", text[right.end : right.end + 2])
-        is_bare = second.kind == "number" and not counts_things and len(second.written) != 4
-        is_between = gap_is(lexicon.cues.and_) and ending_at(lexicon.cues.between, text, left.start)
-        # "1 in 3" is one figure, but "72 in 2 months" and "72 in 1999" are not.
-        return gap_is(words.to, "[-–—~〜/]") or bool(is_between) or (is_bare and gap_is(words.odds))
+        return _are_a_range(text, left, right, lexicon)
     if kind == "compound":
-        if first.unit and second.unit and not first.unit.meanings & second.unit.meanings:
-            is_alike = not first.unit.measures.isdisjoint(second.unit.measures)
-            return is_alike and gap_is(words.whole_and, r"\.?")  # 2 hours and 30 minutes
-        if kinds == {"date", "time"}:
-            return gap_is(words.at, "T|,?")  # 15 March at 7:30
-        return bool(_FEET_GAP.fullmatch(gap) or (first.unit and not gap))  # 5'3", 3块5
-    if "formula" in kinds and gap.strip(" ()") in ("", "-"):
+        return _are_a_compound(first, gap, second, lexicon)
+    if "formula" in (first.kind, second.kind) and gap.strip(" ()") in ("", "-"):
         # "2 √3" is a product, but a space before anything else parts two quantities.
         return gap not in (" ", " (") or text[right.start] == "√"
     is_a_heading = gap == ": "  # "Day 3: 4 apples"
     return not is_a_heading and bool(_FORMULA_GAP.fullmatch(text, left.end, right.start))
 
 
+def _are_a_range(text: str, left: Found, right: Found, lexicon: Lexicon) -> bool:
+    gap, second = text[left.end : right.start], right.quantity
+    if _is_one_of(gap, lexicon.numbers.to, "[-–—~〜/]"):
+        return True
+    if _is_one_of(gap, lexicon.cues.and_):
+        return ending_at(lexicon.cues.between, text, left.start) is not None
+    if not _is_one_of(gap, lexicon.numbers.odds):
+        return False
+    # "1 in 3" is one figure, but "72 in 2 months" and "72 in 1999" are not.
+    counts_things = second.unit or re.match(" [a-z]", text[right.end : right.end + 2])
+    return second.kind == "number" and not counts_things and len(second.written) != 4
+
+
+def _are_a_compound(first: Quantity, gap: str, second: Quantity, lexicon: Lexicon) -> bool:
+    if first.unit and second.unit and not first.unit.meanings & second.unit.meanings:
+        is_alike = not first.unit.measures.isdisjoint(second.unit.measures)
+        return is_alike and _is_one_of(gap, lexicon.numbers.whole_and, r"\.?")  # 2 h and 30 min
+    if {first.kind, second.kind} == {"date", "time"}:
+        return _is_one_of(gap, lexicon.numbers.at, "T|,?")  # 15 March at 7:30
+    return bool(_FEET_GAP.fullmatch(gap) or (first.unit and not gap))  # 5'3", 3块5
+
+
+def _is_one_of(gap: str, listed: str, signs: str = "(?!)") -> bool:
+    return pattern_of(listed, f" ?(?:{{}}|{signs}) ?").fullmatch(gap) is not None
+
+
 def _as_whole(text: str, run: list[Found], kind: Kind) -> Found:
-    start, end, parts = run[0].start, run[-1].end, tuple(span.quantity for span in run)
+    if len(run) == 1 and kind != "plus-minus":
+        return run[0]
+    start, end, parts = run[0].start, run[-1].end, tuple(each.quantity for each in run)
     if kind == "plus-minus" and (sign := re.search("± ?$", text[max(start - 2, 0) : start])):
         start, parts = start - len(sign[0]), (Quantity("0", numerator=Decimal(0)), *parts)
     if len(parts) == 1:

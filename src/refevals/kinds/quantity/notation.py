@@ -16,6 +16,7 @@ _SYMBOLS = {
     **{"times": "×", "cdot": "·", "div": "÷", "pm": "±", "mp": "±", "sqrt": "√", "pi": "π"},
     **{"circ": "°", "degree": "°", "approx": "≈", "sim": "~", "mu": "μ", "quad": " ", "qquad": " "},
     **{"le": "≤", "leq": "≤", "leqslant": "≤", "ge": "≥", "geq": "≥", "geqslant": "≥"},
+    **{"AA": "Å", "Omega": "Ω"},
     **dict.fromkeys(["left", "right", "displaystyle", "rm", "bf"], ""),
 }
 _RAISED = str.maketrans("0123456789n", "⁰¹²³⁴⁵⁶⁷⁸⁹ⁿ")

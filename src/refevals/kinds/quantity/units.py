@@ -12,7 +12,8 @@ from refevals.text.phrases import LETTER, any_of, by_phrase, phrases
 # Under each of Babel's measures, Pint's name for each unit and then its symbols. A symbol that
 # stands twice may mean either. One with a capital must be written so, and any other has any case.
 _SYMBOLS = {
-    "length": """nanometer nm; micrometer μm µm; millimeter mm; centimeter cm; decimeter dm;
+    "length": """angstrom Å angstrom angstroms;
+        nanometer nm; micrometer μm µm; millimeter mm; centimeter cm; decimeter dm;
         meter m; kilometer km; inch in; foot ft; yard yd; mile mi; light_year ly""",
     "area": "acre; hectare ha; mu",
     "mass": """nanogram ng; microgram μg µg ug mcg; milligram mg; gram g; kilogram kg; tonne;
@@ -64,13 +65,14 @@ CURRENCY = any_of(
 
 _UNIT = r"""
     [ -]? (?: (?P<before>%(power)s) \.?[ ]? )?                       # square meters
-    (?! in[ ]\w | (?<=\b[12]\d\d0)s\b )                              # not "5 in all" or "1950s"
+    (?! in[ ]\w | (?<=\b[12]\d\d0)s\b | (?<=-)k\b )                  # 5 in all, 1950s, 10-K
     (?P<name> %(name)s | %(inflected)s )
     (?: \^\(?(?P<power>-?\d)\)? | (?<=[mt])(?P<glued>[23])(?!\d)     # m^2, m2
       | [ ](?P<after>%(power)s) )?
 """
 # What leads to the unit of a rate: the "/" of "m/s", " requests per ", or ". per ".
 _PER = rf"(?i)(?:\.(?= (?-i:[^A-ZА-Я]))| {LETTER}{{3,20}})?? ?(?:/\(?|%s)"
+_MAY_FOLLOW = re.compile(r"[ -]?[^\s\d.,;:)=+*-]|\. ")  # This only saves time.
 _ONE_WORD = re.compile(f" ?{LETTER}+")
 # What leads to a further part: "N·m", "J/mol/K", or the space in "m s^-1".
 _FURTHER = re.compile(r" ?[·⋅*/] ?| (?=[A-Za-z]{1,3}\^\(?-)|(?<=\b[NW]) (?=[mh]\b)")
@@ -90,6 +92,11 @@ class Unit(NamedTuple):
     @property
     def measures(self) -> set[str]:
         return {MEASURE_OF[each] for each in self.meanings}
+
+    @property
+    def has_parts(self) -> bool:
+        """As m², m/s and N·m have."""
+        return bool(self.power != 1 or self.per or self.further)
 
     def agrees_with(self, other: "Unit") -> bool:
         """Either may leave out what it is per."""
@@ -140,6 +147,8 @@ class Units:
 
     def at(self, text: str, start: int) -> tuple[Unit | None, int]:
         """The known unit that stands at `start`, and where it ends."""
+        if not _MAY_FOLLOW.match(text, start):
+            return None, start
         unit, end = self._single(text, start)
         per, per_end = self._rate(text, end)
         if per and (unit or "duration" in per.measures):

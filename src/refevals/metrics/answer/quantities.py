@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import filterfalse
 from typing import NamedTuple
 
 from refevals.kinds.phrase.wording import Wording
@@ -22,7 +23,7 @@ from refevals.metrics.answer.quantity_lists import rule_for_several
 from refevals.metrics.answer.row import Row
 from refevals.metrics.answer.rules import Finding, Rule
 from refevals.reading import frames
-from refevals.reading.claims import Claim, Stance
+from refevals.reading.claims import Claim, Stance, Values
 from refevals.reading.commitment import is_denied
 from refevals.text.phrases import has
 
@@ -33,6 +34,7 @@ _MARK_IN_A_NUMBER = re.compile(r"\d[.,]\d")
 _POINT_OR_THOUSANDS = re.compile(r"(?<![\d.,$£])[1-9]\d{0,2}\.\d{3}(?![.,]?\d)")
 # A reply with one number, which a tokenizer has cut up: "1, 776" or "3. 97 degrees".
 _CUT_UP = re.compile(r"\D{0,60}(?:[1-9]\d{0,2}(?: ?, \d{3}){1,5}|\d{1,9} ?\. \d{1,9})\D{0,60}")
+_THE_END = re.compile(r"[ .。\n]*\Z")
 _TWO_READINGS = "A number can be read in two ways."
 _OTHER_WORDS = "The words beside the numbers differ."
 _MAY_BE_A_WORD = "The reply's number may be an ordinary word."
@@ -47,13 +49,17 @@ class _Given(NamedTuple):
 
 
 def compare_quantities(row: Row, expected: Expected) -> Finding:
-    reply = row.reply
-    if len(expected.quantities) == 1 and _CUT_UP.fullmatch(reply):
-        reply = re.sub(r"(?<=\d) ?([.,]) (?=\d)", r"\1", reply)
+    reply = _put_together(row) if len(expected.quantities) == 1 else row.reply
     finding = _compare(row, reply, expected)
     rules = (each.rule for each in _other_readings(row, reply, expected, finding))
     is_ambiguous = any(rule.passes != finding.rule.passes for rule in rules)
     return finding._replace(doubt=_TWO_READINGS) if is_ambiguous else finding
+
+
+def _put_together(row: Row) -> str:
+    if not _CUT_UP.fullmatch(row.reply) or has(",".join(cldr.months(row.lexicon)), row.reply):
+        return row.reply
+    return re.sub(r"(?<=\d) ?([.,]) (?=\d)", r"\1", row.reply)
 
 
 def _other_readings(row: Row, reply: str, expected: Expected, usual: Finding) -> Iterator[Finding]:
@@ -103,12 +109,12 @@ class _Single:
         self.row, self.expected, self.asked, self.read = row, expected, asked, read
         self.is_marked, self.wanted = is_marked, expected.quantities[0]
         self.is_a_date = bool(date_of(self.wanted)) and not asked.is_an_amount(self.wanted)
-        self.agreements = {
-            each.start: asked.agreement(each.quantity, self.wanted) for each in read.found
-        }
+        self._agreements: dict[int, Agreement] = {}
 
     def agreement(self, found: Found) -> Agreement:
-        return self.agreements[found.start]
+        if found.start not in self._agreements:
+            self._agreements[found.start] = self.asked.agreement(found.quantity, self.wanted)
+        return self._agreements[found.start]
 
     def finding(self) -> Finding:
         given = self._given(self._candidates())
@@ -122,7 +128,7 @@ class _Single:
         """The quantities that could be the answer. Each test must leave one."""
         candidates = self.read.found
         for is_likely in self._is_of_the_kind, self._is_no_echo:
-            likely = [each for each in candidates if self.agreement(each).passes or is_likely(each)]
+            likely = [each for each in candidates if is_likely(each) or self.agreement(each).passes]
             candidates = likely or candidates
         return candidates
 
@@ -136,7 +142,7 @@ class _Single:
         return is_a_sum or not date_of(quantity)
 
     def _is_no_echo(self, found: Found) -> bool:
-        is_last = found.end >= len(self.read.text.rstrip(" .。\n"))
+        is_last = _THE_END.match(self.read.text, found.end) is not None
         return is_last or not self.asked.gives(found.quantity)
 
     def _given(self, candidates: list[Found]) -> _Given:
@@ -147,11 +153,10 @@ class _Single:
 
         clear = (each._replace(is_clear=not each.may_be_an_article) for each in candidates)
         claims = claims_of(self.read, clear)
-        held = [claim for claim in claims if not self._is_turned(claim)]
-        if not held:
+        if all(map(self._is_turned, reversed(claims))):
             objection = Rule.DENIED if any(map(is_denied, claims)) else Rule.SUPPOSED
             return _Given(inside(*claims), objection)
-        said = concluded(claims, self.is_marked)
+        said, held = concluded(claims, self.is_marked), filterfalse(self._is_turned, claims)
         if not said.claim:  # All that it held, it took back.
             return _Given(inside(*held), None if self.row.question.is_negative else Rule.DENIED)
         last = inside(said.claim)
@@ -160,12 +165,16 @@ class _Single:
             return _Given(guesses, None if _are_one_amount(guesses) else Rule.HEDGED)
         if self.is_marked or frames.after(frames.IS_A_WORKING, said.claim.outline, 0):
             return _Given(last if _are_one_amount(last) else last[-1:])
-        unsaid = (it for it in held if it.stance is Stance.REMARKED or it.values <= said.rejected)
-        places = inside(*sorted({*held} - {*unsaid}, key=held.index) or held)
+        return self._given_in_prose({claim: inside(claim) for claim in held}, said.rejected)
+
+    def _given_in_prose(self, held: dict[Claim, list[Found]], rejected: Values) -> _Given:
+        """Unlike a working, prose may give its answer anywhere."""
+        stated = [it for it in held if it.stance is not Stance.REMARKED and it.values - rejected]
+        places = [each for claim in stated or held for each in held[claim]]
         best = max(places, key=self.agreement)
         if self.agreement(best).passes:
             places = [each for each in places if are_alike(each.quantity, best.quantity)]
-        is_hedged = all(claim.is_hedge for claim in held if best in inside(claim))
+        is_hedged = all(claim.is_hedge for claim, found in held.items() if best in found)
         return _Given(places, Rule.HEDGED if is_hedged else None)
 
     def _is_turned(self, claim: Claim) -> bool:
@@ -198,7 +207,7 @@ class _Single:
 
     def _stands_elsewhere(self) -> bool:
         """Whether prose that ends on another number also states the right one."""
-        right = {start for start, agreement in self.agreements.items() if agreement.passes}
+        right = {each.start for each in self.read.found if self.agreement(each).passes}
         claims = claims_of(self.read) if right else []
         if any(claim.stance is Stance.CORRECTED for claim in claims):
             return False
