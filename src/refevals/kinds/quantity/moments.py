@@ -9,6 +9,7 @@ from refevals.text.phrases import any_of, has
 
 _DAY = r"(?:3[01]|[12]\d|0?[1-9])(?![.,:]?\d)"
 _YEAR = r"\d{4}(?!\d)"
+_FIRST_YEAR_OF_THE_1900S = 69  # For a year of two digits, as strptime has it.
 
 
 def month_pattern(lexicon: Lexicon) -> str:
@@ -26,6 +27,7 @@ def date_pattern(lexicon: Lexicon) -> str:
         (?P<numeric_date>
             {_YEAR} (?P<mark>[-/]|\.[ ]?) \d\d? (?P=mark) \d\d?             # 2024-03-15
           | \d\d? (?P<last_mark>[-/]|\.[ ]?) \d\d? (?P=last_mark) {_YEAR}   # 15/03/2024
+          | [0-3]?\d / [0-3]?\d / \d\d | [0-3]\d \. [01]\d \. \d\d        # 3/15/24, 15.03.24
         ) (?![-/.]?\d)
       | (?P<named_date>
             {day} (?:\.[ ]?|(?![ ]?,){link}) {month} (?:{link}{_YEAR})?     # 15 March 2024
@@ -60,6 +62,8 @@ def read_date(match: re.Match[str], lexicon: Lexicon) -> Quantity:
     if match["marked_date"]:
         return Quantity(written, "date", key=_date_key(match["year"], match["month"], match["day"]))
     numbers = re.findall(r"\d+", written)
+    if match["numeric_date"] and max(map(len, numbers)) == 2:
+        numbers[2] = ("20" if int(numbers[2]) < _FIRST_YEAR_OF_THE_1900S else "19") + numbers[2]
     year = next((number for number in numbers if len(number) == 4), None)
     others = [number for number in numbers if len(number) < 4]
     if match["named_date"]:

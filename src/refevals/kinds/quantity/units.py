@@ -71,11 +71,12 @@ _UNIT = r"""
       | [ ](?P<after>%(power)s) )?
 """
 # What leads to the unit of a rate: the "/" of "m/s", " requests per ", or ". per ".
-_PER = rf"(?i)(?:\.(?= (?-i:[^A-ZА-Я]))| {LETTER}{{3,20}})?? ?(?:/\(?|%s)"
-_MAY_FOLLOW = re.compile(r"[ -]?[^\s\d.,;:)=+*-]|\. ")  # This only saves time.
+_PER = rf"(?i)(?:\.(?=/| (?-i:[^A-ZА-Я]))| {LETTER}{{3,20}})?? ?(?:/\(?|%s)"
+_MAY_FOLLOW = re.compile(r"[ -]?[^\s\d.,;:)=+*-]|\.[ /]")  # This only saves time.
 _ONE_WORD = re.compile(f" ?{LETTER}+")
 # What leads to a further part: "N·m", "J/mol/K", or the space in "m s^-1".
 _FURTHER = re.compile(r" ?[·⋅*/] ?| (?=[A-Za-z]{1,3}\^\(?-)|(?<=\b[NW]) (?=[mh]\b)")
+_SEVERAL = re.compile(r"(?:[2-9]|\d\d)\Z")
 _MOST_PARTS = 4
 
 
@@ -158,6 +159,13 @@ class Units:
             return None, start
         unit, end = self._with_further_parts(unit, text, end)
         return unit._replace(written=text[start:end].strip(" -")), end
+
+    def periods_in(self, text: str) -> set[str]:
+        """The "year" of "for the year" and of "for 1 year", but not of "for 2 years"."""
+        named = (each for each in self._unit.finditer(text) if len(each["name"].encode()) > 2)
+        single = (each for each in named if not _SEVERAL.search(text, 0, each.start()))
+        meanings = (meaning for each in single for meaning in self.named(each["name"]))
+        return {each for each in meanings if MEASURE_OF[each] == "duration"}
 
     def _rate(self, text: str, start: int) -> tuple[Unit | None, int]:
         """The month of "per month", and also of "per user per month"."""

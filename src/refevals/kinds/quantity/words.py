@@ -98,6 +98,8 @@ def _with_next_word(
     end, second = numerals.longest(text, following.start(1))
     if second is not None and 13 <= value <= 20 and 10 <= second < 100:  # "nineteen forty-five"
         return Replacement(start, end, str(100 * value + second))
+    if second and value % 10**6 == 0 and second < 10**6:  # "eine Million dreihunderttausend"
+        return Replacement(start, end, str(value + second))
     if second is None and following[0][0] == " ":  # "a two second delay"
         mark = "" if word in scales_of(lexicon) else IN_PASSING
         return Replacement(start, following.start(), f"{value}{mark}")

@@ -19,6 +19,7 @@ from refevals.kinds.quantity.asked import Asked, asked_in
 from refevals.kinds.quantity.expected import Expected, expected_quantities
 from refevals.kinds.quantity.quantity import Found
 from refevals.kinds.quantity.scan import Scan
+from refevals.kinds.quantity.units import units_of
 from refevals.metrics.answer.quantity_lists import rule_for_several
 from refevals.metrics.answer.row import Row
 from refevals.metrics.answer.rules import Finding, Rule
@@ -28,7 +29,7 @@ from refevals.reading.commitment import is_denied
 from refevals.text.phrases import has
 
 _MOST_QUANTITIES_READ = 200
-_CHARACTERS_AFTER = 24
+_CHARACTERS_BESIDE = 24
 _MARK_IN_A_NUMBER = re.compile(r"\d[.,]\d")
 # "1.500" and "2.000", which may be thousands. A comma there is taken for what it is in English.
 _POINT_OR_THOUSANDS = re.compile(r"(?<![\d.,$£])[1-9]\d{0,2}\.\d{3}(?![.,]?\d)")
@@ -203,7 +204,20 @@ class _Single:
             return Rule.OTHER_QUANTITY
         are_plain = {best.quantity.kind, self.wanted.kind} <= {"number", "radical"}
         is_exact = "bound" not in dict(self.wanted.qualifiers) and not best.may_be_an_article
-        return Rule.OTHER_NUMBER if are_plain and is_exact else Rule.OTHER_QUANTITY
+        is_read = are_plain and is_exact and not self._may_have_an_unknown_unit(best)
+        return Rule.OTHER_NUMBER if is_read else Rule.OTHER_QUANTITY
+
+    def _may_have_an_unknown_unit(self, ours: Found) -> bool:
+        """One side has a unit, and the other has a word in its place."""
+        if ours.quantity.unit:
+            return bool(self.expected.words) and not self.wanted.unit
+        has_a_unit = self.wanted.unit or self.wanted.is_percent > ours.quantity.is_percent
+        return bool(has_a_unit and self._words_after(ours))
+
+    def _words_after(self, ours: Found) -> int:
+        text = self.read.text[ours.end : ours.end + _CHARACTERS_BESIDE]
+        after = Wording(text, self.row.lexicon)
+        return after.size if after.has_content and after.terms[0] else 0
 
     def _stands_elsewhere(self) -> bool:
         """Whether prose that ends on another number also states the right one."""
@@ -215,23 +229,32 @@ class _Single:
 
     def _with_the_words_beside(self, finding: Finding, ours: Found) -> Finding:
         """A limit is no answer, and "5 oranges" is none for "5 apples"."""
-        row, text, expected = self.row, self.read.text, self.expected
+        row, expected, unit = self.row, self.expected, ours.quantity.unit
         is_a_limit = dict(ours.quantity.qualifiers).get("bound") in ("above", "below")
         if is_a_limit and not (self.wanted.qualifiers or expected.is_rough):
             return finding._replace(rule=Rule.HEDGED)
-        if ours.may_be_an_article and not ours.quantity.unit:
-            finding = finding._replace(doubt=_MAY_BE_A_WORD)
-        lacking = expected.words and expected.words - row.question.vocabulary
-        lacks_words = lacking and not lacking <= row.answer.vocabulary
-        if not lacks_words and (ours.quantity.unit or not self.wanted.unit):
-            return finding
-        after = Wording(text[ours.end : ours.end + _CHARACTERS_AFTER], row.lexicon)
-        if not (after.has_content and after.terms[0]):
-            return finding
-        is_bare = not text[: ours.start].strip() and after.size <= 1 and not ours.quantity.unit
-        if lacks_words and is_bare and not self.asked.is_a_count:
+        if self._names_another_period(ours):
             return finding._replace(rule=Rule.OTHER_UNIT)
-        return finding._replace(doubt=_OTHER_WORDS)
+        if ours.may_be_an_article and not unit:
+            return finding._replace(doubt=_MAY_BE_A_WORD)
+        lacking = expected.words and expected.words - row.question.vocabulary
+        if lacking and not lacking <= row.answer.vocabulary and (after := self._words_after(ours)):
+            is_bare = after == 1 and not unit and not self.read.text[: ours.start].strip()
+            if is_bare and not self.asked.is_a_count:
+                return finding._replace(rule=Rule.OTHER_UNIT)
+            return finding._replace(doubt=_OTHER_WORDS)
+        is_unread = not unit and self.wanted.unit and self._words_after(ours)
+        return finding._replace(doubt=_OTHER_WORDS) if is_unread else finding
+
+    def _names_another_period(self, ours: Found) -> bool:
+        """As "$49 for the year" does, where the reference is per month."""
+        wanted, own = (each.unit and each.unit.per for each in (self.wanted, ours.quantity))
+        if not wanted or own:
+            return False
+        text, start, end = self.read.text, ours.start, ours.end
+        beside = text[max(start - _CHARACTERS_BESIDE, 0) : start], text[end:][:_CHARACTERS_BESIDE]
+        periods = set().union(*map(units_of(self.row.lexicon).periods_in, beside))
+        return bool(periods) and periods.isdisjoint(wanted)
 
 
 def _are_one_amount(found: list[Found]) -> bool:
