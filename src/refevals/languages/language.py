@@ -63,6 +63,8 @@ class Cues:
     """A noun that makes a remark of a figure: "confidence: 90%"."""
     sure: str = ""
     """The same after the figure: "90% sure"."""
+    chance: str = ""
+    """The same only in brackets, since a question may ask for it: "(probability 90%)"."""
     aside: str = ""
     """With a colon, it opens a remark: "Note:"."""
     be: str = ""
@@ -164,8 +166,6 @@ class Numbers:
     shares: Mapping[int, str] = field(default_factory=dict)
     """What follows a share, by its whole: {100: "per cent"}."""
     minus: str = ""
-    signs: Table = field(default_factory=dict)
-    """Words that spell a sign: {"√": "square root of"}."""
     spelled: Table = field(default_factory=dict)
     """Other ways to say a value, by its plain form. Each # is a number, and the plain form may add
     to it: {"12:00": "noon", "#:30": "half past #", "#-1:45": "quarter to #"}. Number words are

@@ -10,11 +10,18 @@ from refevals.reading import frames
 from refevals.reading.clean import Span
 from refevals.reading.frames import after, before, between
 from refevals.reading.lexicon import Lexicon
-from refevals.reading.roles import SYMBOLS
+from refevals.reading.roles import SYMBOLS, symbols
 
 _MENTION = SYMBOLS["X"]
 _LONGEST_LIST = 26
 _CONTEXT = 24
+# No frame looks further from its claim than this many pieces.
+_REACH = 64
+_TURNING = symbols(
+    "NOT NOT_BEFORE EXCLUDES RULED_OUT WRONG NO CORRECTION SUPPOSES IF ALTHOUGH PARTLY QUERY ASKS "
+    "CONFIDENCE SURE CHANCE ASIDE"
+)
+_DECLARING = symbols("ANSWER LABEL OPTION BOX RIGHT")
 
 Values = frozenset[Any]
 
@@ -80,11 +87,23 @@ class Claim:
     def stance(self) -> Stance:
         """The first frame that fits decides, so the surest ones come first."""
         follows, precedes = self.follows, self.precedes
+        if self._is_near(_TURNING) and (turned := self._turned_stance()):
+            return turned
+        if self._is_near(_DECLARING) and (follows(frames.ANSWERS) or follows(frames.LABELS)):
+            is_qualified = follows(frames.IMAGINES) or precedes(frames.QUALIFIED)
+            return Stance.STATED if is_qualified else Stance.DECLARED
+        return self._unmarked_stance()
+
+    def _is_near(self, cues: frozenset[str]) -> bool:
+        """Most claims have no such cue, and are spared the frames that need one."""
+        return not cues.isdisjoint(self.outline[max(self.start - _REACH, 0) : self.end + _REACH])
+
+    def _turned_stance(self) -> Stance | None:
+        follows, precedes = self.follows, self.precedes
         if follows(frames.SUPPOSES) or (follows(frames.ASKS) and precedes(frames.QUESTION_MARK)):
             return Stance.SUPPOSED
-        if follows(frames.CONDITION) and not after(
-            frames.SENTENCE_END, self.outline, self.start + 1
-        ):
+        is_last = after(frames.SENTENCE_END, self.outline, self.start + 1)
+        if follows(frames.CONDITION) and not is_last:
             return Stance.SUPPOSED
         if follows(frames.DENIES) or precedes(frames.TAKEN_BACK):
             return Stance.REJECTED
@@ -92,19 +111,14 @@ class Claim:
             return Stance.REMARKED
         if precedes(frames.DISMISSED):
             return Stance.REJECTED
-        if precedes(frames.ASKED):
-            return Stance.SUPPOSED
-        if follows(frames.ANSWERS) or follows(frames.LABELS):
-            is_qualified = follows(frames.IMAGINES) or precedes(frames.QUALIFIED)
-            return Stance.STATED if is_qualified else Stance.DECLARED
-        return self._unmarked_stance()
+        return Stance.SUPPOSED if precedes(frames.ASKED) else None
 
     def _unmarked_stance(self) -> Stance:
         follows, precedes = self.follows, self.precedes
-        ends = precedes(frames.ENDS)
-        if follows(frames.CORRECTS) and precedes(frames.SETTLED):
+        ends, may_turn = precedes(frames.ENDS), self._is_near(_TURNING)
+        if may_turn and follows(frames.CORRECTS) and precedes(frames.SETTLED):
             return Stance.CORRECTED
-        if precedes(frames.NEGATED) and not follows(frames.IS_PREDICATE):
+        if may_turn and precedes(frames.NEGATED) and not follows(frames.IS_PREDICATE):
             return Stance.NEGATED
         if follows(frames.CHOOSES):
             return Stance.DECLARED
@@ -114,7 +128,7 @@ class Claim:
             is_last_word = follows(frames.SUMS_UP) or follows(frames.RECONSIDERS)
             return Stance.DECLARED if is_last_word else Stance.APPROVED
         is_clear = any(mention.is_clear for mention in self.mentions)
-        if is_clear and follows(frames.NEGATES) and not follows(frames.IS_PREDICATE):
+        if may_turn and is_clear and follows(frames.NEGATES) and not follows(frames.IS_PREDICATE):
             return Stance.NEGATED
         if (ends or is_clear) and follows(frames.STATES):
             return Stance.CONCLUDED if ends and follows(frames.CONCLUDES) else Stance.STATED
@@ -130,7 +144,9 @@ def outline_of(text: str, lexicon: Lexicon, mentions: Sequence[Mention] = ()) ->
     ends = *(mention.start for mention in mentions), len(text)
     pieces, role_of = lexicon.pieces.findall, lexicon.role_of
     gaps = ("".join(map(role_of, pieces(text, *gap))) for gap in zip(starts, ends, strict=True))
-    return frames.replaced(frames.WRAPPING, _MENTION, _MENTION.join(gaps))
+    outline = _MENTION.join(gaps)
+    is_wrapped = mentions and (SYMBOLS["OPTION"] in outline or SYMBOLS["CLOSE"] in outline)
+    return frames.replaced(frames.WRAPPING, _MENTION, outline) if is_wrapped else outline
 
 
 def without_article(text: str, lexicon: Lexicon) -> str:

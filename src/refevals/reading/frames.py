@@ -45,7 +45,8 @@ AND = "[PAUSE SEMICOLON]? AND? ARTICLE? | ALSO"
 OR = """(?: WORD{0,2} [PAUSE STOP OPEN DASH CLOSING]{0,3}
         (?:SLASH | OR | EITHER | (?<!WORD) BUT? ALSO? MAYBE AND?) PAUSE? (?:MAYBE PAUSE)?
     | SMALL (?=X BE SOFT* MAYBE)
-    | (?<=MAYBE FILL{0,3} X) BE? PAUSE? [BUT ALTHOUGH]? FILL{0,2} ALSO
+    | (?<=MAYBE FILL{0,3} X) [BE CLOSING]? [PAUSE SEMICOLON]? [BUT ALTHOUGH]? FILL{0,2} ALSO
+        [PAUSE DASH]?
     | SMALL? MAYBE [SMALL BUT PAUSE CLOSING STOP]{0,4} (?=X SMALL? MAYBE)
     ) [SOFT MAYBE ALSO SMALL BE ARTICLE PRONOUN]{0,4} X"""
 # "X, or Y", which may give another name for X.
@@ -82,7 +83,7 @@ CONCLUDES = "(?:SO | AT_START THINKS) PAUSE? IN_CLAUSE{0,16}"
 # "Therefore X (is correct)"
 SUMS_UP = "SO PAUSE? SOFT?"
 # "Wait, X", "Sorry, I misread. It should be X".
-CORRECTS = """TAKES_BACK [CLAUSE_MARK DASH FILL BUT]{0,10} | PAUSE NOT_BEFORE
+CORRECTS = """TAKES_BACK (?!SMALL ARTICLE) [CLAUSE_MARK DASH FILL BUT]{0,10} | PAUSE NOT_BEFORE
     | TAKES_BACK .{0,50} (?:(?:PRONOUN | AT_START) HUSH BE HUSH EITHER? | SO PAUSE?)
     | TAKES_BACK IN_SENTENCE{0,12} (?:BE PRONOUN HUSH | PAUSE PRONOUN)"""
 # "Wait. ... X"
@@ -90,7 +91,8 @@ RECONSIDERS = "TAKES_BACK .{0,50} | PAUSE NOT_BEFORE"
 # "not X", "I don't think it is X", "rule out X", "the wrong answer is X".
 # Also "there is no evidence that it is X".
 DENIES = """[NOT EXCLUDES] [FILL RIGHT EITHER]{0,8} | (?<!X BE) RULED_OUT FILL{0,3} COLON?
-    | NOT [FILL WORD X RIGHT SURE]{0,4} PAUSE? THAT [FILL EITHER]{0,4}
+    | (?:NOT [FILL WORD X RIGHT SURE]{0,4} | WRONG) PAUSE? THAT [FILL EITHER]{0,4}
+    | NOT [FILL WORD X]{0,5} THINKS PRONOUN? BE
     | (?<!X FILL*) WRONG (?:[ANSWER OPTION PRONOUN SMALL] FILL{0,6} COLON?)"""
 # A denial further off: "does not look like X".
 NEGATES = "[NOT EXCLUDES] [^STOP QUERY LINE PAUSE SEMICOLON COLON BUT AND SO BECAUSE]{0,10}"
@@ -115,7 +117,8 @@ ALSO_ALLOWS = """(?:MAYBE [ALSO SOFT SMALL PRONOUN]{0,3} BE | ALSO [MAYBE SMALL]
     | (?<=[STOP QUERY]) MAYBE) ARTICLE?"""
 # "Confidence: X", "Note: it took X".
 REMARKS = """CONFIDENCE [[FILL WORD]--THAT]{0,3} (?:[COLON SIGN DASH] [FILL WORD]{0,3})? OPEN? SOFT?
-    | SURE WORD? SMALL | (?<=AT_START) ASIDE COLON LINE? IN_SENTENCE{0,30} STOP?"""
+    | OPEN CHANCE [FILL COLON]{0,2} | SURE WORD? SMALL
+    | (?<=AT_START) ASIDE COLON LINE? IN_SENTENCE{0,30} STOP?"""
 # "It is X", "called X", "in X": what brings in an answer, or another name for one.
 INTRODUCES = "[BE SMALL OR OPEN COLON CORRECTION] ARTICLE? | X PAUSE"
 # "It is X", with nothing else in its sentence.
@@ -140,7 +143,7 @@ OPENS = "^ (?:WORD{1,2} [SIGN CLOSE])? FILL{0,3}"
 # After a mention.
 
 # The clause ends: "X.", "X because", "X rather than Y".
-ENDS = "[SOFT BE]{0,2} AT_END | EXCLUDES | SMALL THINKS AT_END"
+ENDS = "[SOFT BE]{0,2} AT_END | EXCLUDES | SMALL THINKS AT_END | AND [SOFT OR]? NOT"
 # "No.", "Yes and no", "No it is not", but not "no doubt".
 RUNS_ON = "PAUSE | PRONOUN [BE SMALL] | BE NOT? AT_END"
 STANDS_ALONE = f"AT_END | [AND OR SLASH QUERY BUT] | {RUNS_ON}"
@@ -158,6 +161,7 @@ DISMISSED = """DASH? FILL{0,6} (?:WRONG | RULED_OUT (?!FILL{0,3} COLON? X))
     | FILL{0,2} (?:BE [ARTICLE X]? | DASH) (?:[WORD X]? WRONG | [WORD X CLOSING]{2,3} WRONG AT_END)
     | WORD{0,2} FILL{0,4} NOT_BEFORE
     | FILL{0,6} NOT [FILL RIGHT]{0,5} AT_END (?<!COLON)
+    | (?:[PAUSE DASH] SOFT+ THAT?)? [NOT NO] (?:$ | STOP)
     | [COLON SIGN] [NO NOT WRONG] AT_END | [ASKS CLOSING]* QUERY (?:NO | BE? NOT | WRONG)"""
 # "X is not the capital", unless it goes on with "but".
 NEGATED = """(?:[SOFT SMALL MAYBE BE PRONOUN]{1,4} NOT | NOT (?!FILL{0,3} X)
@@ -171,13 +175,14 @@ ALSO_ALLOWED = """[BE MAYBE]{0,2} ALSO [BE SMALL]? (?:[RIGHT MAYBE WORD SMALL]) 
 POSSIBLE = "[SOFT BE SMALL OR]{0,3} [MAYBE EITHER BETWEEN]"
 # "X or not"
 LEFT_OPEN = "PAUSE? OR (?:NOT AT_END | NUMBER | WORD{1,2} AT_END)"
-# "X?", unless that is the reply's last word, or it goes on to agree. Also "X is only supposed".
+# "X?", unless that is the reply's last word, or it goes on to agree. Also "X may seem right, but".
 ASKED = """(?:[SMALL CLOSING]{0,2} ASKS QUERY? | CLOSING? QUERY (?!$))
         (?!QUERY | [WORD BE RIGHT] CLOSING? [PAUSE STOP])
-    | [SMALL CLOSING]{0,2} SUPPOSES [FILL WORD X NOT_BEFORE]{0,8} (?:$ | [STOP PAUSE LINE BUT])"""
+    | [SMALL CLOSING BE ARTICLE]{0,3} SUPPOSES
+        (?:[FILL WORD X RIGHT]{0,8} (?:PAUSE? BUT | [CLOSING NOT_BEFORE]) | WORD? [PAUSE STOP X])"""
 QUESTION_MARK = "QUERY (?![WORD BE RIGHT] [PAUSE STOP])"
 # "X sure"
-REMARKED = "[SMALL CLOSING SOFT]? [SURE CONFIDENCE]"
+REMARKED = "[SMALL CLOSING SOFT]? [SURE CONFIDENCE] | (?<=OPEN X) SMALL? CHANCE"
 # "X + 1 = 13", but not "X (12 + 1 = 13)".
 WORKED_ON = "[^OPEN STOP LINE]* SIGN"
 # "X. Wait, no."
@@ -268,6 +273,7 @@ def _in_symbols(frame: str) -> str:
     def spell(name: re.Match[str]) -> str:
         if name[0] in _PARTS:
             return _in_symbols(_PARTS[name[0]])
-        return f"[{''.join(sorted(symbols(name[0])))}]"
+        several = "".join(sorted(symbols(name[0])))
+        return several if len(several) == 1 else f"[{several}]"
 
     return "".join(re.sub(r"[A-Z_]+", spell, frame).split())

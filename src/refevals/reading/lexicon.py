@@ -20,7 +20,8 @@ _IN_A_WORD = (
     rf"(?:{LETTER}|(?-i:[\u0300-\u036f\u0531-\u060b\u0620-\u065f\u066e-\u0dff\u10a0-\u10ff₀-₉]))"
 )
 _PIECE = rf"""
-      (?:[a-z]\.){{2,}}(?!{LETTER})                          # U.S.A.
+      (?-i:[A-Za-z]+) (?=[ ,])                               # The usual case, which is quick
+    | (?:[a-z]\.){{2,}}(?!{LETTER})                          # U.S.A.
     | (?:v(?=\d+\.)|[a-z]-)? \d+ (?:[.,]\d+)* (?:%(ordinal)s|s(?!{LETTER}))?  # 1,500.5, B-52, 21st
     | (?-i:[A-FO]|AB) [+-] (?![\w+-])                        # the grade A+
     | {_IN_A_WORD}+ (?:\d{_IN_A_WORD}*)* (?:\+\+|\#)?    # Oslo, H2O, C++
@@ -57,7 +58,8 @@ class Lexicon:
         several = [each for each in self._roles if not _ONE_WORD.fullmatch(each) and each[0] != "*"]
         ordinal = any_of(self.numbers.ordinal_endings)
         parts = [any_of(set(several) - set(_marks()), r"\w*"), *self._particle_patterns()]
-        return re.compile(f"{'|'.join(parts)}|(?x:{_PIECE % {'ordinal': ordinal}})", re.IGNORECASE)
+        parts.append(f"(?x:{_PIECE % {'ordinal': ordinal}})")
+        return re.compile(f"(?! )(?:{'|'.join(parts)})", re.IGNORECASE)
 
     def _particle_patterns(self) -> list[str]:
         """A particle is cut off a word of two syllables, and a long one off any word."""

@@ -129,7 +129,7 @@ def _evidence(text: str) -> _Evidence:
     words, strangers, is_after_a_name = [], 0, False
     for opening, word, capital in _WORD.findall(f". {text}"):
         languages, is_in_names, is_a_stranger = _what_is_known_of(word)
-        is_capitalised = word[0].isupper()
+        is_capitalised = word[0].isupper() and not (word.isupper() and len(word) > 3)
         is_in_a_name = is_in_names and capital and (is_after_a_name or is_capitalised)
         is_after_a_name = is_capitalised and not languages
         if (is_capitalised and not opening) or is_in_a_name:
@@ -206,7 +206,7 @@ def _common_words() -> dict[str, dict[Language, str]]:
         replies, questions = language.replies, vars(language.questions).values()
         others = phrases(",".join([replies.yes, replies.no, language.words.common, *questions]))
         for phrase, role in *((each, "") for each in others), *cues_of(language):
-            if phrase.endswith("*") and len(phrase) > _OPENING_COMPARED + 1 and phrase.isascii():
+            if phrase.endswith("*") and len(phrase) > _OPENING_COMPARED and phrase.isascii():
                 known[f"{phrase[:_OPENING_COMPARED]}*"][language] = role
             for word in [phrase] if phrase.isalpha() else (w for _, w, _ in _WORD.findall(phrase)):
                 known[word][language] = role if word == phrase else known[word].get(language, "")
