@@ -204,6 +204,7 @@ FRENCH = Language(
     code="fr",
     script="a-zàâçéèêëîïôùûüÿœ",
     stemmer="french",
+    inflects=True,
     cues=_CUES,
     replies=_REPLIES,
     questions=_QUESTIONS,

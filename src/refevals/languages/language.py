@@ -285,6 +285,8 @@ class Language:
     """What tells it from the languages of other scripts, as the inside of a character class."""
     stemmer: str = ""
     """As snowballstemmer knows it."""
+    inflects: bool = False
+    """Whether a label or a name changes its ending to suit the sentence."""
     capitalises_nouns: bool = False
     cues: Cues
     replies: Replies

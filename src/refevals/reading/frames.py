@@ -30,7 +30,7 @@ _PARTS = {
         | (?: NO (?<=AT_START [WORD BUT ALTHOUGH SOFT]? NO) | WRONG (?<=AT_START WRONG{1,2})
             | [NOT NOT_BEFORE] (?<=AT_START [WORD BE]? .) ) (?=CLOSING? [PAUSE STOP DASH]))""",
     # The rest of a clause, and of one that depends on it: "*to me, that it is* X".
-    "ONWARDS": "(?:IN_CLAUSE | PAUSE THAT){0,14}",
+    "ONWARDS": "(?:[IN_CLAUSE--[SUPPOSES CORRECTION]] | PAUSE THAT){0,14}",
 }
 
 # What belongs to a mention: "the option (X)", "X项".
@@ -43,9 +43,9 @@ AND = "[PAUSE SEMICOLON]? AND? ARTICLE? | ALSO"
 # "X or Y", "X/Y", "X (or maybe Y)", "maybe X, maybe Y", "X or it could be Y".
 # Also "it may be X, but also Y", and "X maybe, Y maybe". It takes in the second mention.
 OR = """(?: WORD{0,2} [PAUSE STOP OPEN DASH CLOSING]{0,3}
-        (?:SLASH | OR | EITHER | (?<!WORD) BUT? ALSO? MAYBE AND?) PAUSE? (?:MAYBE PAUSE)?
+        (?:SLASH | OR | EITHER | (?<!WORD) BUT? ALSO? MAYBE AND?) PAUSE? (?:[MAYBE SOFT] PAUSE)?
     | SMALL (?=X BE SOFT* MAYBE)
-    | (?<=MAYBE FILL{0,3} X) [BE CLOSING]? [PAUSE SEMICOLON]? [BUT ALTHOUGH]? FILL{0,2} ALSO
+    | (?<=MAYBE [FILL DASH]{0,3} X) [BE CLOSING]? [PAUSE SEMICOLON]? [BUT ALTHOUGH]? FILL{0,2} ALSO
         [PAUSE DASH]?
     | SMALL? MAYBE [SMALL BUT PAUSE CLOSING STOP]{0,4} (?=X SMALL? MAYBE)
     ) [SOFT MAYBE ALSO SMALL BE ARTICLE PRONOUN]{0,4} X"""
@@ -99,8 +99,8 @@ NEGATES = "[NOT EXCLUDES] [^STOP QUERY LINE PAUSE SEMICOLON COLON BUT AND SO BEC
 # The same with at most a verb between them: "does not cost X".
 NEGATES_VERB = "NOT FILL{0,3} WORD{1,2} FILL{0,3}"
 # "I wonder whether X", "some say X", "While X (seems right)", "it is partly X".
-SUPPOSES = """(?:SUPPOSES | (?<=IN_CLAUSE) IF) ONWARDS | SUPPOSES PAUSE PRONOUN BE
-    | AT_START ALTHOUGH | PARTLY"""
+SUPPOSES = """(?:(?<!X [SMALL CLOSING]) SUPPOSES | (?<=IN_CLAUSE) IF) ONWARDS
+    | AT_START [PRONOUN SMALL]? SUPPOSES PAUSE PRONOUN BE | AT_START ALTHOUGH | PARTLY"""
 # "If the answer is X, (then ...)"
 CONDITION = "IF IN_CLAUSE{0,14}"
 # "If it asked about Italy, the answer would be X".
@@ -165,7 +165,8 @@ DISMISSED = """DASH? FILL{0,6} (?:WRONG | RULED_OUT (?!FILL{0,3} COLON? X))
     | [COLON SIGN] [NO NOT WRONG] AT_END | [ASKS CLOSING]* QUERY (?:NO | BE? NOT | WRONG)"""
 # "X is not the capital", unless it goes on with "but".
 NEGATED = """(?:[SOFT SMALL MAYBE BE PRONOUN]{1,4} NOT | NOT (?!FILL{0,3} X)
-    | [IN_CLAUSE--OPEN]{0,10} NOT_BEFORE) (?!IN_SENTENCE{0,30} BUT)"""
+    | SMALL ARTICLE [WORD X]{1,2} NOT [WORD X] STOP | [IN_CLAUSE--OPEN]{0,10} NOT_BEFORE)
+    (?!IN_SENTENCE{0,30} BUT)"""
 # "X is not the number of valves"
 IS_NOT_THE = "HUSH (?:BE PRONOUN? HUSH NOT | NOT BE) ARTICLE"
 # "X is also possible"
@@ -179,7 +180,8 @@ LEFT_OPEN = "PAUSE? OR (?:NOT AT_END | NUMBER | WORD{1,2} AT_END)"
 ASKED = """(?:[SMALL CLOSING]{0,2} ASKS QUERY? | CLOSING? QUERY (?!$))
         (?!QUERY | [WORD BE RIGHT] CLOSING? [PAUSE STOP])
     | [SMALL CLOSING BE ARTICLE]{0,3} SUPPOSES
-        (?:[FILL WORD X RIGHT]{0,8} (?:PAUSE? BUT | [CLOSING NOT_BEFORE]) | WORD? [PAUSE STOP X])"""
+        (?: [FILL WORD X RIGHT SUPPOSES]{0,8} (?:PAUSE? BUT | [CLOSING NOT_BEFORE])
+        | [WORD BE]? [PAUSE STOP X])"""
 QUESTION_MARK = "QUERY (?![WORD BE RIGHT] [PAUSE STOP])"
 # "X sure"
 REMARKED = "[SMALL CLOSING SOFT]? [SURE CONFIDENCE] | (?<=OPEN X) SMALL? CHANCE"

@@ -43,7 +43,7 @@ def committed_label(
         return given[whole], None
     text = plain(reply)
     lexicon, opposites = languages_of(text, " ".join(given), question).ours, _opposites(given)
-    mentions = find_phrases(text, _spellings(given, opposites))
+    mentions = find_phrases(text, [*_spellings(given, opposites)], lexicon)
     mentions = [each for each in mentions if _is_a_label(text, each, lexicon)]
     if given.keys() >= {"yes", "no"}:
         mentions = _with_other_ways_to_say_yes_and_no(text, mentions, given, lexicon)

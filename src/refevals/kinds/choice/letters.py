@@ -33,6 +33,10 @@ _HEADS_A_TEXT = re.compile(rf"[.:、)\]]{{1,2}} ?([^\s.,;)]+)| ([A-Z][a-z]+|[{UN
 _WORD_BEFORE = re.compile(rf"{LETTER}(?:{LETTER}|')+ \Z")
 # What shows that "a" or "I" may be a word: another word follows, and no letter.
 _WORD_AFTER = re.compile(rf",? (?![A-Zb-j](?![A-Za-z]|-\w)|[{UNSPACED}])[\w\"“]")
+_CAPITAL_AFTER = re.compile(" [A-Z]")
+# Cyrillic letters that look like Latin ones, where they can be no word: "Ответ: В".
+_LOOK_ALIKES = {"А": "A", "В": "B", "С": "C", "Е": "E"}
+_LOOK_ALIKE = re.compile(rf"\b[{''.join(_LOOK_ALIKES)}](?=\)|\.?$)", re.MULTILINE)
 _CONTEXT = 24
 _WORD = SYMBOLS["WORD"]
 # What may part a letter from its option's text: "B. Paris", "(B) - 'Paris'", "B (Paris)".
@@ -51,6 +55,8 @@ def reply_choices(reply: str, options: Options, lexicon: Lexicon) -> tuple[Commi
     if letters := _only_letters(reply, options, lexicon) or _only_text(reply, options, lexicon):
         return Commitment(letters), reply
     text = plain(reply)
+    if options and not text.isascii():
+        text = _LOOK_ALIKE.sub(lambda letter: _LOOK_ALIKES[letter[0]], text)
     answer, is_marked = final_part(text, lexicon)
     if (
         is_marked
@@ -208,6 +214,8 @@ def _is_used_as_a_letter(
     rest = text[letter.end() : letter.end() + _CONTEXT]
     if letter[0].islower() and lexicon.role_of(letter[0]) in symbols("AND OR"):
         return not rest.startswith(" ")  # The "e" of Portuguese
+    if letter[0].islower() and _CAPITAL_AFTER.match(rest):
+        return False  # The "a" of "é a B"
     if not _WORD_AFTER.match(rest) or _is_linked(rest, lexicon):
         return True
     own_text = plain(options.get(letter[0].upper(), "")).lower()
@@ -229,7 +237,7 @@ def _texts(text: str, options: Options, lexicon: Lexicon) -> Iterator[Mention]:
     spellings = [
         (without_article(plain(each), lexicon), letter) for letter, each in options.items()
     ]
-    for mention in find_phrases(text, spellings):
+    for mention in find_phrases(text, spellings, lexicon):
         said = text[mention.start : mention.end]
         if len(said) == 1 and said.upper() in options:
             continue  # An option such as blood group "A": the letter wins.

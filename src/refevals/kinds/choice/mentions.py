@@ -2,15 +2,18 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable
 
 import regex
 
+from refevals.kinds.phrase.terms import terms_of
 from refevals.reading.claims import Mention
 from refevals.reading.clean import both_ends, plain_text
+from refevals.reading.lexicon import Lexicon
 from refevals.text.scripts import ALPHANUMERIC, UNSPACED
 
 _HEAD, _TAIL = 10_000, 40_000
+_LONGEST_WITHOUT_ENDING = 3
 # Korean writes particles onto a word, so it is compared by syllables too.
 _SYLLABLE = rf"[{UNSPACED}\p{{Hangul}}]"
 _LETTER = f"[{ALPHANUMERIC}--{_SYLLABLE}]"
@@ -33,12 +36,13 @@ def words(text: str) -> tuple[str, ...]:
     return tuple(token.lower() for token in _TOKEN.findall(text))
 
 
-def find_phrases(text: str, phrases: Iterable[tuple[str, str]]) -> list[Mention]:
+def find_phrases(text: str, phrases: list[tuple[str, str]], lexicon: Lexicon) -> list[Mention]:
     """Where plain text has each (phrase, name), as whole words. The longest phrase wins."""
+    form = _form_of_words([phrase for phrase, _ in phrases], lexicon)
     names: dict[tuple[str, ...], set[str]] = defaultdict(set)
     may_pause = set()
     for phrase, name in phrases:
-        if key := words(phrase):
+        if key := tuple(map(form, words(phrase))):
             names[key].add(name)
             if _PAUSE.search(phrase):
                 may_pause.add(key)
@@ -47,7 +51,7 @@ def find_phrases(text: str, phrases: Iterable[tuple[str, str]]) -> list[Mention]
         by_first_word[key[0]].append(key)
 
     tokens = list(_TOKEN.finditer(text)) if names else []
-    said = tuple(token[0].lower() for token in tokens)
+    said = tuple(form(token[0].lower()) for token in tokens)
     mentions: list[Mention] = []
     taken = 0
     for first, word in enumerate(said):
@@ -59,3 +63,16 @@ def find_phrases(text: str, phrases: Iterable[tuple[str, str]]) -> list[Mention]
                     taken = first + len(key)
                     break
     return mentions
+
+
+def _form_of_words(phrases: list[str], lexicon: Lexicon) -> Callable[[str], str]:
+    """The stem, so that "positiva" is "positivo", unless endings tell the phrases apart."""
+    if not lexicon.languages[0].inflects:
+        return str
+    stem = terms_of(lexicon).stem
+
+    def form(word: str) -> str:
+        return stem(word) if word.isalpha() and len(word) > _LONGEST_WITHOUT_ENDING else word
+
+    whole = set(map(words, phrases))
+    return form if len({tuple(map(form, each)) for each in whole}) == len(whole) else str
