@@ -70,4 +70,5 @@ def _parts_clauses(sentence: Wording, first: int, at: int) -> bool:
         return False
     # What stands around the next word shows that it is a verb: "and has", "and includes a lock".
     is_a_verb = after[0] == SYMBOLS["SMALL"] or after[1] in _FOLLOWS_A_VERB
-    return is_a_verb or (_NUMBER in before[-4:] and len(after) > 2)
+    says_more = len(after) > 2 and (_NUMBER in before[-4:] or (has_a_verb and _NUMBER in after))
+    return is_a_verb or says_more

@@ -1,9 +1,10 @@
 """A reply beside a reference: the verdict on each fact, and the statements that are extra."""
 
-from collections.abc import Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
 from functools import cached_property
-from itertools import islice
-from typing import NamedTuple
+from itertools import accumulate, islice
+from typing import NamedTuple, TypeVar
 
 from refevals._errors import require
 from refevals.kinds.facts.conflict import Conflict
@@ -11,10 +12,12 @@ from refevals.kinds.facts.passage import Passage
 from refevals.kinds.facts.statements import Statement, keys_of, sentences_of, stems_of
 from refevals.kinds.facts.support import Support, Verdict, support
 from refevals.kinds.facts.values import lacking_values
-from refevals.kinds.facts.written import Written
+from refevals.kinds.facts.written import Written, lines_of
 from refevals.kinds.phrase.wording import Wording
 from refevals.kinds.quantity.answer import row_languages
 from refevals.reading.clean import both_ends, plain_text
+
+Item = TypeVar("Item")
 
 MOST_FACTS = 1_000
 _TOO_MANY = f"The reference has over {MOST_FACTS:,} facts. Split it, and score each part as a row."
@@ -38,49 +41,45 @@ class Fact(NamedTuple):
 class Comparison:
     def __init__(self, reply: str, reference: str | list[str], question: str) -> None:
         is_a_list = isinstance(reference, list)
-        parts = reference if isinstance(reference, list) else reference.split("\n")
-        require(len(parts) - parts.count("") <= MOST_FACTS, _TOO_MANY)
-        self.reply, self._reference = Written(reply.split("\n")), Written(parts)
+        self._reference = _written(reference)
+        self.reply = Written(reply, list(lines_of(reply)))
         question = plain_text(both_ends(question, _QUESTION_READ, _QUESTION_READ))
         languages = row_languages(self.reply.plain, self._reference.plain, question)
         lexicon, text = languages.ours, self._reference.plain
-        found = self._reference.parts() if is_a_list else sentences_of(text, lexicon)
-        spans = list(islice(found, MOST_FACTS + 1))
-        require(len(spans) <= MOST_FACTS, _TOO_MANY)
-        self._theirs = Passage(text, lexicon, languages.theirs, spans)
-        facts = list(islice(self._items() if is_a_list else self._clauses(), MOST_FACTS + 1))
-        require(len(facts) <= MOST_FACTS, _TOO_MANY)
+        spans = self._reference.plain_parts() if is_a_list else sentences_of(text, lexicon)
+        self._theirs = Passage(text, lexicon, languages.theirs, _within_the_limit(spans))
+        facts = [] if is_a_list else self._clauses()
+        facts = facts or self._items()  # It may have nothing but a greeting, a question or a yes.
 
         self._ours = Passage(self.reply.plain, lexicon, lexicon)
         self._question = Wording(question, lexicon)
         self._asked = keys_of(stems_of(self._question))
         self._found = {each: self._support(each) for fact in facts for each in fact.clauses}
         self._weigh_yes_and_no()
+        self._settle_what_is_missing()
         self.facts = [(fact, self._of_whole(fact, languages.is_known)) for fact in facts]
 
-    def _items(self) -> Iterator[Fact]:
+    def _items(self) -> list[Fact]:
+        facts = []
         for item in self._theirs.sentences:
-            if clauses := item.statements or [item.whole()]:
-                telling = [each for each in clauses if each.has_content] or clauses
-                yield Fact(self._reference.quoted(item.span), tuple(telling))
+            clauses = [each for each in item.statements if each.has_content] or [item.whole]
+            facts.append(Fact(self._reference.quoted(item.span), tuple(clauses)))
+        return facts
 
-    def _clauses(self) -> Iterator[Fact]:
-        """If the reference has nothing but a greeting, a question or a yes, that is its fact."""
-        seen = set()
-        for sentence in self._theirs.sentences:
-            for each in sentence.statements:
-                if each.is_a_claim and each.identity not in seen:
-                    seen.add(each.identity)
-                    yield Fact(self._reference.quoted(each.span), (each,))
-        if not seen:
-            yield from self._items()
+    def _clauses(self) -> list[Fact]:
+        clauses = (each for sentence in self._theirs.sentences for each in sentence.statements)
+        distinct: dict[object, Statement] = {}
+        for each in _within_the_limit(clauses):
+            if _is_a_claim(each, self._reference):
+                distinct.setdefault(each.identity, each)
+        return [Fact(self._reference.quoted(each.span), (each,)) for each in distinct.values()]
 
     def _support(self, fact: Statement) -> Support:
         if fact.has_content and not fact.text.endswith("?"):
             return support(fact, self._theirs, self._ours, self._asked)
         for at, sentence in enumerate(self._ours.sentences):
             if sentence.wording.tokens[: len(fact.wording.tokens)] == fact.wording.tokens:
-                return Support(Verdict.STATED, 1, False, sentence.whole(), None, (at,))
+                return Support(Verdict.STATED, 1, False, sentence.whole, None, (at,))
         first = self._ours.opening_of(0)
         is_open = bool(first and not first.refuses)
         return Support(Verdict.MISSING, 0, is_open, first, None, (0,) * is_open)
@@ -98,6 +97,18 @@ class Comparison:
             self._found[fact] = Support(
                 Verdict.CONTRADICTED, 0, fact.has_content, ours, Conflict.OPPOSITE, sentences
             )
+
+    def _settle_what_is_missing(self) -> None:
+        """If the reply only copies some facts, nothing in it could state the others."""
+        copied: dict[object, set[str]] = defaultdict(set)
+        for fact, found in self._found.items():
+            if found.said and not found.is_doubtful:
+                copied[found.said.identity] |= fact.words
+        claims = (each for each in self._ours.statements if each.is_a_claim and not each.refuses)
+        if all(each.identity in copied and each.words <= copied[each.identity] for each in claims):
+            for fact, found in self._found.items():
+                if found.verdict is Verdict.MISSING and fact.has_content:
+                    self._found[fact] = found._replace(is_doubtful=False)
 
     def _of_whole(self, fact: Fact, is_read: bool) -> Support:
         """A fact is as well stated as the worst of its clauses."""
@@ -157,7 +168,7 @@ class Comparison:
             return None
         found = support(said, self._ours, self._theirs, self._asked)
         if found.verdict is not Verdict.STATED or not found.said:
-            return False if said.is_a_claim and not self._is_an_echo(said) else None
+            return False if _is_a_claim(said, self.reply) and not self._is_an_echo(said) else None
         earlier = self._found[found.said].said if found.said in self._found else None
         is_a_repeat = (
             earlier
@@ -172,3 +183,23 @@ class Comparison:
     def _is_an_echo(self, said: Statement) -> bool:
         is_as_asked = said.wording.is_negative == self._question.is_negative
         return is_as_asked and self._asked.issuperset(said.search_words)
+
+
+def _written(reference: str | list[str]) -> Written:
+    if isinstance(reference, str):
+        return Written(reference, _within_the_limit(lines_of(reference)))
+    ends = accumulate(map(len, _within_the_limit(reference)))
+    spans = [(end - len(item), end) for item, end in zip(reference, ends, strict=True)]
+    return Written("".join(reference), spans)
+
+
+def _within_the_limit(items: Iterable[Item]) -> list[Item]:
+    first = list(islice(items, MOST_FACTS + 1))
+    require(len(first) <= MOST_FACTS, _TOO_MANY)
+    return first
+
+
+def _is_a_claim(statement: Statement, text: Written) -> bool:
+    return statement.is_a_claim and (
+        bool(statement.values) or not text.is_a_heading(statement.span)
+    )

@@ -55,9 +55,9 @@ def conflict(fact: Statement, said: Statement, exchanged: Set[str]) -> Conflict 
         # "Not cheap" and "expensive" agree.
         return None if is_turned else Conflict.WORD if len(found) > 1 else Conflict.OPPOSITE
     if shared >= _SAME_CLAIM and is_turned and _denies(fact, said) != _denies(said, fact):
-        found |= {Conflict.WORD} if share_of(said.keys, fact.keys) < _MUCH_ELSE else set()
+        is_another = _has_another_subject(fact, said) or share_of(said.keys, fact.keys) < _MUCH_ELSE
         # To deny it of something else is no contradiction: "not on Free" and "on Pro".
-        return Conflict.WORD if found else Conflict.DENIAL
+        return Conflict.WORD if found or is_another else Conflict.DENIAL
     if fact.literals and said.literals and fact.literals != said.literals:
         lacks_one = not all(whole_mentions(each, said.text) for each in fact.literals)
         if lacks_one and said.literals - fact.literals:
@@ -104,7 +104,7 @@ def replacements(fact: Statement, said: Statement) -> list[Replacement]:
             found.append((lacking, added))
         start, our_start = block.a + block.size, block.b + block.size
     kept = sum(block.size for block in blocks)
-    is_a_copy = kept >= min(_NEAR_COPY * len(theirs), len(theirs) - 1)
+    is_a_copy = kept >= min(_NEAR_COPY * len(theirs), max(len(theirs) - 2, 1))
     return found if is_a_copy and changes <= _MOST_CHANGES else []
 
 
@@ -132,8 +132,8 @@ def _of_replacement(
     if not theirs or not ours or len(theirs) > _LONGEST_REPLACEMENT:
         return None
     lacking, added = [fact.wording.terms[a] for a in theirs], [said.wording.terms[a] for a in ours]
-    as_written = fact.wording.tokens[theirs[0]], said.wording.tokens[ours[0]]
-    if any(_exclude_each_other(fact, *pair) for pair in (as_written, *product(lacking, added))):
+    as_written = zip(_words_at(fact, theirs[0]), _words_at(said, ours[0]), strict=False)
+    if any(_exclude_each_other(fact, *pair) for pair in (*as_written, *product(lacking, added))):
         return Conflict.OPPOSITE
     if SYMBOLS["SLASH"] in fact.wording.roles[max(theirs[0] - 1, 0) : theirs[-1] + 2]:
         return None  # "Baron/Rex" allows either.
@@ -157,6 +157,14 @@ def _own_words(statement: Statement, places: list[int], other: Statement) -> lis
     """Of these places, those with a word that the other statement lacks."""
     stems = statement.stems
     return [at for at in places if stems[at] and stems[at] not in other.words]
+
+
+def _words_at(statement: Statement, at: int) -> list[str]:
+    """As it was written. A character may begin or end a word of three, such as a weekday."""
+    tokens = statement.wording.tokens
+    if not is_character(tokens[at]):
+        return [tokens[at]]
+    return ["".join(tokens[at : at + 3]), "".join(tokens[max(at - 2, 0) : at + 1])]
 
 
 def _is_a_name(statement: Statement, at: int) -> bool:
@@ -203,6 +211,11 @@ def _has_opposite(fact: Statement, said: Statement) -> bool:
         _exclude_each_other(fact, theirs, ours) and not is_character(ours)
         for theirs, ours in product(lacking, said.words - fact.words)
     )
+
+
+def _has_another_subject(fact: Statement, said: Statement) -> bool:
+    theirs, ours = (next(filter(None, each.stems), "") for each in (fact, said))
+    return theirs not in said.words and ours not in fact.words
 
 
 def _denies(ours: Statement, theirs: Statement) -> bool:

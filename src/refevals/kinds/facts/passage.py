@@ -34,6 +34,7 @@ class Sentence:
         spans = ((start + first, start + last) for first, last in clauses_of(wording))
         return [Statement(self._text, span, wording, self._numbers) for span in spans]
 
+    @cached_property
     def whole(self) -> Statement:
         return Statement(self._text, self.span, self.wording, self._numbers)
 

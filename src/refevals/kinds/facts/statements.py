@@ -12,7 +12,7 @@ from refevals.kinds.phrase.terms import NOT, is_character
 from refevals.kinds.phrase.wording import Wording
 from refevals.kinds.quantity.answer import claims_of
 from refevals.kinds.quantity.quantity import Quantity
-from refevals.kinds.quantity.scan import scan
+from refevals.kinds.quantity.scan import Found, scan
 from refevals.kinds.quantity.units import units_of
 from refevals.reading import frames
 from refevals.reading.clean import Span
@@ -26,11 +26,11 @@ VALUE = "№"
 
 # A line without the bullet or the number of a list.
 _LINE = re.compile(r"^ *(?:(?:[-*•+>]|\d{1,2}[.)]|\(\d{1,2}\)) +|\d{1,2}、)?(\S.*)$", re.MULTILINE)
-_LONGEST_SENTENCE = 2_000
+_LONGEST_SENTENCE = 1_000
 _PARTS_VALUES = symbols("AND OR BUT PAUSE SEMICOLON")
 _ENDS_A_DENIAL = symbols("PAUSE SEMICOLON STOP COLON BUT BECAUSE SO OPEN CLOSE IF ALTHOUGH DASH")
 _DENIES_AHEAD, _DENIES_BEHIND = symbols("NOT EXCLUDES"), symbols("NOT NOT_BEFORE")
-_PIECES_AROUND_A_VALUE = 6
+_PIECES_AROUND_A_VALUE, _PIECES_DENIED = 6, 20
 _LONGEST_OPENING = 30
 
 
@@ -67,6 +67,10 @@ def keys_of(stems: list[str]) -> set[str]:
     return keys | {a + b for a, b in pairwise(stems) if is_character(a) and is_character(b)}
 
 
+def _is_weak(found: Found) -> bool:
+    return not found.is_clear and found.quantity.value == 1 and not found.quantity.unit
+
+
 class Value(NamedTuple):
     quantity: Quantity
     statement: "Statement"
@@ -89,7 +93,7 @@ class Statement:
         self.wording = wording = Wording(f" {VALUE} ".join(between), lexicon)
         places = [at for at, piece in enumerate(wording.pieces) if piece == VALUE]
         self.values = [
-            Value(each.quantity, self, at, not each.is_clear and each.quantity.value == 1)
+            Value(each.quantity, self, at, _is_weak(each))
             for each, at in zip(read.found, places, strict=False)
         ]
         self.stems = stems_of(wording)
@@ -198,7 +202,7 @@ class Statement:
 
     def _covered(self, places: range) -> list[int]:
         roles, covered = self.wording.roles, []
-        for at in places:
+        for at in places[:_PIECES_DENIED]:
             if roles[at] in _ENDS_A_DENIAL:
                 break
             is_a_word = self.stems[at] and roles[at] not in (SYMBOLS["NOT"], SYMBOLS["EXCLUDES"])

@@ -68,6 +68,9 @@ def support(
     statements, closest = list(usable), tuple(dict.fromkeys(usable.values()))
     share = max(_share(fact, weights, text, at) for at in closest)
     said, found = _deciding(fact, weights, statements, source, text)
+    sentence = text.sentences[usable[said]]
+    if not found and len(sentence.statements) > 1 and not fact.words <= said.words:
+        found = conflict(fact, sentence.whole, frozenset())  # The fact may span its clauses.
     if rival := rival_value(fact, statements, source, asked):
         said, found = rival.statement, _of_a_rival(fact, rival)
     elif not found and (turn := _correction(fact, text, usable[said])):
@@ -76,19 +79,16 @@ def support(
     if is_a_copy and not _lacks_a_part(fact, said, statements, text):
         return Support(Verdict.STATED, share, False, said, None, closest)
 
-    if not rival and _states_another(said, fact, source):
-        is_all = len(closest) == len(text.sentences)
-        is_spent = is_all and all(_states_another(each, fact, source) for each in statements)
-        if found or is_spent or not fact.keys <= text.places.keys():
-            return Support(
-                Verdict.MISSING, share, not is_spent, said, found and Conflict.WORD, closest
-            )
+    is_lacking = found or not fact.keys <= text.places.keys()
+    if is_lacking and not rival and _states_another(said, fact, source):
+        return Support(Verdict.MISSING, share, True, said, None, closest)
     if found and found.contradicts and said.supposes <= fact.supposes:
         is_doubtful = not _is_plain(found, fact, said)
         return Support(Verdict.CONTRADICTED, share, is_doubtful, said, found, closest)
     if not found and _lacks_a_part(fact, said, statements, text):
         found = Conflict.PART
-    verdict = Verdict.STATED if share >= _needed(fact) and not found else Verdict.MISSING
+    is_stated = not found and (share >= _needed(fact) or _answers(said, fact, asked))
+    verdict = Verdict.STATED if is_stated else Verdict.MISSING
     return Support(verdict, share, True, said, found, closest)
 
 
@@ -96,6 +96,12 @@ def _needed(fact: Statement) -> float:
     """The share from which it is stated. Chance gives a short fact a high one more easily."""
     size = max(size_in_words(fact.words) + len(fact.values), 2)
     return max(_NEEDED / math.sqrt(size), _LEAST_NEEDED)
+
+
+def _answers(said: Statement, fact: Statement, asked: Set[str]) -> bool:
+    """Whether it has just what the fact adds to the question, as a bare "30 days" may."""
+    added = fact.words - asked
+    return bool(added or fact.values) and added <= said.words <= fact.words
 
 
 def _weights(fact: Statement, source: Passage, asked: Set[str]) -> dict[str, float]:
@@ -111,15 +117,19 @@ def _share(fact: Statement, weights: Mapping[str, float], text: Passage, at: int
     """In this sentence and those beside it, since a fact may be stated across two."""
     near = range(max(at - 1, 0), min(at + 2, len(text.sentences)))
 
+    sentence, opposite = text.sentences[at], fact.wording.known.opposite
+
     def credit(word: str) -> float:
-        if word in text.sentences[at].keys:
+        if word in sentence.keys:
             return 1
+        if opposite.get(word) in sentence.keys:  # "Not open" is "closed".
+            return sentence.wording.is_negative != fact.wording.is_negative
         if any(word in text.sentences[each].keys for each in near):
             return _NEXT_DOOR
         return _FAR_AWAY * (word in text.places)
 
     values = sum(not each.is_weak or not weights for each in fact.values)
-    found = values and values - len(lacking_values(fact, text.sentences[at].statements))
+    found = values and values - len(lacking_values(fact, sentence.statements))
     earned = sum(weight * credit(word) for word, weight in weights.items())
     return (earned + found) / (sum(weights.values()) + values or 1)
 
@@ -131,7 +141,7 @@ def _deciding(
     source: Passage,
     text: Passage,
 ) -> tuple[Statement, Conflict | None]:
-    """The statement that has most of the fact. Of several, one with no conflict."""
+    """The statement that has most of the fact. If several have all of it, one may state it."""
     fits = {
         each: sum(weight for word, weight in weights.items() if word in each.keys)
         - len(lacking_values(fact, [each])) / 2
@@ -143,7 +153,8 @@ def _deciding(
     for each in best:
         exchanged = {w for w in fact.words ^ each.words if w in source.places and w in text.places}
         outcomes.append((each, conflict(fact, each, exchanged)))
-    return min(outcomes, key=lambda outcome: bool(outcome[1]))
+    is_whole = fact.words <= best[0].words
+    return min(outcomes, key=lambda outcome: bool(outcome[1]) == is_whole)
 
 
 def _states_another(said: Statement, fact: Statement, source: Passage) -> bool:

@@ -11,6 +11,8 @@ from refevals.reading import frames
 
 # Shares of a statement's words that another one has.
 _SAME_SUBJECT, _NEARLY_ALL = 0.4, 0.75
+# The values of two statements are compared in pairs, so only this many of each are.
+_MOST_VALUES = 12
 
 
 def lacking_values(fact: Statement, statements: Iterable[Statement]) -> list[Value]:
@@ -26,12 +28,13 @@ def rival_value(
     fact: Statement, statements: list[Statement], source: Passage, asked: Set[str]
 ) -> Value | None:
     """A value that stands where the fact has another. `asked` has the words of the question."""
-    given = [value for each in statements for value in each.values]
-    for value in filter(fact.holds, fact.values):
+    given = [value for each in statements for value in each.values[:_MOST_VALUES]]
+    # The last comes first, since an earlier one often only says which thing is meant.
+    for value in filter(fact.holds, reversed(fact.values[:_MOST_VALUES])):
         same = [each for each in given if _gives(each, value)]
         best = max(same, key=lambda each: _likeness(each, value), default=None)
         for each in given:
-            is_other = not agrees(each.quantity, value.quantity) and each.statement.holds(each)
+            is_other = not _are_equal(each, value) and each.statement.holds(each)
             if not (is_other and _could_replace(each, value, asked)):
                 continue
             if (not best or _outweighs(each, best, value)) and not _is_explained(
@@ -49,17 +52,45 @@ def takes_back(following: Statement, fact: Statement) -> bool:
 
 
 def _gives(ours: Value, theirs: Value) -> bool:
-    return agrees(ours.quantity, theirs.quantity) and (
-        ours.statement.holds(ours) or not theirs.statement.holds(theirs)
-    )
+    if not _are_equal(ours, theirs):
+        return False
+    if theirs.statement.holds(theirs) and not ours.statement.holds(ours):
+        return False
+    # One value cannot stand for two: the 5 of "Room 5 costs $6" is not the price in "costs $5".
+    others = (each for each in theirs.statement.values[:_MOST_VALUES] if each.at != theirs.at)
+    is_taken = any(_are_equal(ours, each) and _is_nearer(each, theirs, ours) for each in others)
+    return not is_taken or len(ours.statement.values) < len(theirs.statement.values)
+
+
+def _are_equal(ours: Value, theirs: Value) -> bool:
+    """A reply may leave out the sign of a share, but $15 is not 15%."""
+    one, other = sorted((ours.quantity, theirs.quantity), key=lambda each: each.is_percent)
+    is_another_kind = other.is_percent and one.unit and not one.is_percent
+    return not is_another_kind and agrees(ours.quantity, theirs.quantity)
+
+
+def _is_nearer(one: Value, other: Value, goal: Value) -> bool:
+    """Whether the first value's place is more like the goal's than the other's is."""
+    if one.statement is not other.statement:
+        return _likeness(one, goal) > _likeness(other, goal)
+    around, wanted = one.statement.around, goal.statement.around(goal)
+    return overlap(around(one), wanted) > overlap(around(other), wanted)
 
 
 def _likeness(one: Value, other: Value) -> float:
-    """Of their places: first the statements, and then the words right beside them."""
-    around = one.statement.around(one), other.statement.around(other)
+    """Of their places: their statements' words and other values, and what is right beside them."""
     ours, theirs = one.statement, other.statement
-    sentences = overlap(ours.context, theirs.context) / 2
-    return overlap(ours.words, theirs.words) + overlap(*around) + sentences
+    return (
+        overlap(ours.words, theirs.words)
+        + overlap(ours.around(one), theirs.around(other))
+        + overlap(_fellows(one), _fellows(other))
+        + overlap(ours.context, theirs.context) / 2
+    )
+
+
+def _fellows(value: Value) -> set[str]:
+    """They may tell which thing is meant, as the 5 of "Room 5 costs $80" does."""
+    return {each.quantity.written for each in value.statement.values if each.at != value.at}
 
 
 def overlap(ours: Set[str], theirs: Set[str]) -> float:
@@ -111,18 +142,17 @@ def _outweighs(other: Value, right: Value, wanted: Value) -> bool:
     ours, theirs = other.statement, right.statement
     if ours is theirs:  # Beside a fact's only value, another is a remark or a step of a working.
         is_a_swap = len(wanted.statement.values) > 1
-        return is_a_swap and _likeness(other, wanted) > _likeness(right, wanted)
+        return is_a_swap and _is_nearer(other, right, wanted)
     if ours.words and ours.words == theirs.words and len(ours.values) == 1:
         return ours.span > theirs.span and ours.context <= theirs.context  # The last one counts.
     has_as_much = ours.words >= wanted.statement.words & theirs.words
-    return has_as_much and _likeness(other, wanted) > _likeness(right, wanted)
+    return has_as_much and _is_nearer(other, right, wanted)
 
 
 def _is_explained(ours: Value, wanted: Value, source: Passage) -> bool:
     """Whether the reference has that value too, in a place that fits as well."""
-    least = _likeness(ours, wanted)
     return any(
-        agrees(ours.quantity, each.quantity) and _likeness(ours, each) >= least
+        _are_equal(ours, each) and not _is_nearer(wanted, each, ours)
         for fact in (wanted.statement, *source.like(ours.statement))
         for each in fact.values
     )
