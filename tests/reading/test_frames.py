@@ -1,4 +1,4 @@
-"""Every sentence frame, with every kind of answer, in every language. The frames are model-written."""
+"""Every sentence frame, with every kind of answer, in every language. They are model-written."""
 
 import pytest
 

@@ -184,7 +184,7 @@ _NUMBERS = Numbers(
         10**6: "millions, mn, mln", 10**7: "crore(|s)", 10**9: "billions, bn",
         10**15: "quadrillion",
     },
-    shares={100: "percent, per cent, pct"},
+    shares={100: "percent, per cent, pct", 10_000: "basis point(|s)"},
     minus="minus, negative",
     about="about, approx(|imately), around, roughly, nearly, circa",
     none="none, nothing, (has|have|had|is|are|were) no",

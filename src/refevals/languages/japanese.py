@@ -117,7 +117,7 @@ _NUMBERS = Numbers(
     before={
         "bound: at least": "少なくとも, 最低", "bound: at most": "最大", "era: before": "紀元前",
         "per: hour": "時速, 時給, 毎時", "per: second": "秒速, 毎秒", "per: day": "毎日, 日額",
-        "per: month": "毎月, 月額", "per: year": "毎年, 年額",
+        "per: month": "毎月, 月額, 月々", "per: year": "毎年, 年額, 年間, 年会費",
     },
     after={
         "bound: at least": "(|個|人)以上", "bound: at most": "(|個|人)(以下|以内)",
@@ -130,8 +130,8 @@ _NUMBERS = Numbers(
     hour_marks="時",
     minute_marks="分",
     half_past="半",
-    morning="午前",
-    afternoon="午後",
+    morning="午前, 朝",
+    afternoon="午後, 夕方, 夜",
     point="点",
     and_a_half="半",
     spelled={

@@ -139,9 +139,9 @@ _NUMBERS = Numbers(
     morning="de la mañana",
     afternoon="de la (tarde|noche)",
     spelled={
-        "21": "veintiún", "a las #:30": "a la(|s) #.5", "a las #:15": "a la(|s) # y cuarto",
-        "a las #-1:45": "a la(|s) # menos cuarto", "-#°": "# grados bajo 0",
-        "√#": "raíz cuadrada de #",
+        "21": "veintiún", "a las #:30": "(a|son) la(|s) #.5",
+        "a las #:15": "(a|son) la(|s) # y cuarto", "a las #-1:45": "(a|son) la(|s) # menos cuarto",
+        "-#°": "# grados bajo 0", "√#": "raíz cuadrada de #",
     },
 )
 

@@ -155,7 +155,7 @@ APPROVED = """CLOSING? HUSH (?:BE HUSH)? RIGHT (?:BE? AT_END | ARTICLE | ANSWER)
         | ARTICLE (?:RIGHT | RIGHT{0,2} [ANSWER LABEL OPTION] (?!SMALL)))
     | [SMALL SO] AT_END (?<!QUERY) | PRONOUN BE AT_END | SMALL? CHOOSES CLOSING* (?:$ | STOP)"""
 # "X is wrong", "X can be ruled out", "X is not the answer", "X-free", "X? No".
-DISMISSED = """DASH? FILL{0,6} (?:WRONG | RULED_OUT (?!FILL{0,3} COLON? X)) 
+DISMISSED = """DASH? FILL{0,6} (?:WRONG | RULED_OUT (?!FILL{0,3} COLON? X))
     | FILL{0,3} (?:BE RULED_OUT | RIGHT FILL{0,2} [NOT NOT_BEFORE] AT_END)
     | FILL{0,3} (?:WORD{1,2} | BE X) [FILL BECAUSE]{0,2} RULED_OUT [SMALL CLOSING]{0,3} (?:$ | STOP)
     | FILL{0,2} (?:BE [ARTICLE X]? | DASH) (?:[WORD X]? WRONG | [WORD X CLOSING]{2,3} WRONG AT_END)
@@ -197,7 +197,8 @@ EXPLAINED = "[^LINE]* LINE+ [^X LINE COLON]{1,8} COLON"
 PARAGRAPH_END = "STOP? LINE LINE"
 SENTENCE_END = "CLOSING* (?:$ | STOP | LINE)"
 # "It comes down to X.", but not "It has vitamin X."
-ENDS_IT = "(?<!WORD X) [FILL THINKS SURE]{0,4} (?:$ | [STOP BUT OPEN]) | (?<![WORD ARTICLE] X) FILL{0,2} PAUSE"
+ENDS_IT = """(?<!WORD X) [FILL THINKS SURE]{0,4} (?:$ | [STOP BUT OPEN])
+    | (?<![WORD ARTICLE] X) FILL{0,2} PAUSE"""
 REPLY_END = "CLOSING* STOP? $"
 # "X is", "X and Y are", "X satisfies".
 VERB = "[BE WORD SOFT RIGHT] | SMALL WORD"

@@ -12,14 +12,13 @@ from refevals.data.case import is_missing
 from refevals.data.identity import as_ids
 from refevals.data.lists import as_list
 from refevals.data.table import Table
+from refevals.languages.fixed_words import RIGHT, WRONG
 from refevals.scoring.formulas import Floats
 
 RowKey = tuple[str, int]
 """A row's id, and how many earlier rows have that id."""
 
-_RIGHT = "true", "1", "1.0", "yes", "y", "right", "correct", "pass", "对", "是", "正确"
-_WRONG = "false", "0", "0.0", "no", "n", "wrong", "incorrect", "fail", "错", "否", "错误"
-_WORDS = dict.fromkeys(_RIGHT, 1.0) | dict.fromkeys(_WRONG, 0.0)
+_WORDS = dict.fromkeys((*RIGHT, "1", "1.0"), 1.0) | dict.fromkeys((*WRONG, "0", "0.0"), 0.0)
 
 
 def read_labels(labels: Any, table: Table) -> Floats:

@@ -10,6 +10,7 @@ from typing import Literal
 import regex
 
 from refevals._errors import InputError
+from refevals.languages.fixed_words import AFTER_A_LETTER, ARTICLES
 from refevals.text.chinese import simplified
 from refevals.text.markdown import without_markdown
 
@@ -35,7 +36,8 @@ _ODD_HYPHEN = re.compile(r"[\u2010\u2011]")
 _INVISIBLE = re.compile(f"[{INVISIBLE}]")
 # "the " in "the cat", "an " in 'an "owl"', but not the letter in "a or b".
 _ARTICLE = regex.compile(
-    r"""(?<![^ "“‘(\[]|\w['’])(?:an?|the)[ ](?!(?:and|or|is)\b)(?=["'“‘(\[]*[\p{Latin}\d])"""
+    rf"""(?<![^ "“‘(\[]|\w['’])(?:{"|".join(ARTICLES)})[ ]"""
+    rf"""(?!(?:{"|".join(AFTER_A_LETTER)})\b)(?=["'“‘(\[]*[\p{{Latin}}\d])"""
 )
 # An apostrophe, or the point in "u.s.a", joins its neighbours instead of parting them.
 _INSIDE_WORD = regex.compile(r"['’](?<=\p{L}.)(?=\p{L})|\.(?<=\b\p{Latin}\.)(?=\p{Latin}\b)")

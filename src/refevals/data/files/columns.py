@@ -8,12 +8,12 @@ from string import ascii_lowercase
 from typing import Any, Literal, NamedTuple
 
 from refevals._errors import InputError, require
-from refevals.data.files import names
 from refevals.data.files.fields import Field, fields_of, values
 from refevals.data.files.file_options import FileOptions
 from refevals.data.files.names import plain_name, unnumbered
 from refevals.data.files.records import Records
 from refevals.data.selection import MissingKeyError
+from refevals.languages import column_names as names
 
 Role = Literal["output", "reference"]
 Patterns = Sequence[re.Pattern[str]]
@@ -203,7 +203,7 @@ class _Header:
     def choices(self) -> list[Field]:
         if listed := self.first_of(names.CHOICES):
             return [listed]
-        lettered = (self.first_of([c, f"option_{c}", f"选项{c}"]) for c in ascii_lowercase)
+        lettered = (self.first_of([o + c for o in names.OPTION_OPENINGS]) for c in ascii_lowercase)
         found = list(filter(None, takewhile(bool, lettered)))
         return found if len(found) > 1 else []
 

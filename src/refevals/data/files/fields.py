@@ -2,11 +2,11 @@
 
 from typing import Any, NamedTuple
 
-from refevals.data.files import names
 from refevals.data.files.cells import is_blank, parsed
 from refevals.data.files.file_options import FileOptions
 from refevals.data.files.records import Records
 from refevals.data.selection import MissingKeyError, select
+from refevals.languages import column_names as names
 
 
 class Field(NamedTuple):

@@ -8,9 +8,10 @@ from typing import Any
 
 from refevals._errors import InputError, require
 from refevals.data.files.file_options import FileOptions
-from refevals.data.files.names import LABEL, count_scored, header_merit, plain_name
+from refevals.data.files.names import count_scored, header_merit, plain_name
 from refevals.data.files.records import ABSENT, Records
 from refevals.data.files.source import Source, require_within_limit
+from refevals.languages.column_names import LABEL
 
 LINE_SUFFIXES = ".jsonl", ".ndjson"
 

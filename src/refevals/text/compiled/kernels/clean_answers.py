@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from refevals.languages.fixed_words import AFTER_A_LETTER, ARTICLES
 from refevals.text.compiled.answers import LATIN, LETTER, MARK, WORD
 from refevals.text.compiled.characters import DIGIT, IRREGULAR, SHIFT
 from refevals.text.compiled.kernels.common import signed, unsigned
@@ -21,7 +22,7 @@ _IN_NUMBERS = tuple(map(ord, ".,:\u066b\u066c"))
 _OPENERS = tuple(map(ord, '"“‘(['))
 # Short words as numbers, with a byte for each letter.
 _A, _AN, _THE, _AND, _OR, _IS = (
-    int.from_bytes(word, "big") for word in (b"a", b"an", b"the", b"and", b"or", b"is")
+    int.from_bytes(word.encode(), "big") for word in (*ARTICLES, *AFTER_A_LETTER)
 )
 
 
