@@ -179,6 +179,25 @@ def test_a_very_long_reply_is_read(piece):
     assert not matches(f"1{filling}7", f"2{filling}8")
 
 
+@pytest.mark.parametrize("answer", ["It is 72.", "Answer: 72"])
+def test_a_number_is_found_however_much_prose_follows(answer):
+    assert matches(f"{answer}\n" + "And so on it goes. " * 2_000, "72")
+
+
+@pytest.mark.parametrize(
+    ("ending", "same"),
+    [
+        ("So it is 72.", True),
+        ("It is not 5.", True),
+        ("Or it could be 5.", False),
+        ("It is 5.", False),
+    ],
+)
+def test_a_long_reply_is_read_as_its_ending_requires(ending, same):
+    reply = "There are 3 boxes on the shelf. " * 9 + f"The total is 72.\n{ending}"
+    assert matches(reply, "72") is same
+
+
 def test_numbers_too_long_to_read_whole_still_differ():
     assert not matches("1" + "0" * 50_000, "2" + "0" * 50_000)
 

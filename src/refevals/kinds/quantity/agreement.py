@@ -79,7 +79,7 @@ def agreement(ours: Quantity, theirs: Quantity, precision: Precision) -> Agreeme
         return Agreement.OTHER_UNIT  # 40% is not $0.40.
     if ours.equals(theirs):
         return Agreement.SAME_QUANTITY
-    if theirs.kind == "date" or (ours.is_a_pair_of_readings and theirs.is_a_pair_of_readings):
+    if theirs.kind == "date" or ours.compares_as_readings(theirs):
         return Agreement.OTHER_QUANTITY
     if ours.unit and theirs.unit and not conversion(ours.unit, theirs.unit):
         return Agreement.OTHER_UNIT

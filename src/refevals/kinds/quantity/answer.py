@@ -190,7 +190,7 @@ def _answer_among(
     length = len(reference.parts) if reference and reference.kind == "list" else 0
     said = concluded(claims, is_marked and not length)
     if not said.claim or (said.hedged and not length):
-        return Answer(None, read, said, said.claim and said.claim.span)
+        return Answer(None, read, said, said.claim.span if said.claim else None)
     so_far = [each for each in read.found if each.end <= said.claim.span[1]]
     if length:
         taken = _last_list(so_far, length, len(said.claim.mentions))

@@ -71,7 +71,8 @@ def expected_quantities(
     counted = beside.vocabulary if beside.has_content else set()
     if counted and beside.size > _WORDS_BESIDE_A_QUANTITY * len(found):
         return None
-    if counted and _is_a_sentence(read, outline_of(beside.text, lexicon)):
+    has_words = counted or re.search(r"[^\W\d]{3}", read.text[: found[0].start])
+    if has_words and _is_a_sentence(read, outline_of(beside.text, lexicon)):
         return None
     wanted = [end for each in found for end in ends(each.quantity)]
     is_rough = has(words.about, reference) or "~" in reference[:2] or "≈" in reference

@@ -12,6 +12,8 @@ from refevals.text.phrases import ending_at, pattern_of
 
 _PI = Decimal("3.14159265358979323846264338327950288419716939937510582")
 _LONGEST_GAP = 16
+# From the tightest on, each with what a text needs to have one.
+_BONDS: dict[Kind, str] = {"compound": "", "plus-minus": "±", "range": "", "list": ","}
 # What may stand between two numbers of one formula, as in 3 + 4, 3:4, 1.2.3 or (1 + 2)/3.
 _FORMULA_GAP = re.compile(
     r"[)!]*(?: ?[+*/×·÷^:] ?|_\(?| ?x ?|e[-+]?|\.|(?<=\)) ?- ?|(?<=\))(?=\())[({]*|\}\{"
@@ -23,12 +25,11 @@ _RADICAL = re.compile(rf"(-)?(?=.){_PRODUCT}(?:/(?:(?=[\d.]+$|π$|√)|(\()){_PR
 
 
 def joined(text: str, atoms: list[Found], lexicon: Lexicon) -> list[Found]:
-    """The tightest bonds come first."""
     are_apart = all(right.start - left.end > _LONGEST_GAP for left, right in pairwise(atoms))
     if are_apart and all(each.quantity.written for each in atoms) and "±" not in text:
         return atoms
     found = [_as_formula(text, run, lexicon) for run in _runs(text, atoms, "formula", lexicon)]
-    for kind, clue in ("compound", ""), ("plus-minus", "±"), ("range", ""), ("list", ","):
+    for kind, clue in _BONDS.items():
         if clue in text:
             found = [_as_whole(text, run, kind) for run in _runs(text, found, kind, lexicon)]
     return found

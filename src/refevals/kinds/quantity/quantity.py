@@ -17,6 +17,7 @@ ROUNDED = decimal.Context(prec=10_000, Emax=decimal.MAX_EMAX, Emin=decimal.MIN_E
 """For sums and powers. Written out in full, 1e999999999 - 1 would take a gigabyte."""
 SHORT = decimal.Context(prec=50, Emax=decimal.MAX_EMAX, Emin=decimal.MIN_EMIN)
 """For quotients and roots, which may never end."""
+_LEAST_READING = 30
 
 
 class Quantity(NamedTuple):
@@ -61,6 +62,12 @@ class Quantity(NamedTuple):
             return False
         return math.gcd(int(top), int(bottom)) > 1
 
+    def compares_as_readings(self, reference: "Quantity") -> bool:
+        """A reference of 6/4 may be a fraction after all, but 120/80 is not 1.5."""
+        return reference.is_a_pair_of_readings and (
+            self.is_a_pair_of_readings or reference.denominator >= _LEAST_READING
+        )
+
     def contradicts(self, other: "Quantity") -> bool:
         """Either may leave out a word such as "at least". Where both have one, it must agree."""
         theirs = dict(other.qualifiers)
@@ -71,7 +78,7 @@ class Quantity(NamedTuple):
             return False
         if self.unit and reference.unit and not self.unit.agrees_with(reference.unit):
             return False
-        if self.is_a_pair_of_readings and reference.is_a_pair_of_readings:
+        if self.compares_as_readings(reference):
             return self.numerator == reference.numerator and self.value == reference.value
         if self.numerator is not None and reference.numerator is not None:
             ours = EXACT.multiply(self.numerator, reference.denominator)

@@ -214,7 +214,7 @@ class _Single:
         has_a_unit = self.wanted.unit or self.wanted.is_percent > ours.quantity.is_percent
         return bool(has_a_unit and self._words_after(ours))
 
-    def _words_after(self, ours: Found) -> int:
+    def _words_after(self, ours: Found) -> float:
         text = self.read.text[ours.end : ours.end + _CHARACTERS_BESIDE]
         after = Wording(text, self.row.lexicon)
         return after.size if after.has_content and after.terms[0] else 0
