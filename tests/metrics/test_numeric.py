@@ -37,6 +37,18 @@ def test_a_report_shows_what_was_read():
     assert [row.answers.get("numeric_match") for row in report.rows] == ["72", "7:30 pm", None]
 
 
+@pytest.mark.parametrize("metric", [refevals.numeric_match, refevals.math_match])
+@pytest.mark.parametrize(
+    ("stated", "denied"),
+    [("Het is 5.", "Het is niet 5."), ("उत्तर 5 है।", "उत्तर 5 नहीं है।"), ("คือ 5", "ไม่ใช่ 5")],
+)
+def test_a_denial_in_a_language_without_a_file_fails(metric, stated, denied):
+    assert score(metric, stated, "5")
+    result = metric(outputs=denied, reference_outputs="5")
+    assert not result["score"]
+    assert "does not read" in result["comment"]
+
+
 def test_a_reference_without_a_number_is_pointed_out():
     assert "no number" in refevals.numeric_match(outputs="3", reference_outputs="some")["comment"]
 

@@ -56,6 +56,7 @@ def _measure(pair: Pair[str], written: str) -> tuple[Measurement, str]:
     from refevals.kinds.formula.worker import TooHardError
     from refevals.kinds.quantity.answer import row_languages
     from refevals.reading.clean import traced
+    from refevals.reading.unread_denial import unread_denial
 
     output, reference = as_typed(pair.output), as_typed(written)
     try:
@@ -68,13 +69,14 @@ def _measure(pair: Pair[str], written: str) -> tuple[Measurement, str]:
         return Measurement((True,), answer=expected), expected
     read = Measurement((False,))
     try:
-        lexicon = row_languages(output, reference, pair.question or "").ours
-        answer, standing = formula_said(output, expected, lexicon)
+        row = row_languages(output, reference, pair.question or "")
+        answer, standing = formula_said(output, expected, row.ours)
         read = read._replace(answer=answer, span=traced(standing.span, output, pair.output))
         if answer is None:
-            return read._replace(
-                comment=_HEDGED if standing.commitment.hedged else _DENIED
-            ), expected
+            why = _HEDGED if standing.commitment.hedged else _DENIED
+            return read._replace(comment=why), expected
+        if not row.is_known and (denial := unread_denial(output, standing.span)):
+            return read._replace(comment=denial), expected
         is_equal = formulas_equal(answer, expected)
     except TooHardError as error:
         return read._replace(comment=f"{error} The output gets the worst score."), expected

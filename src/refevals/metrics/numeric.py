@@ -20,6 +20,7 @@ class _Comparison(NamedTuple):
     answer: "Answer"
     expected: "Quantity | None"
     reference: int
+    objection: str | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -52,17 +53,17 @@ class NumericMatch(Metric):
             matches = ours.equals(theirs, self.rel_tol, self.abs_tol)
             written = ours.written
             return Measurement((matches,), None, written, span=(0, len(written)), reference=0)
-        matches, answer, expected, reference = self._closest(pair)
+        matches, answer, expected, reference, objection = self._closest(pair)
         return Measurement(
             (matches,),
-            None if matches else _why_not(answer, expected),
+            None if matches else objection or _why_not(answer, expected),
             answer.quantity and answer.quantity.written[:_LONGEST_ANSWER],
             span=traced(answer.span, answer.scan.text, pair.output),
             reference=reference,
         )
 
     def explanation(self, pair: Pair[str]) -> str:
-        _, answer, expected, _ = self._closest(pair)
+        _, answer, expected, *_ = self._closest(pair)
         ours, theirs = (
             explain.quote(quantity.written) if quantity else "none"
             for quantity in (answer.quantity, expected)
@@ -72,6 +73,7 @@ class NumericMatch(Metric):
     def _closest(self, pair: Pair[str]) -> _Comparison:
         """With a reference that matches, or else the first that has a number."""
         from refevals.kinds.quantity.answer import answer_to, reference_quantity, row_languages
+        from refevals.reading.unread_denial import unread_denial
 
         failures, question = [], pair.question or ""
         for at, reference in enumerate(pair.references):
@@ -79,11 +81,11 @@ class NumericMatch(Metric):
             expected = reference_quantity(reference, row.theirs)
             answer = answer_to(expected, pair.output, row.ours)
             ours = answer.quantity
-            if pair.output == reference or (
-                ours and expected and ours.equals(expected, self.rel_tol, self.abs_tol)
-            ):
+            is_equal = ours and expected and ours.equals(expected, self.rel_tol, self.abs_tol)
+            objection = None if row.is_known else unread_denial(answer.scan.text, answer.span)
+            if pair.output == reference or (is_equal and not objection):
                 return _Comparison(True, answer, expected, at)
-            failures.append(_Comparison(False, answer, expected, at))
+            failures.append(_Comparison(False, answer, expected, at, objection))
         return next((each for each in failures if each.expected), failures[0])
 
 

@@ -9,7 +9,7 @@ from refevals.kinds.quantity import cldr
 from refevals.kinds.quantity.quantity import EXACT, ROUNDED, Quantity
 from refevals.kinds.quantity.units import CURRENCY, Unit, units_of
 from refevals.reading.lexicon import Lexicon
-from refevals.text.phrases import LETTER, any_of, by_phrase, phrases
+from refevals.text.phrases import HANGUL, LETTER, any_of, by_phrase, phrases
 
 _LETTER_SCALES = {"k": 10**3, "m": 10**6, "mm": 10**6, "b": 10**9, "t": 10**12, "tn": 10**12}
 _SHARE_SIGNS = {"%": 100, "‰": 1_000}
@@ -55,6 +55,7 @@ def number_pattern(lexicon: Lexicon) -> str:
     (?P<scales>
         {scale}{{1,3}}                                                                # 3 million
         (?: (?:[ ](?=[\d.,]+{scale})|(?<!{LETTER})) {_DIGITS} {scale}{{0,3}} ){{0,6}} # 3万5千
+        (?: (?<=[{HANGUL}]) [ ] \d{{2,4}} (?=[{HANGUL}]) )?                           # 12만 3456원
       | (?(currency) (?:[kmbt]|mm|tn) | (?(molar)(?!)|(?-i:[kKMB])) ) (?![a-z\d])     # $5m, 5M
       | [ ](?-i:[kM])(?=[ ]?[€$£])                                                    # 5 M€
     )?
