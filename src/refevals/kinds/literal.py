@@ -8,10 +8,12 @@ _ADDRESS = r"""
       [a-z][a-z+]*://\S+ | www\.\S+ | [\w.+-]+@[\w-]+(?:\.[\w-]+)+      # a URL or an email address
     | (?:[.~]{0,2}|[A-Z]:) [/\\] [\w.-]+ (?:[/\\][\w.*{}:-]*)* (?<![A-Za-z]\\[a-z])  # /etc/hosts
     | [\w.-]+ (?:/[\w.-]+)* /[\w-]+\.[a-z]{1,5}                         # src/main.py
+    | [\w-]+ (?:\.[a-z]{2,})+ /\S+                                      # example.com/help
 """
 _IDENTIFIER = r"""
       --?[A-Za-z][\w-]*                                                 # --force
     | [A-Za-z_$]\w+ (?:(?:\.|::)[A-Za-z_]\w+)+ (?:\(\))? | \w\w+\(\)    # os.path.join, main()
+    | [A-Z]{2,} (?:-[A-Z]*\d[A-Z\d]*){2,}                              # ORD-2024-0017
     | _* [A-Za-z]{2}[A-Za-z\d]* (?:_+[A-Za-z\d]*)+ | [a-z]{2,}(?:[A-Z][a-z]+)+  # max_size, getName
 """
 _LITERAL = re.compile(f"(?!\\\\)(?:{_ADDRESS}|{_IDENTIFIER})", re.VERBOSE | re.ASCII)

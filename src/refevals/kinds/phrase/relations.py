@@ -7,7 +7,7 @@ from itertools import islice
 from refevals.kinds.phrase.wording import Wording
 from refevals.reading.clean import Span
 from refevals.reading.lexicon import Lexicon
-from refevals.reading.roles import SYMBOLS
+from refevals.reading.roles import symbols
 from refevals.text.phrases import any_of, ending_at, has, starting_at
 
 _REACH = 80
@@ -34,7 +34,7 @@ def describes_another(reply: Wording, span: Span, question: Wording) -> bool:
         _SENTENCE_END.split(before[: relation.start()] if relation else before)[-1], lexicon
     )
     if not subject.has_content:
-        return SYMBOLS["PRONOUN"] not in subject.roles
+        return symbols("PRONOUN").isdisjoint(subject.roles)
     names = [term for term in subject.terms if term in reply.capitalised]
     return bool(names) and names[-1] not in question.vocabulary
 

@@ -17,10 +17,11 @@ _OURS = frozenset([""])
 _LONGEST_RIVAL = 4
 _PARTS_OF_AN_ADDRESS = 3
 _WORDS = symbols("WORD NUMBER")
+_DISMISSALS = symbols("RULED_OUT WRONG")
 _OFFERS = symbols("OR SLASH EITHER")
 _AFTER_A_RIVAL = _OFFERS | symbols(
     "STOP PAUSE SEMICOLON LINE QUERY CLOSING DASH OPEN CLOSE "
-    "BECAUSE EXCLUDES MAYBE NOT_BEFORE BUT AND"
+    "BECAUSE EXCLUDES MAYBE NOT_BEFORE BUT AND BETWEEN"
 )
 
 
@@ -57,7 +58,7 @@ def standing(
     mentions = [Mention(*span, _OURS) for span in spans]
     if frames.is_plain("".join(reply.roles)) and reply.vocabulary <= sought.known:
         return Standing(Stand.STANDS, spans[0])
-    for start, end in others or _rivals(reply, sought):
+    for start, end in others or _rivals(reply, spans, sought):
         if all(end <= ours[0] or ours[1] <= start for ours in spans):
             mentions.append(Mention(start, end, frozenset([reply.text[start:end].lower()])))
     claims = claims_in(reply.text, sorted(mentions), reply.lexicon)
@@ -67,6 +68,9 @@ def standing(
         # To "Which title did he not win?", "He did not win the French Open" is an answer.
         if claim.stance is Stance.NEGATED and sought.question.is_negative:
             claim.stance = Stance.NAMED
+        # The same holds for "Which team was eliminated?" and "Which claim is false?".
+        if claim.stance is Stance.REJECTED and not _DISMISSALS.isdisjoint(sought.question.roles):
+            claim.stance = claim.stance if claim.follows(frames.DENIES) else Stance.NAMED
         if claim.follows(frames.OUTDONE) and sought.known <= sought.question.vocabulary:
             claim.stance = Stance.REJECTED
     held = [claim for claim in ours if claim.stance not in _NOT_HELD]
@@ -93,16 +97,22 @@ _NOT_HELD = {
 }
 
 
-def _rivals(reply: Wording, sought: Sought) -> Iterator[Span]:
+def _rivals(reply: Wording, spans: list[Span], sought: Sought) -> Iterator[Span]:
     """A few new words that end a clause, or that an "or" offers."""
     terms, roles, given = reply.terms, reply.roles, sought.question.vocabulary
 
     def is_a_word(at: int) -> bool:
-        return roles[at] in _WORDS and terms[at] not in ("", NOT) and terms[at] not in sought.known
+        if roles[at] not in _WORDS or terms[at] in ("", NOT):
+            return False
+        # A rival may share a word with the phrase, as "user datagram protocol" does.
+        place = reply.spans[at][0] if terms[at] in sought.known else -1
+        return not any(start <= place < end for start, end in spans)
 
     for are_words, group in groupby(range(len(terms)), is_a_word):
         run = list(group) if are_words else []
-        if not run or size_in_words(terms[run[0] : run[-1] + 1]) > _LONGEST_RIVAL:
+        if sought.known.issuperset(terms[at] for at in run):
+            continue
+        if size_in_words(terms[run[0] : run[-1] + 1]) > _LONGEST_RIVAL:
             continue
         before, after = (
             roles[run[0] - 1] if run[0] else "",
@@ -112,7 +122,8 @@ def _rivals(reply: Wording, sought: Sought) -> Iterator[Span]:
             before in _OFFERS or after in _OFFERS or (before == SYMBOLS["AND"] and sought.is_a_name)
         )
         is_new = not given.issuperset(terms[at] for at in run)
-        if is_offered or (is_new and (not after or after in _AFTER_A_RIVAL)):
+        is_possible = frames.after(frames.POSSIBLE, "".join(roles[run[-1] + 1 : run[-1] + 4]), 0)
+        if is_offered or (is_new and (not after or after in _AFTER_A_RIVAL or is_possible)):
             yield reply.spans[run[0]][0], reply.spans[run[-1]][1]
 
 
@@ -147,6 +158,10 @@ def _beside_rivals(claims: list[Claim], held: list[Claim], reply: Wording, sough
     if first not in held and _answers_the_question(first, reply, sought):
         is_named_too = any(claim.follows(frames.INTRODUCES) for claim in held)
         return Stand.AMONG_RIVALS if is_named_too else Stand.OTHER_FIRST
+    # "Bergen, which lies west of Oslo."
+    opens_with_a_rival = first not in held and first.start == 0 and first.precedes(frames.ENDS)
+    if opens_with_a_rival and not any(claim.follows(frames.IS_PREDICATE) for claim in held):
+        return Stand.AMONG_RIVALS
     if sought.is_a_name and all(map(_is_in_a_list, held)):
         return Stand.AMONG_RIVALS
     # "It is Sydney. It is Canberra."

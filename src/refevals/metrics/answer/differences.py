@@ -40,6 +40,9 @@ def difference(overlap: Overlap, references: list[Wording], row: Row) -> str | N
         reply.known.opposite.get(term) in reply.vocabulary for term in lacking
     ):
         return "One text may say the opposite of the other."
+    has_a_subject = not is_a_name(reference) and (reference.names or is_a_sentence(reference))
+    if (has_a_subject or _OPERATOR.search(reference.text)) and _is_reordered(reply, reference):
+        return "The texts may differ in who does what."
     repeats_the_question = len(reference.vocabulary & row.question.vocabulary) > 1
     if overlap.recall >= LIKELY_MENTION and (is_a_sentence(reference) or repeats_the_question):
         known = reference.vocabulary | row.question.vocabulary
@@ -56,6 +59,12 @@ def difference(overlap: Overlap, references: list[Wording], row: Row) -> str | N
     if overlap.recall == 1 and overlap.is_short and _is_in_other_words(overlap, references):
         return "The reply has the reference inside a longer name, or among other names."
     return None
+
+
+def _is_reordered(reply: Wording, reference: Wording) -> bool:
+    """Whether the words that they share cannot be read off the reply in the reference's order."""
+    ours = iter(reply.terms)
+    return not all(term in ours for term in reference.terms if term in reply.vocabulary)
 
 
 def _is_in_other_words(overlap: Overlap, references: list[Wording]) -> bool:

@@ -5,8 +5,10 @@ import re
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
 
+from refevals.kinds.facts.conflict import Conflict
+from refevals.kinds.facts.passage import Passage
 from refevals.kinds.facts.statements import Statement
-from refevals.kinds.facts.support import Passage, Support, Verdict, support
+from refevals.kinds.facts.support import Support, Verdict, support
 from refevals.kinds.literal import literal_spans, whole_mentions
 from refevals.kinds.phrase.overlap import Overlap
 from refevals.kinds.phrase.standing import Sought, Stand, standing
@@ -61,6 +63,8 @@ def compare_wording(row: Row, references: Mapping[int, str]) -> Finding:
         return contradicted
     if not best.lenient_recall:  # It only repeats the question, so no word speaks for it.
         return finding
+    if len(facts) > 1 and any(found.conflict is Conflict.WORD for _, found in facts):
+        return finding._replace(rule=Rule.NEAR_COPY, doubt=_SEVERAL_FACTS)
     if len(facts) > 1 and not are_all_stated(facts):
         return finding._replace(doubt=_SEVERAL_FACTS)
     if any(found.conflict for _, found in facts):
@@ -87,11 +91,9 @@ def compare_literal(row: Row, reference: str) -> Finding:
 def facts_of(row: Row, reference: str) -> Facts:
     source = _passage_of(reference, row.lexicon, row.languages.theirs)
     reply = Passage(row.answer.text, row.lexicon, row.lexicon)
-    return [
-        (fact, support(fact, source, reply))
-        for fact in source.statements
-        if fact.words or fact.values
-    ]
+    asked = row.question.vocabulary
+    facts = (fact for fact in source.statements if fact.is_a_claim)
+    return [(fact, support(fact, source, reply, asked)) for fact in facts]
 
 
 _passage_of = lru_cache(maxsize=1_024)(Passage)  # Systems and repeats share their references.

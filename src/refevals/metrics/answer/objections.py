@@ -55,7 +55,8 @@ def objection(overlap: Overlap, references: list[Wording], row: Row) -> Objectio
 def _of_one_answer(overlap: Overlap, references: list[Wording], row: Row) -> Objection:
     """Whether the reply does not stand by any of its mentions of the reference."""
     reply, expected, question = overlap.reply, overlap.reference, overlap.question
-    mentions = overlap.mentions(expected.vocabulary) if overlap.recall >= LIKELY_MENTION else []
+    is_mentioned = overlap.recall >= LIKELY_MENTION or is_a_name(expected)  # As by a surname.
+    mentions = overlap.mentions(expected.vocabulary) if is_mentioned else []
     if not mentions or expected.is_negative:
         return None, None
     known = set().union(*(each.vocabulary for each in references if each.size <= _LONGEST_ITEM))

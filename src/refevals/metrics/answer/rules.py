@@ -71,6 +71,7 @@ class Rule(Enum):
     SAME_WORDS = "The words are the same", _EXACTLY_RIGHT
     WORDING = "Judged by the words that they share", 0.5
     CONTRADICTED = "The reply contradicts the reference", _UNLIKELY
+    NEAR_COPY = "The reply copies a fact, but with another word in the place of one", _UNLIKELY
     OTHER_FIRST = "The reply names another answer, and the reference only later", _UNLIKELY
     AMONG_RIVALS = "The reply gives the reference, and another answer too", _LIKELY
     LONGER_NAME = "The reply has the reference only as a part of another name", _UNLIKELY

@@ -23,6 +23,7 @@ _GOES_ON = re.compile(r"""["”)]*(?:\s*\Z|[,.!;:。、\n]\s*| [-–—] ?)""")
 # How much of the question a statement must repeat. "A whale is a fish" shares a word with
 # "Is a whale a mammal?", and is no yes.
 _REPEATED_IN_AN_ASSENT = 0.7
+_REPEATED_BY_A_PRONOUN = 0.5
 _REPEATED_IN_A_DENIAL = 0.3
 _SENTENCES_READ = 2
 
@@ -102,7 +103,8 @@ def _implied(sentence: Wording, row: Row) -> bool | None:
         frames.CALLS_IT_WRONG, outline, 0
     ):
         return False if share >= _REPEATED_IN_A_DENIAL else None
-    return True if share >= _REPEATED_IN_AN_ASSENT else None
+    adds_nothing = sentence.vocabulary <= question.vocabulary and share >= _REPEATED_BY_A_PRONOUN
+    return True if share >= _REPEATED_IN_AN_ASSENT or adds_nothing else None
 
 
 def _word(says_yes: bool) -> str:
