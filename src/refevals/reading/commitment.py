@@ -44,12 +44,14 @@ def commitment(claims: list[Claim]) -> Commitment:
     if len(claims) > 2 * _CLAIMS_WEIGHED:
         claims = claims[:_CLAIMS_WEIGHED] + claims[-_CLAIMS_WEIGHED:]
     weigh_lines(claims)
-    rejected = values_in(_with(claims, *_DENIED))
+    denied = _with(claims, *_DENIED)
+    rejected = values_in(denied)
     decisive = _decisive(claims, rejected)
     if not decisive:
         allowed = _with(claims, Stance.ALLOWED)
-        if len(values_in(allowed)) == 1 and len(allowed) == len(claims):  # "It could be B."
-            return Commitment(allowed[0].values, claim=allowed[0])
+        is_alone = len(allowed) + len(denied) == len(claims)
+        if is_alone and len(values_in(allowed)) == 1:  # "It could be B."
+            return Commitment(allowed[0].values - rejected, rejected=rejected, claim=allowed[0])
         hedges = (each for each in _with(claims, Stance.UNCLEAR) if each.is_hedge)
         return Commitment(hedged=values_in([*allowed, *hedges]), rejected=rejected)
 

@@ -100,7 +100,7 @@ NEGATES = "[NOT EXCLUDES] [^STOP QUERY LINE PAUSE SEMICOLON COLON BUT AND SO BEC
 NEGATES_VERB = "NOT FILL{0,3} WORD{1,2} FILL{0,3}"
 # "I wonder whether X", "some say X", "While X (seems right)", "it is partly X".
 SUPPOSES = """(?:(?<!X [SMALL CLOSING]) SUPPOSES | (?<=IN_CLAUSE) IF) ONWARDS
-    | AT_START [PRONOUN SMALL]? SUPPOSES PAUSE PRONOUN BE | AT_START ALTHOUGH | PARTLY"""
+    | AT_START [PRONOUN SMALL]? SUPPOSES PAUSE PRONOUN? BE | AT_START ALTHOUGH | PARTLY"""
 # "If the answer is X, (then ...)"
 CONDITION = "IF IN_CLAUSE{0,14}"
 # "If it asked about Italy, the answer would be X".
@@ -114,7 +114,7 @@ GUESSES = "[MAYBE EITHER SUPPOSES] IN_SENTENCE{0,12} | OR"
 # "It could also be X", "Or X", "otherwise X".
 ALSO_ALLOWS = """(?:MAYBE [ALSO SOFT SMALL PRONOUN]{0,3} BE | ALSO [MAYBE SMALL] [BE CHOOSES]?
     | MAYBE FILL{0,3} ALSO BE? | (?<!BE) OR PAUSE? PRONOUN? BE?
-    | (?<=[STOP QUERY]) MAYBE) ARTICLE?"""
+    | [STOP QUERY] BUT? FILL{0,3} MAYBE [SOFT BUT ALSO]{0,2}) ARTICLE?"""
 # "Confidence: X", "Note: it took X".
 REMARKS = """CONFIDENCE [[FILL WORD]--THAT]{0,3} (?:[COLON SIGN DASH] [FILL WORD]{0,3})? OPEN? SOFT?
     | OPEN CHANCE [FILL COLON]{0,2} | SURE WORD? SMALL
@@ -156,7 +156,8 @@ APPROVED = """CLOSING? HUSH (?:BE HUSH)? RIGHT (?:BE? AT_END | ARTICLE | ANSWER)
     | [SMALL SO] AT_END (?<!QUERY) | PRONOUN BE AT_END | SMALL? CHOOSES CLOSING* (?:$ | STOP)"""
 # "X is wrong", "X can be ruled out", "X is not the answer", "X-free", "X? No".
 DISMISSED = """DASH? FILL{0,6} (?:WRONG | RULED_OUT (?!FILL{0,3} COLON? X))
-    | FILL{0,3} (?:BE RULED_OUT | RIGHT FILL{0,2} [NOT NOT_BEFORE] AT_END)
+    | FILL{0,3} (?:BE RULED_OUT | WORD BE? NOT BE? RIGHT AT_END
+        | RIGHT FILL{0,2} [NOT NOT_BEFORE] AT_END)
     | FILL{0,3} (?:WORD{1,2} | BE X) [FILL BECAUSE]{0,2} RULED_OUT [SMALL CLOSING]{0,3} (?:$ | STOP)
     | FILL{0,2} (?:BE [ARTICLE X]? | DASH) (?:[WORD X]? WRONG | [WORD X CLOSING]{2,3} WRONG AT_END)
     | WORD{0,2} FILL{0,4} NOT_BEFORE
@@ -165,19 +166,21 @@ DISMISSED = """DASH? FILL{0,6} (?:WRONG | RULED_OUT (?!FILL{0,3} COLON? X))
     | [COLON SIGN] [NO NOT WRONG] AT_END | [ASKS CLOSING]* QUERY (?:NO | BE? NOT | WRONG)"""
 # "X is not the capital", unless it goes on with "but".
 NEGATED = """(?:[SOFT SMALL MAYBE BE PRONOUN]{1,4} NOT | NOT (?!FILL{0,3} X)
-    | SMALL ARTICLE [WORD X]{1,2} NOT [WORD X] STOP | [IN_CLAUSE--OPEN]{0,10} NOT_BEFORE)
-    (?!IN_SENTENCE{0,30} BUT)"""
+    | SMALL ARTICLE [WORD X]{1,2} NOT [WORD X] STOP
+    | [IN_CLAUSE--[OPEN CLOSING]]{0,10} NOT_BEFORE) (?!IN_SENTENCE{0,30} BUT)"""
 # "X is not the number of valves"
 IS_NOT_THE = "HUSH (?:BE PRONOUN? HUSH NOT | NOT BE) ARTICLE"
 # "X is also possible"
 ALSO_ALLOWED = """[BE MAYBE]{0,2} ALSO [BE SMALL]? (?:[RIGHT MAYBE WORD SMALL]) BE? AT_END
-    | BE WORD ALSO AT_END"""
+    | BE WORD ALSO AT_END | (?<=[STOP PAUSE] [AND BUT]? X) SMALL? MAYBE AT_END"""
 # "X and Y could be correct"
 POSSIBLE = "[SOFT BE SMALL OR]{0,3} [MAYBE EITHER BETWEEN]"
 # "X or not"
 LEFT_OPEN = "PAUSE? OR (?:NOT AT_END | NUMBER | WORD{1,2} AT_END)"
-# "X?", unless that is the reply's last word, or it goes on to agree. Also "X may seem right, but".
-ASKED = """(?:[SMALL CLOSING]{0,2} ASKS QUERY? | CLOSING? QUERY (?!$))
+# "X?" and "is X right?", unless the X is the reply's last word, or it goes on to agree.
+# Also "X may seem right, but".
+ASKED = """(?:[SMALL CLOSING]{0,2} ASKS QUERY? | CLOSING? QUERY (?!$)
+        | [IN_CLAUSE--OPEN]{0,4} [BE RIGHT ANSWER] [IN_CLAUSE--OPEN]{0,6} (?:ASKS QUERY? | QUERY))
         (?!QUERY | [WORD BE RIGHT] CLOSING? [PAUSE STOP])
     | [SMALL CLOSING BE ARTICLE]{0,3} SUPPOSES
         (?: [FILL WORD X RIGHT SUPPOSES]{0,8} (?:PAUSE? BUT | [CLOSING NOT_BEFORE])
@@ -198,7 +201,7 @@ PARAGRAPH_END = "STOP? LINE LINE"
 SENTENCE_END = "CLOSING* (?:$ | STOP | LINE)"
 # "It comes down to X.", but not "It has vitamin X."
 ENDS_IT = """(?<!WORD X) [FILL THINKS SURE]{0,4} (?:$ | [STOP BUT OPEN])
-    | (?<![WORD ARTICLE] X) FILL{0,2} PAUSE"""
+    | (?<![WORD ARTICLE] X) FILL{0,2} PAUSE | CLOSING STOP"""
 REPLY_END = "CLOSING* STOP? $"
 # "X is", "X and Y are", "X satisfies".
 VERB = "[BE WORD SOFT RIGHT] | SMALL WORD"

@@ -111,7 +111,7 @@ def _by_words(text: _Evidence, votes: dict[Language, float]) -> Languages:
     highest = max(ranks.values())
     best = [each for each, rank in ranks.items() if rank == highest]
     enough = _SHARE_OF_A_SECOND_LANGUAGE * text.words
-    if text.hits(best[0]) <= min(enough, 1):  # One stray word brings in no second language.
+    if text.hits(best[0]) <= 1 < enough:  # One stray word brings in no second language.
         return (max(votes, key=votes.__getitem__),)
     rest = text._replace(cues={group: n for group, n in text.cues.items() if best[0] not in group})
     second = max(votes, key=rest.votes)
