@@ -76,6 +76,35 @@ def test_labels_that_cannot_be_placed_are_refused(scored, tmp_path, text, messag
         labels_in(text, scored[0], tmp_path)
 
 
+@pytest.mark.parametrize(
+    ("output", "n", "cell", "is_same"),
+    [
+        ("Müller", "0E+00", "Mu\u0308ller", True),
+        ("Müller", "０", "Muller", False),
+        ("2024-03-04", "０", "4 Mar 2024", True),
+        ("2024-03-04", "0.00", "March 4 2024", True),
+        ("2024-03-04", "0", "45355", True),
+        ("2024-03-04", "0", "5 Mar 2024", False),
+        ("2024-03-04", "0", "45356", False),
+        ("It is 4.", "0", "45355", False),
+    ],
+)
+def test_a_cell_may_be_written_in_another_way(tmp_path, output, n, cell, is_same):
+    table, _ = contents(MetricSuite([exact_match]).evaluate([output], ["x"], ids=["a"]))
+    text = f"id,n,output,correct\na,{n},{cell},yes"
+    if is_same:
+        assert labels_in(text, table, tmp_path) == [True]
+    else:
+        with pytest.raises(InputError, match="has the output"):
+            labels_in(text, table, tmp_path)
+
+
+def test_a_sheet_that_is_no_text_is_to_be_saved_again(tmp_path):
+    (path := tmp_path / "todo.csv").write_bytes(b"id,correct\n" + bytes(range(256)))
+    with pytest.raises(InputError, match=r"If it is text, save it as \.xlsx"):
+        read_label_file(path)
+
+
 def test_a_sample_that_other_scores_drew_is_told_of(scored, tmp_path, caplog):
     sheet = sheet_to_label(*scored, 1, "chrf") | {"correct": ["yes"]}
     (path := tmp_path / "todo.csv").write_text(to_csv(sheet), encoding="utf-8")

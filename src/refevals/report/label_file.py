@@ -2,7 +2,10 @@
 
 import math
 import re
+import unicodedata
+from contextlib import suppress
 from dataclasses import dataclass
+from datetime import date, timedelta
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -25,6 +28,10 @@ from refevals.scoring.column import Columns
 _COMPARED_CHARACTERS = 10_000  # A workbook cuts longer texts.
 # What a spreadsheet makes of text that looks like a date or a formula: "4-Mar", "3/4/26", "#NAME?".
 _REWRITTEN = re.compile(r"(\d+|[^\W\d]{3})[-/:.年月][\w\-/:. ]{1,20}|#[A-Z/0]+[?!]")
+# A date as "4 Mar 2024" or "March 4, 2024", or as its count of days: "45355".
+_SPELT_DATE = re.compile(r"(\d\d?)\.? [^\W\d]+\.?,? \d{2,4}|[^\W\d]+\.? (\d\d?),? \d{4}")
+_SERIAL_DATE = re.compile(r"(\d{5})(?:[.,]\d+)?")
+_DAY_ZERO = date(1899, 12, 30)
 
 
 def sheet_to_label(
@@ -102,8 +109,8 @@ class LabelFile:
         return usual
 
 
-def read_label_file(path: PathLike, encoding: str | None = None) -> LabelFile:
-    source = Source(Path(path), encoding)
+def read_label_file(path: PathLike) -> LabelFile:
+    source = Source(Path(path), encoding_cure="save it as .xlsx, or as CSV in UTF-8")
     with naming(source):
         records = read_records(source, FileOptions())
         ids, words = _cells(records, "id", "example_id"), _cells(records, "correct", "label")
@@ -136,7 +143,7 @@ def _cells(records: Records, *names: str) -> list[str] | None:
 
 
 def _row_of(line: _Line, rows: dict[tuple[str, str], int]) -> int:
-    example, repeat = line.example, (line.repeat or "0").removesuffix(".0")
+    example, repeat = line.example, _plain_count(line.repeat or "0")
     if (example, "0") not in rows:  # A spreadsheet makes 7 of the id 007.
         alike = {each for each, _ in rows if _plain_id(each) == _plain_id(example)}
         require(
@@ -157,6 +164,13 @@ def _row_of(line: _Line, rows: dict[tuple[str, str], int]) -> int:
     return rows[example, repeat]
 
 
+def _plain_count(cell: str) -> str:
+    """A spreadsheet may show 0 as "0.0", "0E+00" or "０"."""
+    with suppress(ValueError):
+        return str(float(cell.replace(",", "."))).removesuffix(".0")
+    return cell
+
+
 def _plain_id(example: str) -> str:
     return example.strip().lstrip("'0").removesuffix(".0")
 
@@ -172,8 +186,22 @@ def _is_output(cell: str, output: str) -> bool:
             _letters_and_digits(cell) == _letters_and_digits(output)
             or has_lost_characters
             or _REWRITTEN.fullmatch(cell)
+            or _is_date_of(cell, output)
         )
 
 
+def _is_date_of(cell: str, output: str) -> bool:
+    """Only the day is compared, since a spreadsheet spells the month and may add the year."""
+    if serial := _SERIAL_DATE.fullmatch(cell):
+        day = (_DAY_ZERO + timedelta(int(serial[1]))).day
+    elif spelt := _SPELT_DATE.fullmatch(cell):
+        day = int(spelt[1] or spelt[2])
+    else:
+        return False
+    is_date = _REWRITTEN.fullmatch(output.strip()) or _SPELT_DATE.fullmatch(output.strip())
+    return bool(is_date) and day in map(int, re.findall(r"\d+", output))
+
+
 def _letters_and_digits(text: str) -> str:
-    return "".join(filter(str.isalnum, text.lower()))[:_COMPARED_CHARACTERS]
+    plain = unicodedata.normalize("NFKC", text).lower()
+    return "".join(filter(str.isalnum, plain))[:_COMPARED_CHARACTERS]

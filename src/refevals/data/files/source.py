@@ -24,6 +24,7 @@ class Source:
 
     path: Path
     encoding: str | None = None
+    encoding_cure: str = "name the encoding, as in --encoding utf-8, utf-16-le or gb18030"
 
     @property
     def suffix(self) -> str:
@@ -45,19 +46,18 @@ class Source:
         try:
             text = self.data.decode(encoding).removeprefix("\ufeff")
         except (UnicodeError, LookupError) as error:
-            raise InputError(
-                f"It cannot be read as {encoding}: {error}. Check --encoding."
-            ) from None
+            cure = "Check --encoding" if self.encoding else f"If it is text, {self.encoding_cure}"
+            raise InputError(f"It cannot be read as {encoding}: {error}. {cure}.") from None
         require(
             self.encoding or "\0" not in text,
-            "It holds NUL characters or bytes that are not text. If it is text, name its "
-            "encoding, as in --encoding utf-8 or --encoding utf-16-le.",
+            "It holds NUL characters or bytes that are not text. If it is text, "
+            f"{self.encoding_cure}.",
         )
         is_guess = not (self.encoding or encoding.lower().startswith("utf"))
         if is_guess and (sample := _SAMPLE.search(text)):
             warn(
                 f"{self.path}: Read as {encoding}, which gives {sample[0]!r}. If that is wrong, "
-                "name the encoding, as in --encoding gb18030."
+                f"{self.encoding_cure}."
             )
         return text
 
