@@ -27,10 +27,11 @@ def test_the_public_interface_is_pinned():
 @pytest.mark.parametrize(
     ("command", "own"),
     [
-        ("score", "--outputs --by --fail-under --fail-over"),
-        ("compare", "--names --by --max-drop --fail-on-regression"),
-        ("rank", "--names"),
-        ("calibrate", "--label-key --group-key"),
+        ("score", "--format --outputs --labels --by --fail-under --fail-over"),
+        ("compare", "--format --names --by --max-drop --fail-on-regression --allow-missing"),
+        ("rank", "--format --names"),
+        ("label", "--outputs --rows --labels --seed"),
+        ("calibrate", "--format --label-key --labels --group-key"),
     ],
 )
 def test_the_flags_are_pinned(command, own, capsys):
@@ -38,7 +39,7 @@ def test_the_flags_are_pinned(command, own, capsys):
         main([command, "--help"])
     common = """--references --metrics --option --read --output-pattern --checkpoint --max-wait
         --judge-timeout --output-key --reference-key --input-key --choices-key --id-key --encoding
-        --sheet --tsv --kaldi --split-references --plain-cells --format --out"""
+        --sheet --tsv --kaldi --split-references --plain-cells --out"""
     usage = capsys.readouterr().out.partition("\n\n")[0]
     assert set(re.findall(r"--[\w-]+", usage)) == {*own.split(), *common.split()}
 

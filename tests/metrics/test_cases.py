@@ -6,7 +6,7 @@ import refevals
 from tests.support.data import cases
 from tests.support.strategies import score
 
-NAMES = "scores", "answers", "structure", "translation", "commitments"
+NAMES = "scores", "answers", "structure", "translation", "commitments", "values"
 CASES = [case for name in NAMES for case in cases(name)]
 
 

@@ -6,6 +6,7 @@ from dataclasses import fields, is_dataclass
 import refevals
 from refevals.calibration.calibration import Disagreement, Reliability
 from refevals.metrics.label import ClassScores
+from refevals.report.accuracy import Accuracy
 from refevals.report.compare import Difference, Regression
 from refevals.report.confusion import Confusion
 from refevals.report.edit_counts import Edits
@@ -13,12 +14,14 @@ from refevals.report.fields import FieldAccuracy, FieldScores
 from refevals.report.ranking import Standing
 from refevals.report.row import Row
 from refevals.report.slices import Slices
+from refevals.report.tools import ToolAccuracy, ToolScores
 from tests.support.data import FIXTURES
 
 PINNED = FIXTURES / "public-interface.txt"
 # Types that users never import, but get from our functions.
 RETURNED = [Row, Difference, Regression, Disagreement, Reliability, Standing, Slices]
 RETURNED += [Confusion, ClassScores, FieldAccuracy, FieldScores, Edits]
+RETURNED += [Accuracy, ToolAccuracy, ToolScores]
 
 
 def parameters_of(name, function):
