@@ -126,7 +126,9 @@ class SecondOpinionMetric(Metric):
             except InputError as error:
                 drafts.append(error)
         if self._entailment:
-            claims = {doubt: doubt.claim for doubt in _open_doubts(drafts) if doubt.claim}
+            found = [(doubt, doubt.claim) for doubt in _open_doubts(drafts) if doubt.claim]
+            # A checkpoint takes them a few at a time, and those of like length need least padding.
+            claims = dict(sorted(found, key=lambda each: len(each[1].output)))
             inferences = self._entailment.measure_pairs(list(claims.values()))
             for doubt, inference in zip(claims, inferences, strict=True):
                 if isinstance(inference, Exception):

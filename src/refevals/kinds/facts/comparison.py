@@ -127,7 +127,9 @@ class Comparison:
         words = {word for each in fact.clauses for word in each.search_words}
         sharing = [at for at in found.sentences if not words.isdisjoint(sentences[at].keys)]
         chosen = [*dict.fromkeys((*sharing, *self._unused, *found.sentences))]
-        chosen = chosen[: max(_SENTENCES_FOR_A_MODEL, len(fact.clauses))]
+        # Beside a near copy, another sentence would only lend the model the word that differs.
+        is_a_near_copy = found.conflict not in (None, Conflict.PART)
+        chosen = chosen[: max(1 if is_a_near_copy else _SENTENCES_FOR_A_MODEL, len(fact.clauses))]
         return " ".join(self.reply.quoted(sentences[at].span) for at in sorted(chosen))
 
     @cached_property

@@ -28,7 +28,9 @@ VALUE = "№"
 _LINE = re.compile(r"^ *(?:(?:[-*•+>]|\d{1,2}[.)]|\(\d{1,2}\)) +|\d{1,2}、)?(\S.*)$", re.MULTILINE)
 _LONGEST_SENTENCE = 1_000
 _PARTS_VALUES = symbols("AND OR BUT PAUSE SEMICOLON")
-_ENDS_A_DENIAL = symbols("PAUSE SEMICOLON STOP COLON BUT BECAUSE SO OPEN CLOSE IF ALTHOUGH DASH")
+_ENDS_A_DENIAL = symbols(
+    "PAUSE SEMICOLON STOP COLON AND BUT BECAUSE SO OPEN CLOSE IF ALTHOUGH DASH"
+)
 _DENIES_AHEAD, _DENIES_BEHIND = symbols("NOT EXCLUDES"), symbols("NOT NOT_BEFORE")
 _PIECES_AROUND_A_VALUE, _PIECES_DENIED = 6, 20
 _LONGEST_OPENING = 30
@@ -87,6 +89,7 @@ class Statement:
         self.text, self.span, lexicon = text[slice(*span)], span, sentence.lexicon
         self.context = {term for term in sentence.vocabulary if term.isalpha()}
         """The words of its sentence, where its subject may be."""
+        self.lacks_a_subject = self.text[:1].islower() and not sentence.text.startswith(self.text)
         self._scan = read = scan(self.text.replace(VALUE, "#"), numbers)
         edges = [0, *(edge for each in read.found for edge in each[:2]), len(read.text)]
         between = (read.text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))

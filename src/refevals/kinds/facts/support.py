@@ -14,8 +14,10 @@ from refevals.kinds.phrase.wording import size_in_words
 
 # A word counts for less if it stands in a neighbouring sentence, or only somewhere in the text.
 _NEXT_DOOR, _FAR_AWAY = 0.85, 0.4
+_BORROWED = 0.7
 _WEIGHT_OF_AN_ASKED_WORD = 0.5
-_SURE = 0.9
+# Probabilities from a model. A small one is enough to confirm what the words show.
+_SURE, _CONFIRMS = 0.9, 0.03
 _NEEDED, _LEAST_NEEDED = 1.05, 0.25
 
 
@@ -40,14 +42,16 @@ class Support(NamedTuple):
 
     def with_inference(self, entailment: float, contradiction: float) -> tuple[Verdict, bool]:
         """The verdict once a model has read the fact, and whether that is sure."""
+        if self.conflict is Conflict.VALUE:  # A model easily overlooks one other number.
+            return self.verdict, contradiction > _SURE
+        is_stated = self.verdict is Verdict.STATED
+        needed = _SURE if self.conflict else _CONFIRMS if is_stated else 0.5
+        if entailment > needed:
+            return Verdict.STATED, entailment > _SURE and not self.conflict
         if self.verdict is Verdict.CONTRADICTED:
-            # A model easily overlooks one other number or name.
-            is_overruled = entailment > _SURE and self.conflict is not Conflict.VALUE
-            return Verdict.STATED if is_overruled else self.verdict, contradiction > _SURE
-        if entailment + (0.5 if self.conflict else self.share) > 1:
-            return Verdict.STATED, entailment > _SURE
+            return self.verdict, contradiction > _SURE
         # A model also sees a contradiction in a text that is merely about something else.
-        if contradiction > _SURE and self.share > 0.5:
+        if contradiction > _SURE and (is_stated or self.conflict is Conflict.WORD):
             return Verdict.CONTRADICTED, True
         return Verdict.MISSING, entailment < 1 - _SURE
 
@@ -75,6 +79,7 @@ def support(
         said, found = rival.statement, _of_a_rival(fact, rival)
     elif not found and (turn := _correction(fact, text, usable[said])):
         said, found = turn, Conflict.VALUE
+    closest = tuple(dict.fromkeys((usable.get(said, closest[0]), *closest)))
     is_a_copy = not found and _is_a_copy(fact, said)
     if is_a_copy and not _lacks_a_part(fact, said, statements, text):
         return Support(Verdict.STATED, share, False, said, None, closest)
@@ -142,11 +147,17 @@ def _deciding(
     text: Passage,
 ) -> tuple[Statement, Conflict | None]:
     """The statement that has most of the fact. If several have all of it, one may state it."""
-    fits = {
-        each: sum(weight for word, weight in weights.items() if word in each.keys)
-        - len(lacking_values(fact, [each])) / 2
-        for each in statements
-    }
+
+    def fit(said: Statement) -> float:
+        # A clause such as "and costs $5" has its subject earlier in the sentence.
+        borrowed = said.context if said.lacks_a_subject else set()
+        earned = sum(
+            weight * (word in said.keys or _BORROWED * (word in borrowed))
+            for word, weight in weights.items()
+        )
+        return earned - len(lacking_values(fact, [said])) / 2
+
+    fits = {each: fit(each) for each in statements}
     most = max(fits.values())
     best = sorted((each for each in fits if fits[each] == most), key=lambda each: len(each.words))
     outcomes = []
