@@ -138,7 +138,7 @@ _NUMBERS = Numbers(
         "change: up": "(增长|增加|上升|上涨|提高|盈利)(|了)",
         "change: down": "(减少|下降|下跌|降低|亏损)(|了)", "direction: north": "北纬",
         "direction: south": "南纬", "direction: east": "东经", "direction: west": "西经",
-        "era: before": "公元前", "era: common": "公元", "per: hour": "每小时",
+        "era: before": "公元前", "era: common": "公元", "per: hour": "每小时, 时速",
         "per: day": "每(天|日)", "per: week": "每周", "per: month": "每(|个)月, 月费",
         "per: year": "每年, 年费",
     },

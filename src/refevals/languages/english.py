@@ -267,7 +267,7 @@ _WORDS = Words(
     common="""war, die, man, hat, bin, halt, moment, nun, car, son, pour, sin, era, hay, error,
         logo, sea, plus, faux, solution, version, tout, real, pro, pardon, meme, fast, will, reject,
         comment, ha, com, classes, den, dies, ups, ton, cause, come, dove, fine, note, non, male,
-        prima, via, data, solo, serve, eu""",
+        prima, via, data, solo, serve, eu, con, per, ma, sui, dell""",
     kinds="""ocean, sea, river, lake, mount, mountain, island, desert, city, town, republic,
         university, museum, stadium, company, acid, theory, effect, disease, syndrome,
         king, queen, president, emperor, pope, professor""",

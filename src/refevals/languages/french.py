@@ -142,6 +142,7 @@ _NUMBERS = Numbers(
         "#:#": "#h#, # h #", "à #:00": "à # h, à # heure(|s)", "à #:#": "à # h #, à # heure(|s) #",
         "à #:30": "à #.5 heure(|s)", "à #:15": "à # heure(|s) et quart", "12:00 pm": "(à|est) midi",
         "12:00 am": "(à|est) minuit", "√#": "racine carrée de #", "#^#": "# puissance #",
+        "#.25 heures": "# heure(|s) et quart",
     },
 )
 

@@ -10,6 +10,7 @@ from refevals.data.choice_options import listed_options, options_of
 from refevals.data.selection import Selector, select
 from refevals.data.unwrap import unwrap
 from refevals.kinds.choice.letters import indexed, reference_choices, reply_choices
+from refevals.kinds.choice.mentions import denial_in_an_unread_row
 from refevals.kinds.choice.option_lists import Options
 from refevals.reading.clean import Span, traced
 from refevals.reading.commitment import Commitment
@@ -38,6 +39,8 @@ class ChoiceMatch(Metric):
         if not found.chosen:
             hint = "" if options else " To match an option's text, give the options in inputs."
             return Measurement((False,), f"The reply commits to no option.{hint}")
+        if unread := denial_in_an_unread_row(pair.output, span, pair.question or ""):
+            return Measurement((False,), unread, span=span)
         comment = None
         if found.chosen not in expected and found.chosen == frozenset().union(*expected):
             joined = "".join(sorted(found.chosen))

@@ -13,6 +13,7 @@ from refevals.data.case import Pair
 from refevals.data.structured.json_values import as_key
 from refevals.data.structured.label import LabelReading
 from refevals.kinds.choice.labels import canonical_label, committed_label
+from refevals.kinds.choice.mentions import denial_in_an_unread_row
 from refevals.scoring.column import Column
 from refevals.scoring.explain import listing, quote
 from refevals.scoring.formulas import f_measure
@@ -66,6 +67,10 @@ class LabelMatch(Metric):
         label, span = pair.output.strip() or None, None
         if self.labels and not (label := self._labels.get(canonical_label(pair.output))):
             label, span = committed_label(pair.output, self.labels, pair.question or "")
+            if unread := denial_in_an_unread_row(pair.output, span, pair.question or ""):
+                return Measurement(
+                    (False,), unread, None, [next(iter(expected.values())), None], span
+                )
         said = label and canonical_label(label)
         if said in expected:
             return Measurement(

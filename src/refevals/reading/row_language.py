@@ -86,7 +86,9 @@ def languages_of(reply: str, reference: str = "", question: str = "") -> RowLang
     ours, theirs, of_the_question = (
         (*_by_script(text, scripts, text is said), *_by_words(text, votes)) for text in texts
     )
-    spare = () if is_latin else usual
+    # A data set's "no" may be in the first language, whatever it means in that of the row.
+    may_be_usual = expected.cues and all(usual[0] in group for group in expected.cues)
+    spare = usual if may_be_usual or not is_latin else ()
     return RowLanguages(
         lexicon_of(*dict.fromkeys((*ours, *of_the_question, *theirs, *spare))),
         lexicon_of(*dict.fromkeys((*theirs, *of_the_question, *ours, *spare))),

@@ -74,7 +74,7 @@ def _ordinary_words() -> set[str]:
 def _common_words(language: Language) -> set[str]:
     cues = language.cues
     lists = cues.article, cues.pronoun, cues.small, cues.be, cues.and_, cues.or_, cues.not_
-    return {phrase.strip() for phrases in lists for phrase in phrases.split(",")}
+    return {phrase.strip() for phrases in (*lists, cues.that) for phrase in phrases.split(",")}
 
 
 @cache

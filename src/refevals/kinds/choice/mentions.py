@@ -8,8 +8,10 @@ import regex
 
 from refevals.kinds.phrase.terms import terms_of
 from refevals.reading.claims import Mention
-from refevals.reading.clean import both_ends, plain_text
+from refevals.reading.clean import Span, both_ends, plain_text
 from refevals.reading.lexicon import Lexicon
+from refevals.reading.row_language import languages_of
+from refevals.reading.unread_denial import unread_denial
 from refevals.text.scripts import ALPHANUMERIC, UNSPACED
 
 _HEAD, _TAIL = 10_000, 40_000
@@ -63,6 +65,12 @@ def find_phrases(text: str, phrases: list[tuple[str, str]], lexicon: Lexicon) ->
                     taken = first + len(key)
                     break
     return mentions
+
+
+def denial_in_an_unread_row(reply: str, span: Span | None, question: str) -> str | None:
+    """The comment for a reply such as "Dit is geen spam.", whose commitment cannot be trusted."""
+    is_unread = span and not languages_of(reply, question=question).is_known
+    return unread_denial(reply, span) if is_unread else None
 
 
 def _form_of_words(phrases: list[str], lexicon: Lexicon) -> Callable[[str], str]:
