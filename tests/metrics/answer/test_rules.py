@@ -59,6 +59,11 @@ def test_passes_the_right_replies_and_no_others(case):
             None,
             False,
         ),
+        ("It was not No Doubt.", "No Doubt", "Which band?", False),
+        ("Москва не является столицей.", "Москва", None, False),
+        ("Of Lisbon and Porto, it is Porto.", "Lisbon", None, False),
+        ("Lisbon (or Porto).", "Lisbon", None, False),
+        ("长沙和武汉都有可能。", "长沙", None, False),
         ("So she has 72.", "48 + 24 = 72\n#### 72", None, True),
     ],
 )
@@ -114,6 +119,8 @@ def test_a_very_long_reply_is_read_at_both_ends():
     result = answer_match(outputs="Let me think. " * 50_000 + "Oslo.", reference_outputs="Oslo")
     assert result["score"] is True
     assert "first and last 10,000 characters" in result["comment"]
+    reply = "It is Oslo. " + "Hm, well. " * 1_300 + "No wait, it is Bergen. " + "Fine. " * 2_000
+    assert MetricSuite([answer_match]).evaluate([reply], ["Oslo"]).doubtful()
 
 
 @settings(max_examples=400, derandomize=True, deadline=None)

@@ -1,5 +1,6 @@
 """How much of a reference a reply has, word by word."""
 
+import re
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import pairwise
@@ -117,6 +118,9 @@ class Overlap:
     def mentions(self, wanted: set[str]) -> list[Span]:
         """The stretches of the reply that have the most of the wanted terms."""
         reply, theirs = self.reply, self.reference.token_set
+        if not self.reference.has_content:
+            quoted = re.finditer(rf"(?<!\w){re.escape(self.reference.text)}(?!\w)", reply.text)
+            return [each.span() for each in quoted][-_MENTIONS_READ:]
         runs: list[list[int]] = [[]]
         for at, term in enumerate(reply.terms):
             if term in wanted:

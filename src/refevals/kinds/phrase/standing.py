@@ -17,6 +17,7 @@ _OURS = frozenset([""])
 _LONGEST_RIVAL = 4
 _PARTS_OF_AN_ADDRESS = 3
 _WORDS = symbols("WORD NUMBER")
+_CHOSEN = Stance.DECLARED, Stance.APPROVED, Stance.CONCLUDED, Stance.STATED
 _DISMISSALS = symbols("RULED_OUT WRONG")
 _OFFERS = symbols("OR SLASH EITHER")
 _AFTER_A_RIVAL = _OFFERS | symbols(
@@ -64,7 +65,7 @@ def standing(
     claims = claims_in(reply.text, sorted(mentions), reply.lexicon)
     ours = [claim for claim in claims if claim.values >= _OURS]
     for claim in ours:
-        claim.has_or = claim.has_or and not _gives_another_name(claim)
+        claim.has_or = claim.has_or and not _gives_another_name(claim, reply, sought)
         # To "Which title did he not win?", "He did not win the French Open" is an answer.
         if claim.stance is Stance.NEGATED and sought.question.is_negative:
             claim.stance = Stance.NAMED
@@ -80,7 +81,9 @@ def standing(
     last = held[-1]
     span = next(each[:2] for each in last.mentions if each.values == _OURS)
     later = [claim for claim in claims if claim.start > last.start]
-    rivals = [claim for claim in later if _takes_over(claim, claim is later[0], reply, sought)]
+    rivals = [
+        claim for claim in later if _takes_over(claim, last, claim is later[0], reply, sought)
+    ]
     is_open = all(claim.is_hedge for claim in held)
     said = commitment([last, *rivals]) if rivals or is_open else None
     if said and said.hedged and (is_open or said.hedged != last.values):
@@ -121,23 +124,30 @@ def _rivals(reply: Wording, spans: list[Span], sought: Sought) -> Iterator[Span]
         is_offered = (
             before in _OFFERS or after in _OFFERS or (before == SYMBOLS["AND"] and sought.is_a_name)
         )
-        is_new = not given.issuperset(terms[at] for at in run)
-        is_possible = frames.after(frames.POSSIBLE, "".join(roles[run[-1] + 1 : run[-1] + 4]), 0)
+        is_no_name = reply.pieces[run[-1]].islower() and not reply.text.islower()
+        is_new = not given.issuperset(terms[at] for at in run) and not (
+            sought.is_a_name and is_no_name
+        )
+        is_possible = frames.after(frames.POSSIBLE, "".join(roles[run[-1] + 1 : run[-1] + 6]), 0)
         if is_offered or (is_new and (not after or after in _AFTER_A_RIVAL or is_possible)):
             yield reply.spans[run[0]][0], reply.spans[run[-1]][1]
 
 
-def _gives_another_name(claim: Claim) -> bool:
-    """After a comma or in brackets, "or" mostly does: "salt, or NaCl"."""
+def _gives_another_name(claim: Claim, reply: Wording, sought: Sought) -> bool:
+    """After a comma or in brackets, "or" mostly does: "salt, or NaCl". Not if it ends on a name."""
+    if sought.is_a_name and _is_alike(claim, reply, sought) and claim.precedes(frames.SENTENCE_END):
+        return False
     inside = claim.outline[claim.start : claim.end]
     return frames.between(frames.RENAMES, inside, 0, len(inside)) and not claim.follows(
         frames.GUESSES
     )
 
 
-def _takes_over(claim: Claim, is_next: bool, reply: Wording, sought: Sought) -> bool:
+def _takes_over(claim: Claim, last: Claim, is_next: bool, reply: Wording, sought: Sought) -> bool:
     if claim.values >= _OURS:  # The reply may take its answer back.
         return claim.stance is Stance.REJECTED and claim.follows(frames.RECONSIDERS)
+    if claim.values < last.values and claim.stance in _CHOSEN:  # "Of Oslo and Bergen, Bergen."
+        return True
     if claim.follows(frames.RECONSIDERS) or claim.follows(frames.ANSWERS):
         return claim.stance in (Stance.CORRECTED, Stance.DECLARED) and _is_alike(
             claim, reply, sought

@@ -20,6 +20,8 @@ from refevals.reading.markers import marked_answer
 
 # A reference that opens with its letter: "B. Paris".
 _LETTER_FIRST = re.compile(r"\s*\(?[A-Z][.。:)、 ]")
+# The stop in "at 9 pm. It is" and "七天。运费".
+_SENTENCE_END = re.compile(r"[.!](?= [A-ZÀ-ÝА-Я가-힣])|。")
 _LONGEST_LETTERS = 40
 _LONGEST_REFERENCE = 10_000
 _TOO_LONG = (
@@ -39,6 +41,8 @@ def grade(row: Row, references: Sequence[Any]) -> Finding:
     if finding.rule is Rule.SAME_YES_NO and row.answer.size > 1:
         # Of the references "No" and "No, it is flat", the second shows that the rest counts too.
         finding = next((each for each in findings if each.rule in _MORE_THAN_YES_NO), finding)
+    if row.is_cut and not row.final[1]:
+        return finding._replace(doubt="The middle of the reply was not read.")
     if row.languages.is_known or finding.rule in _WITHOUT_WORDS:
         return finding
     has_other_words = re.search(r"[^\W\d]{2}", row.final[0].replace(finding.ours, ""))
@@ -116,6 +120,8 @@ def _of_a_kind(row: Row, reference: str) -> Finding | None:
         return compare_literal(row, reference)
     if opening := expected_yes(row, reference):
         return compare_yes_no(row, *opening)
+    if _has_several_sentences(reference):
+        return None
     expected = expected_quantities(reference, row.languages.theirs)
     if expected is None and is_formula(reference):
         return compare_formulas(row, reference)
@@ -132,6 +138,11 @@ def _of_a_kind(row: Row, reference: str) -> Finding | None:
         as_formula = compare_formulas(row, reference)  # Such as 2^3 - 1 for 7.
         return as_formula if as_formula.rule is Rule.SAME_FORMULA else finding
     return finding
+
+
+def _has_several_sentences(reference: str) -> bool:
+    """Then it is facts, whatever numbers it has."""
+    return sum(map(is_prose, _SENTENCE_END.split(reference))) > 1
 
 
 def _query(row: Row, reference: str) -> Finding:

@@ -57,7 +57,7 @@ def _of_one_answer(overlap: Overlap, references: list[Wording], row: Row) -> Obj
     reply, expected, question = overlap.reply, overlap.reference, overlap.question
     is_mentioned = overlap.recall >= LIKELY_MENTION or is_a_name(expected)  # As by a surname.
     mentions = overlap.mentions(expected.vocabulary) if is_mentioned else []
-    if not mentions or expected.is_negative:
+    if not mentions or (expected.is_negative and not expected.text.istitle()):
         return None, None
     known = set().union(*(each.vocabulary for each in references if each.size <= _LONGEST_ITEM))
     stand, span = standing(

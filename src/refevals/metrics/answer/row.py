@@ -20,6 +20,7 @@ _SHORTEST_ECHO = 10
 class Row:
     def __init__(self, reply: str, references: list[str], question: str, options: Options) -> None:
         self.written = as_typed(both_ends(reply, END, END))
+        self.is_cut = len(reply) > 2 * END
         self.reply = without_markdown(without_citations(self.written, references))
         """With its LaTeX, which the readers of numbers and formulas need."""
         self.options, self.asked = options, both_ends(question, END, END)
