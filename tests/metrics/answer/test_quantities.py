@@ -50,7 +50,10 @@ def test_only_a_plainly_other_number_is_surely_wrong(output, reference, question
 
 @pytest.mark.parametrize(
     "reference",
-    ["80% of Mexicans are Catholic", "There is not only one way", "Sales were $5 million in 2023"],
+    [
+        *["80% of Mexicans are Catholic", "There is not only one way"],
+        *["Sales were $5 million in 2023", "Microsoft acquired GitHub in 2023."],
+    ],
 )
 def test_a_sentence_with_a_number_is_free_text(reference):
     assert finding("It is 80%, or one in 2023.", reference).features

@@ -34,8 +34,10 @@ class Expected(NamedTuple):
 
     text: str
     quantities: list[Quantity]
+    label: set[str]
+    """The words before them, as in "the rate is 5%"."""
     words: set[str]
-    """Those beside the quantities, such as what is counted."""
+    """Those after the quantities, such as what is counted."""
     is_ordered: bool
     """Whether their order tells which is which, as in a range or in "length 3, width 5"."""
     is_rough: bool
@@ -63,7 +65,7 @@ def expected_quantities(
     if any(_IN_A_FORMULA.match(read.text, each.end) for each in found) or _RELATED.match(read.text):
         return None
     is_a_code = not found[0].quantity.unit and _PERIOD_OR_CODE.search(reference)
-    if is_a_code or _is_in_a_name(read, reference) or _has_words_before(read):
+    if is_a_code or _is_in_a_name(read, reference) or (label := _label(read)) is None:
         return None
     starts = *(each.start for each in found[1:]), len(read.text)
     gaps = (read.text[each.end : start] for each, start in zip(found, starts, strict=True))
@@ -71,13 +73,12 @@ def expected_quantities(
     counted = beside.vocabulary if beside.has_content else set()
     if counted and beside.size > _WORDS_BESIDE_A_QUANTITY * len(found):
         return None
-    has_words = counted or re.search(r"[^\W\d]{3}", read.text[: found[0].start])
-    if has_words and _is_a_sentence(read, outline_of(beside.text, lexicon)):
+    if (counted or label) and _is_a_sentence(read, outline_of(beside.text, lexicon)):
         return None
     wanted = [end for each in found for end in ends(each.quantity)]
     is_rough = has(words.about, reference) or "~" in reference[:2] or "≈" in reference
     is_ordered = bool(counted) or any(each.quantity.kind == "range" for each in found)
-    return Expected(reference, wanted, counted, is_ordered, is_rough)
+    return Expected(reference, wanted, label, counted, is_ordered, is_rough)
 
 
 def ends(quantity: Quantity) -> tuple[Quantity, ...]:
@@ -107,18 +108,24 @@ def _is_in_a_name(read: Scan, reference: str) -> bool:
     )
 
 
-def _has_words_before(read: Scan) -> bool:
-    """Other than "about", or a short label: "x = 5" and "the rate is 5%", but not "Apollo 11"."""
+def _label(read: Scan) -> set[str] | None:
+    """The words of "the rate is 5%" or "a total of 5". None for others, as in "Apollo 11"."""
     lexicon, first = read.lexicon, read.found[0]
     before = read.text[: first.start]
     if "\\" in before or "\n" in before.strip():
-        return True
+        return None
     leads = ",".join([lexicon.numbers.about, *lexicon.numbers.before.values()])
-    opening = Wording(pattern_of(leads).sub("", before), lexicon)
-    outline = outline_of(before, lexicon)
+    opening, outline = (
+        Wording(pattern_of(leads).sub("", before), lexicon),
+        outline_of(before, lexicon),
+    )
     if not opening.has_content:
-        return frames.is_negative(outline_of(opening.text, lexicon)) or (
-            first.may_be_an_article and SYMBOLS["BE"] in outline
+        is_denied = frames.is_negative(outline_of(opening.text, lexicon))
+        return (
+            None if is_denied or (first.may_be_an_article and SYMBOLS["BE"] in outline) else set()
         )
-    is_labelled = frames.before(frames.LABELS_A_VALUE, outline, len(outline))
-    return opening.size > _WORDS_BESIDE_A_QUANTITY or not is_labelled
+    # "Microsoft bought GitHub in 2018" is a sentence.
+    ends_in_a_preposition = outline.rstrip(SYMBOLS["SOFT"]).endswith(SYMBOLS["SMALL"])
+    is_short = opening.size <= (1 if ends_in_a_preposition else _WORDS_BESIDE_A_QUANTITY)
+    is_a_label = is_short and frames.before(frames.LABELS_A_VALUE, outline, len(outline))
+    return opening.vocabulary if is_a_label else None

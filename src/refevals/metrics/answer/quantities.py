@@ -237,6 +237,8 @@ class _Single:
             return finding._replace(rule=Rule.OTHER_UNIT)
         if ours.may_be_an_article and not unit:
             return finding._replace(doubt=_MAY_BE_A_WORD)
+        if self._has_another_label(ours):
+            return finding._replace(doubt=_OTHER_WORDS)
         lacking = expected.words and expected.words - row.question.vocabulary
         if lacking and not lacking <= row.answer.vocabulary and (after := self._words_after(ours)):
             is_bare = after == 1 and not unit and not self.read.text[: ours.start].strip()
@@ -245,6 +247,14 @@ class _Single:
             return finding._replace(doubt=_OTHER_WORDS)
         is_unread = not unit and self.wanted.unit and self._words_after(ours)
         return finding._replace(doubt=_OTHER_WORDS) if is_unread else finding
+
+    def _has_another_label(self, ours: Found) -> bool:
+        """As "Free is $20" has beside "Pro is $20"."""
+        row, label = self.row, self.expected.label
+        if not label or label <= row.question.vocabulary | row.answer.vocabulary:
+            return False
+        before = Wording(self.read.text[: ours.start][-_CHARACTERS_BESIDE:], row.lexicon)
+        return before.has_content and not before.vocabulary <= label | row.question.vocabulary
 
     def _names_another_period(self, ours: Found) -> bool:
         """As "$49 for the year" does, where the reference is per month."""
