@@ -133,9 +133,9 @@ def test_a_hung_judge_times_out(evaluate):
 
     try:
         hung = {"3"}
-        report = evaluate(judge, 20, judge_timeout=0.5)
+        report = evaluate(judge, 20, judge_timeout=3)  # The others make it on a busy machine too.
         assert failed(report) == [3]
-        assert "timed out after 0.5 s" in report.rows[3].errors["judge"]
+        assert "timed out after 3 s" in report.rows[3].errors["judge"]
         hung, calls[:] = set(rows(500)[0]), []
         assert len(failed(evaluate(judge, 500, judge_timeout=0.05))) == 500
         assert len(calls) <= 20

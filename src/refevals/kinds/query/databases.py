@@ -212,7 +212,9 @@ def _file_database(path: str, stamp: tuple[int, ...]) -> FileDatabase:
             f"{path!r:.300} is neither a SQLite nor a DuckDB file. CREATE statements go in schema."
         )
     if is_duckdb and not find_spec("duckdb"):
-        raise UndecidedError('A DuckDB file needs an extra: pip install "refevals[duckdb]".')
+        raise UndecidedError(
+            'A DuckDB file needs an extra. In a clone of refevals, run: pip install ".[duckdb]"'
+        )
     return FileDatabase(files.File(path, is_duckdb, stamp))
 
 
