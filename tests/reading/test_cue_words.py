@@ -34,8 +34,7 @@ def cue_words():
     lists = [
         listed
         for language in all_languages()
-        for group in (language.cues, language.replies, language.questions)
-        for listed in asdict(group).values()
+        for listed in (*asdict(language.cues).values(), language.replies.yes, language.replies.no)
     ]
     return {word for word in phrases(",".join(lists)) if word.isalpha()} - NOTATION
 

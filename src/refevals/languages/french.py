@@ -164,6 +164,7 @@ _WORDS = Words(
     either_way="fois",
     formulas={"short words": "le, la, de, du, un, ce, il, en", ";": "ou", r"\land": "et"},
     telling_endings="eux, aux, ique(|s), ement, eur(|s)",
+    common="mai",
 )
 
 _EXAMPLES = Examples(

@@ -185,6 +185,7 @@ _WORDS = Words(
     either_way="mal, plus",
     formulas={"short words": "es, im, um, zu, da", ";": "oder", r"\land": "und"},
     telling_endings="ung(|en), keit, heit, lich(|e|en|er), isch(|e|en|er), schaft",
+    common="mai",
 )
 
 _EXAMPLES = Examples(

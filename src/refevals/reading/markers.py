@@ -151,6 +151,8 @@ def _answer_after(marker: re.Match[str]) -> tuple[str, int]:
         end = _PARAGRAPH_END if "\n" in gap[0] else _LINE_END
         answer, start = end.split(rest[gap.end() :], maxsplit=1)[0], start + gap.end()
         answer = answer[: closing_brace(answer)]  # The marker may itself stand inside a box.
+    if marker["label"] and marker.string[: marker.start()][-1:].isalpha():
+        answer = "" if answer.rstrip().endswith(("?", "？")) else answer  # "请回答：谁？"
     if marker["phrase"]:
         ends = (end.start() for end in _sentence_end().finditer(answer) if not end["title"])
         answer = answer[: next(ends, None)]
