@@ -18,6 +18,7 @@ _FILES = (
     "russian",
     "japanese",
     "korean",
+    "italian",
 )
 
 
