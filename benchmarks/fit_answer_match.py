@@ -31,8 +31,9 @@ WEIGHTS_FILE = ROOT / "src" / "refevals" / "metrics" / "answer" / "weights.json"
 # A rule's prior counts as this many rows, so that a rule with few rows stays near it.
 PRIOR_ROWS = 20
 # How often the sure rows must be right, over the sets that were left out.
-SURE = 0.935
-LOWS, HIGHS = np.arange(5, 21) / 100, np.arange(95, 79, -1) / 100
+SURE = 0.93
+# The bounds that are tried. Past 0.12, one failure in eight would be wrong by its own probability.
+LOWS, HIGHS = np.arange(5, 13) / 100, np.arange(95, 79, -1) / 100
 
 
 @dataclass

@@ -31,6 +31,7 @@ _LONGEST_ALTERNATIVES = 30
 _LONGEST_SUBJECT = 3
 _LONGEST_COMPARISON = 8
 _SHORTEST_FACT = 2.5
+_NEAR_COPY = 0.6
 _SEVERAL_FACTS = "The reference has several facts, and words do not show that all are stated."
 
 Facts = list[tuple[Statement, Support]]
@@ -56,14 +57,13 @@ def compare_wording(row: Row, references: Mapping[int, str]) -> Finding:
     finding = finding._replace(features=_features(best, theirs), reference=places[best.reference])
     if rule is Rule.AMONG_RIVALS:
         return finding._replace(rule=Rule.WORDING, doubt=f"{rule.sentence}.")
-    if rule or not best.recall:
+    if rule or not best.lenient_recall:  # Without a word for it, its probability is low.
         return finding
     facts = facts_of(row, best.reference.text) if best.reference.size >= _SHORTEST_FACT else []
     if contradicted := contradiction(finding, facts):
         return contradicted
-    if not best.lenient_recall:  # It only repeats the question, so no word speaks for it.
-        return finding
-    if len(facts) > 1 and any(found.conflict is Conflict.WORD for _, found in facts):
+    is_a_copy = len(facts) > 1 and min(best.recall, best.precision) >= _NEAR_COPY
+    if is_a_copy and any(found.conflict is Conflict.WORD for _, found in facts):
         return finding._replace(rule=Rule.NEAR_COPY, doubt=_SEVERAL_FACTS)
     if len(facts) > 1 and not are_all_stated(facts):
         return finding._replace(doubt=_SEVERAL_FACTS)
