@@ -7,10 +7,10 @@ from refevals.kinds.phrase.wording import Wording, size_in_words
 from refevals.reading.clean import Span
 from refevals.reading.roles import SYMBOLS, symbols
 
-_AND, _PAUSE, _NUMBER, _BE = (SYMBOLS[each] for each in ("AND", "PAUSE", "NUMBER", "BE"))
+_AND, _PAUSE, _NUMBER = SYMBOLS["AND"], SYMBOLS["PAUSE"], SYMBOLS["NUMBER"]
 _JOINS = symbols("AND BUT SEMICOLON PAUSE")
 _ADDS_A_CLAUSE = symbols("BECAUSE ALTHOUGH SO")
-_OPENS_A_CLAUSE = symbols("BE PRONOUN ALSO NOT IS_NOT")
+_OPENS_A_CLAUSE = symbols("PRONOUN ALSO NOT")
 _FOLLOWS_A_VERB = symbols("ARTICLE NUMBER")
 _VERBS = symbols("BE IS_NOT")
 _SHORTEST_CLAUSE = 2
@@ -42,12 +42,14 @@ def _parts_clauses(sentence: Wording, first: int, at: int) -> bool:
     roles, terms = sentence.roles, sentence.terms
     end = next((i for i in range(at + 2, len(roles)) if roles[i] in _JOINS), len(roles))
     before, after = roles[first:at], roles[at + 1 : end]
-    shortest = min(size_in_words(terms[first:at]), size_in_words(terms[at + 1 : end]))
-    if (
-        min(shortest, len(after)) < _SHORTEST_CLAUSE
-        or _JOINS.issuperset(before)
-        or after[0] in _JOINS
-    ):
+    if len(after) < _SHORTEST_CLAUSE or after[0] in _JOINS or _JOINS.issuperset(before):
+        return False
+    # A word such as "is" or "has" counts if it opens the clause: "and has a lock".
+    is_parallel = sentence.tokens[at + 1] in sentence.tokens[first:at]  # "by post and by phone"
+    has_an_auxiliary = after[0] in _VERBS or (after[0] == SYMBOLS["SMALL"] and not is_parallel)
+    right = size_in_words(terms[at + 1 : end]) + has_an_auxiliary
+    shortest = min(size_in_words(terms[first:at]), right)
+    if shortest < _SHORTEST_CLAUSE:
         return False
     if roles[at] == _PAUSE:  # Chinese joins whole clauses with a comma alone.
         is_chinese = sentence.pieces[at] == "," and is_character(sentence.pieces[at - 1])
@@ -56,19 +58,22 @@ def _parts_clauses(sentence: Wording, first: int, at: int) -> bool:
         return True
     if SYMBOLS["BETWEEN"] in before[-6:] or is_character(sentence.pieces[at]):
         return False
-    has_a_subject = not _VERBS.isdisjoint(after[:5])
-    if before[-1] == _PAUSE and (has_a_subject or _PAUSE not in before[1:-1]):
-        return True  # With no other comma, it ends no list.
-    if _NUMBER in before and _NUMBER in after[1:] and after[0] != _NUMBER and terms[at + 1]:
-        return True  # "Free allows 100 and Pro 1,000"
-    if after[0] in _OPENS_A_CLAUSE:
-        return True  # "... and is free", "... and it ships"
+    return has_an_auxiliary or _and_joins_clauses(before, after, sentence.pieces[at + 1])
+
+
+def _and_joins_clauses(before: list[str], after: list[str], next_word: str) -> bool:
+    """Rather than two things. Most verbs are not known, so the roles around them must tell."""
     has_a_verb = _NUMBER in before or not _VERBS.isdisjoint(before)
-    if has_a_verb and has_a_subject:
-        return True  # "Parking is free and the cafe is open"
-    if after[0] == _NUMBER or after[0] == SYMBOLS["ARTICLE"] or sentence.pieces[at + 1].istitle():
+    gets_a_verb = not _VERBS.isdisjoint(after[:5])
+    if before[-1] == _PAUSE and (gets_a_verb or _PAUSE not in before[1:-1]):
+        return True  # With no other comma, it ends no list.
+    if after[0] in _OPENS_A_CLAUSE or (has_a_verb and gets_a_verb):
+        return True  # "and it ships", "Parking is free and the cafe is open"
+    if after[0] == _NUMBER:
         return False
-    # What stands around the next word shows that it is a verb: "and has", "and includes a lock".
-    is_a_verb = after[0] == SYMBOLS["SMALL"] or after[1] in _FOLLOWS_A_VERB
+    if _NUMBER in before and _NUMBER in after:
+        return True  # "Free allows 100 and Pro 1,000"
+    if after[0] != SYMBOLS["WORD"] or next_word.istitle():
+        return False
     says_more = len(after) > 2 and (_NUMBER in before[-4:] or (has_a_verb and _NUMBER in after))
-    return is_a_verb or says_more
+    return says_more or after[1] in _FOLLOWS_A_VERB  # "and includes a lock"

@@ -10,7 +10,7 @@ from refevals._errors import require
 from refevals.kinds.facts.conflict import Conflict
 from refevals.kinds.facts.passage import Passage
 from refevals.kinds.facts.statements import Statement, keys_of, sentences_of, stems_of
-from refevals.kinds.facts.support import Support, Verdict, support
+from refevals.kinds.facts.support import Support, Verdict, could_be_stated, support
 from refevals.kinds.facts.values import lacking_values
 from refevals.kinds.facts.written import Written, lines_of
 from refevals.kinds.phrase.wording import Wording
@@ -168,8 +168,9 @@ class Comparison:
         """None if it does not count, because it is no statement or repeats one in other words."""
         if not said.has_content or said.refuses:
             return None
-        found = support(said, self._ours, self._theirs, self._asked)
-        if found.verdict is not Verdict.STATED or not found.said:
+        has_a_chance = said.values or could_be_stated(said, self._theirs)
+        found = has_a_chance and support(said, self._ours, self._theirs, self._asked)
+        if not found or found.verdict is not Verdict.STATED or not found.said:
             return False if _is_a_claim(said, self.reply) and not self._is_an_echo(said) else None
         earlier = self._found[found.said].said if found.said in self._found else None
         is_a_repeat = (

@@ -68,17 +68,15 @@ class Passage:
 
     def closest(self, weights: Mapping[str, float]) -> list[int]:
         """The sentence with most of these words, and then those that add most to it."""
-        left, chosen = dict(weights), []
-        shortlist = self._shortlist(weights)
-
-        def worth(at: int) -> float:
-            keys = self.sentences[at].keys
-            return sum(weight for word, weight in left.items() if word in keys)
-
-        while shortlist and len(chosen) < _CLOSEST:
-            chosen.append(best := max(shortlist, key=worth))
-            shortlist.remove(best)
-            for word in left.keys() & self.sentences[best].keys:
+        left, chosen = dict(weights), list[int]()
+        shared = {
+            at: sorted(self.sentences[at].keys.intersection(weights))
+            for at in self._shortlist(weights)
+        }
+        while shared and len(chosen) < _CLOSEST:
+            worths = {at: sum(map(left.__getitem__, words)) for at, words in shared.items()}
+            chosen.append(best := max(worths, key=worths.__getitem__))
+            for word in shared.pop(best):
                 left[word] = weights[word] * _WORTH_WHEN_FOUND_AGAIN
         return chosen
 

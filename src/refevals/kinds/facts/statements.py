@@ -12,7 +12,7 @@ from refevals.kinds.phrase.terms import NOT, is_character
 from refevals.kinds.phrase.wording import Wording
 from refevals.kinds.quantity.answer import claims_of
 from refevals.kinds.quantity.quantity import Quantity
-from refevals.kinds.quantity.scan import Found, scan
+from refevals.kinds.quantity.scan import scan
 from refevals.kinds.quantity.units import units_of
 from refevals.reading import frames
 from refevals.reading.clean import Span
@@ -69,10 +69,6 @@ def keys_of(stems: list[str]) -> set[str]:
     return keys | {a + b for a, b in pairwise(stems) if is_character(a) and is_character(b)}
 
 
-def _is_weak(found: Found) -> bool:
-    return not found.is_clear and found.quantity.value == 1 and not found.quantity.unit
-
-
 class Value(NamedTuple):
     quantity: Quantity
     statement: "Statement"
@@ -96,7 +92,7 @@ class Statement:
         self.wording = wording = Wording(f" {VALUE} ".join(between), lexicon)
         places = [at for at, piece in enumerate(wording.pieces) if piece == VALUE]
         self.values = [
-            Value(each.quantity, self, at, _is_weak(each))
+            Value(each.quantity, self, at, each.may_be_an_article and not each.quantity.unit)
             for each, at in zip(read.found, places, strict=False)
         ]
         self.stems = stems_of(wording)

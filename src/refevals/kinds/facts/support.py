@@ -8,7 +8,7 @@ from typing import NamedTuple
 from refevals.kinds.facts.conflict import Conflict, changes_a_small_word, conflict, lacks_an_item
 from refevals.kinds.facts.passage import Passage
 from refevals.kinds.facts.statements import Statement, Value
-from refevals.kinds.facts.values import lacking_values, overlap, rival_value, takes_back
+from refevals.kinds.facts.values import lacking_values, overlap, rival_value, share_of, takes_back
 from refevals.kinds.literal import whole_mentions
 from refevals.kinds.phrase.wording import size_in_words
 
@@ -97,6 +97,11 @@ def support(
     return Support(verdict, share, True, said, found, closest)
 
 
+def could_be_stated(fact: Statement, text: Passage) -> bool:
+    """A quick test of its words, which spares the work on what the text plainly lacks."""
+    return share_of(fact.keys, text.places.keys()) >= _needed(fact)
+
+
 def _needed(fact: Statement) -> float:
     """The share from which it is stated. Chance gives a short fact a high one more easily."""
     size = max(size_in_words(fact.words) + len(fact.values), 2)
@@ -120,8 +125,7 @@ def _weights(fact: Statement, source: Passage, asked: Set[str]) -> dict[str, flo
 
 def _share(fact: Statement, weights: Mapping[str, float], text: Passage, at: int) -> float:
     """In this sentence and those beside it, since a fact may be stated across two."""
-    near = range(max(at - 1, 0), min(at + 2, len(text.sentences)))
-
+    near = text.sentences[max(at - 1, 0) : at + 2]
     sentence, opposite = text.sentences[at], fact.wording.known.opposite
 
     def credit(word: str) -> float:
@@ -129,9 +133,9 @@ def _share(fact: Statement, weights: Mapping[str, float], text: Passage, at: int
             return 1
         if opposite.get(word) in sentence.keys:  # "Not open" is "closed".
             return sentence.wording.is_negative != fact.wording.is_negative
-        if any(word in text.sentences[each].keys for each in near):
-            return _NEXT_DOOR
-        return _FAR_AWAY * (word in text.places)
+        if word not in text.places:
+            return 0
+        return _NEXT_DOOR if any(word in each.keys for each in near) else _FAR_AWAY
 
     values = sum(not each.is_weak or not weights for each in fact.values)
     found = values and values - len(lacking_values(fact, sentence.statements))
@@ -170,7 +174,7 @@ def _deciding(
 
 def _states_another(said: Statement, fact: Statement, source: Passage) -> bool:
     """Whether it is a copy of another fact, and so says nothing of this one."""
-    return any(
+    return said.words <= source.places.keys() and any(
         each is not fact
         and each.words >= said.words
         and overlap(each.words, said.words) > overlap(fact.words, said.words)

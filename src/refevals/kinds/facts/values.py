@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Set
+from functools import lru_cache
 
 from refevals.kinds.facts.passage import Passage
 from refevals.kinds.facts.statements import Statement, Value
@@ -63,10 +64,15 @@ def _gives(ours: Value, theirs: Value) -> bool:
 
 
 def _are_equal(ours: Value, theirs: Value) -> bool:
+    return _agree(ours.quantity, theirs.quantity)
+
+
+@lru_cache(maxsize=256)  # Each pair is asked about several times.
+def _agree(ours: Quantity, theirs: Quantity) -> bool:
     """A reply may leave out the sign of a share, but $15 is not 15%."""
-    one, other = sorted((ours.quantity, theirs.quantity), key=lambda each: each.is_percent)
+    one, other = sorted((ours, theirs), key=lambda each: each.is_percent)
     is_another_kind = other.is_percent and one.unit and not one.is_percent
-    return not is_another_kind and agrees(ours.quantity, theirs.quantity)
+    return not is_another_kind and agrees(ours, theirs)
 
 
 def _is_nearer(one: Value, other: Value, goal: Value) -> bool:
