@@ -42,8 +42,8 @@ def recalls(evaluator, rows, output="prediction"):
         for each in rows
     ]
     outputs, questions = ([each.get(key) for each in rows] for key in (output, "question"))
-    report = refevals.MetricSuite({"recall": evaluator}).evaluate(outputs, references, questions)
-    return np.array([each.scores["recall"] for each in report.rows])
+    report = refevals.MetricSuite([evaluator]).evaluate(outputs, references, questions)
+    return np.array([each.scores[evaluator.__name__] for each in report.rows])
 
 
 def accuracy(ours, theirs):
@@ -77,7 +77,7 @@ def with_interval(ours, theirs, figure, rows, least=None):
 def agreement(with_model, all_rows):
     create = partial(refevals.create_fact_f1_evaluator, measure="recall")
     evaluators = {
-        "ROUGE-1 recall": refevals.create_rouge_evaluator(variant="1", measure="recall"),
+        "ROUGE-1 recall": refevals.create_rouge_evaluator(variant="rouge_1", measure="recall"),
         "no options": create(),
         **({"with the model": create(model=MODEL)} if with_model else {}),
     }

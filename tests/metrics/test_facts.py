@@ -201,6 +201,14 @@ def test_the_judge_gets_each_doubtful_fact_and_no_other():
     assert [row.scores["fact_f1"] for row in report.rows] == pytest.approx([1, 2 / 3, 1 / 2, 1])
 
 
+def test_a_statement_in_which_the_judge_finds_a_fact_is_not_extra():
+    reply = f"{WINDOW} Your money is back in a week. Vouchers are final."
+    reference = f"{POLICY} Gift cards are not refundable."
+    found = details(reply, reference, create(judge=judge_that_says(True, [])))
+    assert reply[slice(*found["facts"][2]["span"])] == "Vouchers are final."
+    assert found["extra"] == []
+
+
 def test_a_language_without_a_file_is_doubtful():
     found = details("Pysäköinti ei ole täällä lainkaan ilmaista.", "Pysäköinti täällä ilmaista.")
     assert found["doubtful"]

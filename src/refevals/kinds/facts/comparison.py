@@ -21,7 +21,7 @@ Item = TypeVar("Item")
 
 MOST_FACTS = 1_000
 _TOO_MANY = f"The reference has over {MOST_FACTS:,} facts. Split it, and score each part as a row."
-_SENTENCES_FOR_A_MODEL = 2
+_SENTENCES_FOR_A_MODEL, _SPARE_STATEMENTS = 2, 30
 _QUESTION_READ = 1_000
 # Each verdict, and whether it is doubtful.
 _FROM_THE_WORST = (
@@ -99,16 +99,29 @@ class Comparison:
             )
 
     def _settle_what_is_missing(self) -> None:
-        """If the reply only copies some facts, nothing in it could state the others."""
+        """Only a statement that is more than a copy of other facts could state a missing one."""
         copied: dict[object, set[str]] = defaultdict(set)
         for fact, found in self._found.items():
             if found.said and not found.is_doubtful:
                 copied[found.said.identity] |= fact.words
         claims = (each for each in self._ours.statements if each.is_a_claim and not each.refuses)
-        if all(each.identity in copied and each.words <= copied[each.identity] for each in claims):
-            for fact, found in self._found.items():
-                if found.verdict is Verdict.MISSING and fact.has_content:
-                    self._found[fact] = found._replace(is_doubtful=False)
+        spare = dict.fromkeys(
+            s for s in claims if s.identity not in copied or s.words - copied[s.identity]
+        )
+        waiting = list(islice(spare, _SPARE_STATEMENTS))
+        for fact, found in self._found.items():
+            if found.verdict is not Verdict.MISSING or not fact.has_content:
+                continue
+            if not spare:
+                self._found[fact] = found._replace(is_doubtful=False)
+            elif found.said and not (found.said in spare and found.said.keys & fact.keys):
+                # If a model or a judge finds the fact after all, this statement gets the credit.
+                said = max(
+                    waiting,
+                    key=lambda each: (len(each.keys & fact.keys), each.identity not in copied),
+                )
+                waiting.append(waiting.pop(waiting.index(said)))
+                self._found[fact] = found._replace(said=said)
 
     def _of_whole(self, fact: Fact, is_read: bool) -> Support:
         """A fact is as well stated as the worst of its clauses."""

@@ -135,6 +135,8 @@ def _of_replacement(
     as_written = zip(_words_at(fact, theirs[0]), _words_at(said, ours[0]), strict=False)
     if any(_exclude_each_other(fact, *pair) for pair in (*as_written, *product(lacking, added))):
         return Conflict.OPPOSITE
+    if (bound := _bound_after(fact, theirs[-1])) and bound == _bound_after(said, ours[-1]):
+        return None  # "over $50" and "above $50"
     if SYMBOLS["SLASH"] in fact.wording.roles[max(theirs[0] - 1, 0) : theirs[-1] + 2]:
         return None  # "Baron/Rex" allows either.
     is_short_for_it = _initials(lacking) in added or _initials(added) in lacking
@@ -157,6 +159,14 @@ def _own_words(statement: Statement, places: list[int], other: Statement) -> lis
     """Of these places, those with a word that the other statement lacks."""
     stems = statement.stems
     return [at for at in places if stems[at] and stems[at] not in other.words]
+
+
+def _bound_after(statement: Statement, at: int) -> object:
+    """What the words at this place say of the value that follows them, if one does."""
+    following = (
+        v for v in statement.values if v.at > at and not any(statement.stems[at + 1 : v.at])
+    )
+    return next((each.quantity.qualifiers for each in following), None)
 
 
 def _words_at(statement: Statement, at: int) -> list[str]:
