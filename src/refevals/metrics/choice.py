@@ -90,7 +90,7 @@ class ChoiceMatch(Metric):
             )
             if is_index and (letters := indexed(int(number), options)):
                 return Commitment(letters), None
-        return found, traced(found.claim and found.claim.span, read, pair.output)
+        return found, traced(found.span, read, pair.output)
 
 
 def _as_given(value: Any, selector: Selector) -> Any:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from refevals.reading import frames
 from refevals.reading.claims import Claim, Stance, Values, outline_of, values_in
+from refevals.reading.clean import Span
 from refevals.reading.lexicon import Lexicon
 from refevals.reading.lines import weigh_lines
 from refevals.reading.markers import last_marked
@@ -26,6 +27,10 @@ class Commitment(NamedTuple):
     rejected: Values = frozenset()
     claim: Claim | None = None
     """The one that settles it."""
+
+    @property
+    def span(self) -> Span | None:
+        return self.claim.span if self.claim else None
 
 
 def final_part(reply: str, lexicon: Lexicon) -> tuple[str, bool]:

@@ -54,7 +54,7 @@ def committed_label(
         names = frozenset(opposites[name] for name in found.rejected if name in opposites)
     if len(names) != 1:
         return None, None
-    return given[min(names)], traced(found.claim and found.claim.span, text, reply)
+    return given[min(names)], traced(found.span, text, reply)
 
 
 def _with_other_ways_to_say_yes_and_no(
