@@ -211,8 +211,8 @@ _NUMBERS = Numbers(
     before={
         "bound: above": "more than, greater than, over, above, exceeds, exceeding",
         "bound: below": "less than, fewer than, under, below",
-        "bound: at least": "at least, (no|not) (less|fewer) than",
-        "bound: at most": "at most, (no|not) more than, up to",
+        "bound: at least": "at least, (no|not) (less|fewer) than, (|a )minimum of",
+        "bound: at most": "at most, (no|not) more than, up to, (|a )maximum of",
         "change: up": "(up|rose|rise|grew|gained|increase|increased|gain|profit)(| by| of)",
         "change: down": "(down|fell|fall|dropped|lost|decrease|decreased|loss)(| by| of)",
     },
