@@ -2,6 +2,7 @@
 
 import dataclasses
 import json
+from typing import get_args
 
 import ollama
 import pytest
@@ -17,7 +18,7 @@ from langgraph.graph import START, MessagesState, StateGraph
 from langsmith._internal._serde import dumps_json
 from openai.types import Completion
 from openai.types.chat import ChatCompletion, ChatCompletionChunk
-from openai.types.responses import Response
+from openai.types.responses import Response, ResponseOutputItem
 from pydantic import BaseModel
 from pydantic_ai import Agent as PydanticAgent
 from pydantic_ai import messages as pydantic
@@ -391,15 +392,23 @@ def test_texts_around_a_vendors_own_tool_stay_apart():
         assert TextReading()(Case(form, "")).output == "Step 1\n\n2 apples"
 
 
+def with_item(item):
+    """Older releases of the SDK have no class for it."""
+    kinds = get_args(get_args(ResponseOutputItem)[0])
+    if not any(item["type"] in get_args(kind.model_fields["type"].annotation) for kind in kinds):
+        pytest.skip(f"this release of openai has no {item['type']}")
+    return response(item)
+
+
 def test_a_shell_call_is_its_action():
     call = {"type": "shell_call", "id": "s", "call_id": "c", "status": "completed"}
-    for form in forms(response(call | {"action": {"commands": ["ls"]}})):
+    for form in forms(with_item(call | {"action": {"commands": ["ls"]}})):
         assert calls_of(form) == [{"name": "shell", "args": {"commands": ["ls"]}}]
 
 
 def test_a_block_that_is_not_known_is_compared_as_json():
     def watching(id, video):
-        return response(
+        return with_item(
             {
                 "type": "video_metadata_call",
                 "id": id,
