@@ -7,6 +7,7 @@ Run it after any change to the rules. The entailment model takes most of the tim
 import argparse
 import hashlib
 import json
+import zlib
 from collections import Counter, defaultdict
 from dataclasses import asdict, dataclass, replace
 from functools import cache
@@ -26,7 +27,7 @@ from tests.support.data import ROOT, is_held_back, labelled_answers, nq301
 LICENSED = "mmlu-pro", "gaokao", "gsm8k", "hardverify", "evouna", "nq301", "truthfulqa"
 MODEL = "MoritzLaurer/mDeBERTa-v3-base-mnli-xnli"
 FREE_TEXT = "evouna", "nq301", "truthfulqa"
-MOST_READ_OF_A_SET = 500
+MOST_COUNTED_OF_A_SET, MOST_READ_OF_A_SET = 500, 300
 WEIGHTS_FILE = ROOT / "src" / "refevals" / "metrics" / "answer" / "weights.json"
 # A rule's prior counts as this many rows, so that a rule with few rows stays near it.
 PRIOR_ROWS = 20
@@ -120,7 +121,7 @@ def inference_under(weights, example):
 def regression(examples, values):
     """A large set must not drown the others, so its rows count for less."""
     sizes = Counter(each.source for each in examples)
-    counts = [min(1, MOST_READ_OF_A_SET / sizes[each.source]) for each in examples]
+    counts = [min(1, MOST_COUNTED_OF_A_SET / sizes[each.source]) for each in examples]
     labels = [each.correct for each in examples]
     fitted = LogisticRegression(tol=1e-8, max_iter=1_000).fit(values, labels, counts)
     slopes = dict(zip(values[0]._fields, fitted.coef_[0], strict=True))
@@ -138,7 +139,9 @@ def let_the_model_read(examples, weights, model, most=None):
         for each in examples
         if each.finding.features
         and weights.is_doubtful(each.finding, weights.probability(each.finding))
-    ][:most]
+    ]
+    # A sample by each reply's checksum stays the same when a rule changes.
+    doubtful = sorted(doubtful, key=lambda each: zlib.crc32(each.pair.output.encode()))[:most]
     claims = [claim_of(each.pair, each.finding) for each in doubtful]
     for example, read in zip(doubtful, Entailment(model=model).measure_pairs(claims), strict=True):
         example.inference = Inference(0, *read.statistics)

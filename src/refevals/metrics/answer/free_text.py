@@ -160,6 +160,10 @@ def _subject_asked_for(reference: Wording, row: Row) -> str | None:
     if not 0 < size <= _LONGEST_SUBJECT or len(pieces) < size + 2 or not pieces[size].isalpha():
         return None
     is_a_verb = terms[size] in row.question.vocabulary or reference.roles[size] == SYMBOLS["BE"]
+    # So is a word without content, where the question's own words follow: "Ann will win".
+    is_a_verb |= (
+        not terms[size] and reference.vocabulary - set(terms[:size]) <= row.question.vocabulary
+    )
     name = set(terms[:size])
     if not reference.names - name <= row.question.vocabulary:
         return None
