@@ -125,6 +125,8 @@ def test_facts_are_quoted_as_the_reference_has_them(reference, facts):
         (f"## Returns\nHere is a summary:\n{POLICY}\nHope this helps!", POLICY, [2, 0, 0, 0]),
         ("Do refunds take 5 days?", REFUNDS, [0, 1, 0, 0]),
         ("No, it costs $8.", "Yes. It costs $8.", [0, 0, 1, 1]),
+        ("Johnson & Johnson sold 5 firms.", "JnJ sold 5 firms.", [1, 0, 0, 0]),
+        ("There is salt in 5 and 4.", "There is salt in 4 and 5.", [1, 0, 0, 0]),
         ("No.", "Yes", [0, 0, 1, 1]),
         ("I don't know.", "I don't know.", [1, 0, 0, 0]),
     ],

@@ -63,6 +63,8 @@ def _parts_clauses(sentence: Wording, first: int, at: int) -> bool:
 
 def _and_joins_clauses(before: list[str], after: list[str], next_word: str) -> bool:
     """Rather than two things. Most verbs are not known, so the roles around them must tell."""
+    if before[-1] == after[0] == _NUMBER:
+        return False  # "4 and 5"
     has_a_verb = _NUMBER in before or not _VERBS.isdisjoint(before)
     gets_a_verb = not _VERBS.isdisjoint(after[:5])
     if before[-1] == _PAUSE and (gets_a_verb or _PAUSE not in before[1:-1]):

@@ -119,7 +119,9 @@ def _spelled(statement: Statement) -> tuple[list[int], list[str]]:
     places = [
         at
         for at, token in enumerate(wording.tokens)
-        if statement.stems[at] or token == VALUE or (token.isalpha() and wording.terms[at] != NOT)
+        if statement.stems[at]
+        or token in (VALUE, "&")
+        or (token.isalpha() and wording.terms[at] != NOT)
     ]
     return places, [wording.terms[at] or wording.tokens[at] for at in places]
 
@@ -139,7 +141,7 @@ def _of_replacement(
         return None  # "over $50" and "above $50"
     if SYMBOLS["SLASH"] in fact.wording.roles[max(theirs[0] - 1, 0) : theirs[-1] + 2]:
         return None  # "Baron/Rex" allows either.
-    is_short_for_it = _initials(lacking) in added or _initials(added) in lacking
+    is_short_for_it = _abbreviates(fact, theirs, added) or _abbreviates(said, ours, lacking)
     if is_short_for_it or all(any(_is_spelled_alike(t, o) for o in added) for t in lacking):
         return None
     their_unit, our_unit = _unit(fact, theirs[-1]), _unit(said, ours[-1])
@@ -195,8 +197,12 @@ def _unit(statement: Statement, at: int) -> Set[str]:
     return frozenset(() if is_a_symbol else units.meanings.get(token, ()))
 
 
-def _initials(terms: list[str]) -> str:
-    return "".join(term[0] for term in terms) if len(terms) > 1 else ""
+def _abbreviates(statement: Statement, places: list[int], terms: list[str]) -> bool:
+    """As "AD" does "Active Directory", or "JnJ" does "Johnson & Johnson"."""
+    initials = "".join(term[0] for term in terms)
+    pieces = (statement.wording.pieces[at] for at in places)
+    capitals = ("".join(filter(str.isupper, each)) or each for each in pieces)
+    return len(terms) > 1 and initials in map(str.lower, capitals)
 
 
 def _is_spelled_alike(theirs: str, ours: str) -> bool:
@@ -234,6 +240,9 @@ def _denies(ours: Statement, theirs: Statement) -> bool:
         denied = [each.quantity for each in ours.values if each.at in scope]
         if denied and not any(agrees(one, t.quantity) for one in denied for t in theirs.values):
             continue  # It denies another value: "5 days, not 7".
+        nearest = ours.stems[scope[0]]
+        if len(nearest) > 1 and ours.stems.count(nearest) > max(theirs.stems.count(nearest), 1):
+            continue  # It also says it: "iron sticks and tin does not stick".
         shared = [ours.stems[at] in theirs.words for at in scope if ours.stems[at]]
         if not shared:
             return True

@@ -64,15 +64,10 @@ def _gives(ours: Value, theirs: Value) -> bool:
 
 
 def _are_equal(ours: Value, theirs: Value) -> bool:
-    return _agree(ours.quantity, theirs.quantity)
+    return _agrees(ours.quantity, theirs.quantity)
 
 
-@lru_cache(maxsize=256)  # Each pair is asked about several times.
-def _agree(ours: Quantity, theirs: Quantity) -> bool:
-    """A reply may leave out the sign of a share, but $15 is not 15%."""
-    one, other = sorted((ours, theirs), key=lambda each: each.is_percent)
-    is_another_kind = other.is_percent and one.unit and not one.is_percent
-    return not is_another_kind and agrees(ours, theirs)
+_agrees = lru_cache(maxsize=256)(agrees)  # Each pair is asked about several times.
 
 
 def _is_nearer(one: Value, other: Value, goal: Value) -> bool:
@@ -147,12 +142,19 @@ def _outweighs(other: Value, right: Value, wanted: Value) -> bool:
     """Whether the other value is nearer to the fact's place than the right one is."""
     ours, theirs = other.statement, right.statement
     if ours is theirs:  # Beside a fact's only value, another is a remark or a step of a working.
-        is_a_swap = len(wanted.statement.values) > 1
+        is_a_swap = 1 < len(wanted.statement.values) == len(ours.values) and not _is_listed(wanted)
         return is_a_swap and _is_nearer(other, right, wanted)
     if ours.words and ours.words == theirs.words and len(ours.values) == 1:
         return ours.span > theirs.span and ours.context <= theirs.context  # The last one counts.
     has_as_much = ours.words >= wanted.statement.words & theirs.words
     return has_as_much and _is_nearer(other, right, wanted)
+
+
+def _is_listed(value: Value) -> bool:
+    """The order of values that stand side by side means nothing: "4 and 5"."""
+    tokens, either_way = value.statement.wording.tokens, value.statement.wording.known.either_way
+    beside = (each.at for each in value.statement.values if abs(each.at - value.at) == 2)
+    return any(tokens[(at + value.at) // 2] in either_way for at in beside)
 
 
 def _is_explained(ours: Value, wanted: Value, source: Passage) -> bool:
