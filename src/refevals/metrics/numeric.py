@@ -7,6 +7,7 @@ from refevals._errors import require
 from refevals.data.case import Pair
 from refevals.scoring import explain
 from refevals.scoring.metric import Measurement, Metric
+from refevals.text.normalize import as_typed
 
 if TYPE_CHECKING:  # The reader takes a while to load, so it waits for its first use.
     from refevals.kinds.quantity.answer import Answer
@@ -75,15 +76,15 @@ class NumericMatch(Metric):
         from refevals.kinds.quantity.answer import answer_to, reference_quantity, row_languages
         from refevals.reading.unread_denial import unread_denial
 
-        failures, question = [], pair.question or ""
-        for at, reference in enumerate(pair.references):
-            row = row_languages(pair.output, reference, question)
+        failures, output, question = [], as_typed(pair.output), pair.question or ""
+        for at, reference in enumerate(map(as_typed, pair.references)):
+            row = row_languages(output, reference, question)
             expected = reference_quantity(reference, row.theirs)
-            answer = answer_to(expected, pair.output, row.ours)
+            answer = answer_to(expected, output, row.ours)
             ours = answer.quantity
             is_equal = ours and expected and ours.equals(expected, self.rel_tol, self.abs_tol)
             objection = None if row.is_known else unread_denial(answer.scan.text, answer.span)
-            if pair.output == reference or (is_equal and not objection):
+            if output == reference or (is_equal and not objection):
                 return _Comparison(True, answer, expected, at)
             failures.append(_Comparison(False, answer, expected, at, objection))
         return next((each for each in failures if each.expected), failures[0])
