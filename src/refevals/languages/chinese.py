@@ -177,6 +177,7 @@ _WORDS = Words(
         "all reals": "全体实数", "nothing": "无解, 空集", ";": "或, 或者", r"\land": "和, 且",
         "√": "根号", "where": "其中",
     },
+    doer="被",
 )
 
 _EXAMPLES = Examples(

@@ -304,6 +304,7 @@ _WORDS = Words(
     },
     telling_endings="""ing, ed, ly, ion(|s), ness, ous, ive, ght(|s), (i|r|t|g|c|d|a|e)y, th, ch,
         sh, ce, ge, ure, (er|or|t|d|k|l|e)s, ld, ow, ew, (s|t|v|w|n)er""",
+    doer="by",
 )
 
 _EXAMPLES = Examples(

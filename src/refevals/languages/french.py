@@ -166,6 +166,7 @@ _WORDS = Words(
     formulas={"short words": "le, la, de, du, un, ce, il, en", ";": "ou", r"\land": "et"},
     telling_endings="eux, aux, ique(|s), ement, eur(|s)",
     common="mai",
+    doer="par",
 )
 
 _EXAMPLES = Examples(

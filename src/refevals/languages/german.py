@@ -186,6 +186,7 @@ _WORDS = Words(
     formulas={"short words": "es, im, um, zu, da", ";": "oder", r"\land": "und"},
     telling_endings="ung(|en), keit, heit, lich(|e|en|er), isch(|e|en|er), schaft",
     common="mai",
+    doer="von, vom",
 )
 
 _EXAMPLES = Examples(

@@ -137,6 +137,7 @@ _WORDS = Words(
     beats="ha (battuto|sconfitto)",
     loses="ha perso",
     formulas={"short words": "il, la, di, in, un, si, ma, se, da"},
+    doer="da, dal, dalla",
 )
 
 _EXAMPLES = Examples(

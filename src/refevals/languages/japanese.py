@@ -154,6 +154,7 @@ _WORDS = Words(
     relatives="息子, 娘, 父, 母, 妻, 夫, 兄, 弟, 友人, ライバル, 弟子",
     whose="の",
     formulas={";": "または, あるいは", r"\land": "かつ"},
+    doer="によって",
 )
 
 _EXAMPLES = Examples(

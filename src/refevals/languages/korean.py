@@ -138,6 +138,7 @@ _WORDS = Words(
     contrasts="매일, 매주, 매월, 매년; 봄, 여름, 가을, 겨울;",
     denying_prefixes="비, 불, 무",
     formulas={";": "또는", r"\land": "그리고"},
+    doer="의해",
 )
 
 _EXAMPLES = Examples(

@@ -246,6 +246,8 @@ class Words:
     """Stands before the one who comes second: "followed by X"."""
     beats: str = ""
     loses: str = ""
+    doer: str = ""
+    """Marks who acts in a passive sentence: "bought by X"."""
     either_way: str = ""
     """The words on its two sides can change places: "times"."""
     formulas: Table = field(default_factory=dict)

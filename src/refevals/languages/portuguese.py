@@ -159,6 +159,7 @@ _WORDS = Words(
     loses="perdeu",
     formulas={"short words": "de, do, da, em, um, na", ";": "ou"},
     telling_endings="mente, dade, ado(|s), ada(|s), ando",
+    doer="por, pelo, pela",
 )
 
 _EXAMPLES = Examples(

@@ -163,6 +163,7 @@ _WORDS = Words(
     loses="perdió",
     formulas={"short words": "es, el, la, de, en, un, se"},
     telling_endings="mente, dad, ado(|s), ada(|s), ando, iendo",
+    doer="por",
 )
 
 _EXAMPLES = Examples(

@@ -55,6 +55,7 @@ def test_a_report_counts_the_doubtful_rows():
         ("The money is returned as store credit.", "The money is returned as cash.", None),
         ("Rows where size < limit are kept", "Rows where size > limit are kept", None),
         ("Bergen, which lies west of Oslo.", "Oslo", "What is the capital of Norway?"),
+        ("Acme was bought by Globex.", "Acme bought Globex.", None),
         ("Billing > Settings", "Settings > Billing", None),
         ("Sales rose in Asia and fell in Europe.", "Sales rose in Europe and fell in Asia.", None),
         ("Yes.", "Yes, but only for members.", "Is parking free?"),

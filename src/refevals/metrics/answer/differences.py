@@ -14,6 +14,7 @@ from refevals.metrics.answer.objections import (
 )
 from refevals.metrics.answer.row import Row
 from refevals.reading.roles import symbols
+from refevals.text.phrases import has
 
 _TURNS = symbols("NOT NOT_BEFORE WRONG SUPPOSES")
 # The > of "a > b", and the minus of "a - b" but not the hyphen of "well-known".
@@ -41,7 +42,10 @@ def difference(overlap: Overlap, references: list[Wording], row: Row) -> str | N
     ):
         return "One text may say the opposite of the other."
     has_a_subject = not is_a_name(reference) and (reference.names or is_a_sentence(reference))
-    if (has_a_subject or _OPERATOR.search(reference.text)) and _is_reordered(reply, reference):
+    is_turned = has_a_subject and overlap.recall == 1 and _differ_in_voice(reply, reference)
+    if is_turned or (
+        (has_a_subject or _OPERATOR.search(reference.text)) and _is_reordered(reply, reference)
+    ):
         return "The texts may differ in who does what."
     repeats_the_question = len(reference.vocabulary & row.question.vocabulary) > 1
     if overlap.recall >= LIKELY_MENTION and (is_a_sentence(reference) or repeats_the_question):
@@ -59,6 +63,12 @@ def difference(overlap: Overlap, references: list[Wording], row: Row) -> str | N
     if overlap.recall == 1 and overlap.is_short and _is_in_other_words(overlap, references):
         return "The reply has the reference inside a longer name, or among other names."
     return None
+
+
+def _differ_in_voice(reply: Wording, reference: Wording) -> bool:
+    """As "A bought B" and "A was bought by B" do, although their words are in one order."""
+    doer = reply.lexicon.words.doer
+    return has(doer, reply.text) != has(doer, reference.text)
 
 
 def _is_reordered(reply: Wording, reference: Wording) -> bool:

@@ -65,6 +65,8 @@ def _put_together(row: Row) -> str:
 
 def _other_readings(row: Row, reply: str, expected: Expected, usual: Finding) -> Iterator[Finding]:
     """1.000 is a thousand to some and one to others, and a dataset need not follow its language."""
+    if reply != row.reply and not usual.rule.passes:  # "Not 17. 14." may be two numbers.
+        yield _compare(row, row.reply, expected)
     languages, both = row.languages, f"{reply} {expected.text}"
     ours, theirs = (cldr.has_decimal_comma(each) for each in (languages.ours, languages.theirs))
     if languages.is_evident and (usual.rule.passes or not (ours or theirs)):
@@ -164,7 +166,8 @@ class _Single:
         if said.hedged or (len(last) == len(candidates) > 2 and is_only_a_list(claims)):
             guesses = [it for it in candidates if it in last or it.quantity.value in said.hedged]
             return _Given(guesses, None if _are_one_amount(guesses) else Rule.HEDGED)
-        if self.is_marked or frames.after(frames.IS_A_WORKING, said.claim.outline, 0):
+        is_last_word = self.is_marked or said.claim.stance is Stance.CORRECTED
+        if is_last_word or frames.after(frames.IS_A_WORKING, said.claim.outline, 0):
             return _Given(last if _are_one_amount(last) else last[-1:])
         return self._given_in_prose({claim: inside(claim) for claim in held}, said.rejected)
 
