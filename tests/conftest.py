@@ -22,6 +22,12 @@ def no_real_services(monkeypatch):
             monkeypatch.delenv(name)
 
 
+@pytest.fixture(autouse=True)
+def one_terminal_width(monkeypatch):
+    """Text is wrapped to the terminal, and pytest's workers are told of one of 80 columns."""
+    monkeypatch.setenv("COLUMNS", "120")
+
+
 @pytest.fixture
 def langsmith_server(monkeypatch):
     with LangSmithServer() as server:
