@@ -56,6 +56,7 @@ def test_a_report_counts_the_doubtful_rows():
         ("Rows where size < limit are kept", "Rows where size > limit are kept", None),
         ("Bergen, which lies west of Oslo.", "Oslo", "What is the capital of Norway?"),
         ("Acme was bought by Globex.", "Acme bought Globex.", None),
+        ("a bicycle, used and red", "a used red car", "What did he buy?"),
         ("Billing > Settings", "Settings > Billing", None),
         ("Sales rose in Asia and fell in Europe.", "Sales rose in Europe and fell in Asia.", None),
         ("Yes.", "Yes, but only for members.", "Is parking free?"),
@@ -164,13 +165,22 @@ def test_the_model_reads_the_doubtful_rows_before_the_judge():
     evaluator = create(
         model="MoritzLaurer/mDeBERTa-v3-base-mnli-xnli", judge=judge_that_says(True, asked)
     )
-    questions = ["Which city?", "How many?", "What did he buy?", "What did he buy?"]
+    puppy, car = "a puppy, which was brown", "an automobile"
     report = MetricSuite([evaluator]).evaluate(
-        ["It is Oslo.", "13", "an automobile", "a banana"],
-        ["Oslo", "12", "a car", "a car"],
-        questions,
+        ["It is Oslo.", "13", puppy, car],
+        ["Oslo", "12", "a brown dog", "a car"],
+        ["Which city?", "How many?", "What did he buy?", "What did he buy?"],
     )
     column = column_of(report)
-    assert [column.details[row]["asked"][0] for row in doubtful_rows(column)] == ["model"] * 2
-    assert column.statistics[:, 0].tolist() == [1, 0, 1, 0]
-    assert "a banana" not in [outputs for outputs, *_ in asked]
+    readers = [column.details[row]["asked"] for row in doubtful_rows(column)]
+    assert readers == [["model"], ["model", "judge"]]
+    assert column.statistics[:, 0].tolist() == [1, 0, 1, 1]
+    assert [outputs for outputs, *_ in asked] == [car]
+
+
+@pytest.mark.models
+@pytest.mark.parametrize(("output", "is_right"), [("an automobile", True), ("a banana", False)])
+def test_the_model_tells_a_synonym_from_another_word(output, is_right):
+    evaluator = create(model="MoritzLaurer/mDeBERTa-v3-base-mnli-xnli")
+    result = evaluator(outputs=output, reference_outputs="a car", inputs="What did he buy?")
+    assert result["score"] is is_right

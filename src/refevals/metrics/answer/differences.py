@@ -60,6 +60,9 @@ def difference(overlap: Overlap, references: list[Wording], row: Row) -> str | N
         and reply.vocabulary != reference.vocabulary
     ):
         return "The question has all the words of the reference."
+    is_partly_there = LIKELY_MENTION < overlap.recall < 1 and overlap.is_short
+    if is_partly_there and lacking and overlap.precision < 1:
+        return "The reply lacks a word of a short reference, and has others."
     if overlap.recall == 1 and overlap.is_short and _is_in_other_words(overlap, references):
         return "The reply has the reference inside a longer name, or among other names."
     return None
