@@ -170,3 +170,11 @@ def test_a_report_of_version_3_opens_whole():
     assert columns["wrong"].spec.lower_is_better
     assert table.run_addresses[0]["run_id"].endswith("1")
     assert report.fields()["to"].accuracy == 0
+
+
+def test_a_stored_report_of_facts_opens_whole():
+    report = Report.load(STORED / "report-3-facts.json")
+    # One of three facts is stated, and one of two statements is supported.
+    assert report.corpus_scores == pytest.approx({"fact_f1": 2 / (3 + 2)})
+    facts = report.to_dict()["rows"][0]["details"]["fact_f1"]["facts"]
+    assert [each["verdict"] for each in facts] == ["stated", "contradicted", "missing"]
