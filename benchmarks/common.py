@@ -1,13 +1,21 @@
-"""Texts that no cache has seen, timing, and Markdown tables."""
+"""Texts that no cache has seen, timing, the last release, and Markdown tables."""
 
+import atexit
 import gc
+import os
+import shutil
 import subprocess
 import sys
+import tempfile
 import time
 from functools import cache
 from itertools import count, cycle, islice
+from pathlib import Path
+from statistics import median
 
-from tests.support.data import SYSTEMS, wmt
+from tests.support.data import ROOT, SYSTEMS, wmt
+
+RELEASE, RELEASE_COMMIT = "0.2.0", "63033ab"
 
 _serials = count()
 
@@ -39,6 +47,26 @@ def in_new_process(program, **options):
     """The numbers that a program prints."""
     output = subprocess.check_output([sys.executable, "-c", program], text=True, **options)
     return list(map(float, output.split()))
+
+
+@cache
+def release_and_ours():
+    """The environments in which Python imports the release, which git supplies, and this source."""
+    folder = tempfile.mkdtemp()
+    atexit.register(shutil.rmtree, folder)
+    archive = subprocess.check_output(["git", "archive", RELEASE_COMMIT, "src"], cwd=ROOT)
+    subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
+    paths = (f"{Path(root, 'src')}{os.pathsep}{ROOT}" for root in (folder, ROOT))
+    return [os.environ | {"PYTHONPATH": path} for path in paths]
+
+
+def beside_release(program, rounds=3, **options):
+    """The median of the number that a program prints: with the release, and with this source."""
+    laps = [
+        [in_new_process(program, env=each, **options)[0] for each in release_and_ours()]
+        for _ in range(rounds)
+    ]
+    return [median(side) for side in zip(*laps, strict=True)]
 
 
 def verdict(value, *, least=None, most=None):

@@ -115,16 +115,9 @@ def wer_peers(chinese, size):
     return [Peer("werx", lambda o, r: werx.wer(r, o), through_suite([evaluator]), 2)]
 
 
-def beside_rouge_l(evaluator):
-    rouge_l, ours = through_suite([refevals.rouge_l]), through_suite([evaluator])
-    return lambda chinese, size: [Peer("our ROUGE-L", rouge_l, ours, 0.5, tolerance=None)]
-
-
-def prose_peers(chinese, size):
-    """With the serial number first, few rows end in a number. The others need the full reader."""
-    return [
-        peer._replace(target=None) for peer in beside_rouge_l(refevals.numeric_match)(chinese, size)
-    ]
+def token_f1_peers(chinese, size):
+    rouge_l, ours = through_suite([refevals.rouge_l]), through_suite([refevals.token_f1])
+    return [Peer("our ROUGE-L", rouge_l, ours, 0.5, tolerance=None)]
 
 
 BOTH = [(pair, size) for pair in (ENGLISH, CHINESE) for size in (SENTENCES, TEXTS)]
@@ -135,9 +128,7 @@ RACES = {
     "ROUGE-Lsum": (lsum_peers, [(ENGLISH, SENTENCES), (ENGLISH, LONG_TEXTS)]),
     "TER": (ter_peers, [(ENGLISH, SENTENCES)]),
     "word error rate": (wer_peers, [(ENGLISH, SENTENCES), (ENGLISH, LONG_TEXTS)]),
-    "token F1": (beside_rouge_l(refevals.token_f1), [(ENGLISH, SENTENCES)]),
-    "numeric match": (beside_rouge_l(refevals.numeric_match), [(ENGLISH, SENTENCES)]),
-    "numeric match, on prose": (prose_peers, [(ENGLISH, SENTENCES)]),
+    "token F1": (token_f1_peers, [(ENGLISH, SENTENCES)]),
 }
 
 
@@ -151,8 +142,6 @@ def make_texts(peers, pair, size):
     texts = fresh_pairs(pair, *size, separator="\n" if peers is lsum_peers else " ")
     if (peers, pair) == (rouge_peers, CHINESE):
         return [list(map(letters_and_digits, side)) for side in texts]
-    if peers is prose_peers:
-        return [[" ".join(reversed(text.rsplit(" ", 1))) for text in side] for side in texts]
     return texts
 
 
