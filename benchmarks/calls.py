@@ -1,12 +1,5 @@
-"""One call at a time, the import, and a comparison of two reports.
+"""One call at a time, the import, and a comparison of two reports."""
 
-Give the folder of another checkout to time its character_error_rate beside this one:
-python -m benchmarks.calls ../first-release
-"""
-
-import os
-import sys
-from pathlib import Path
 from statistics import median
 from unittest.mock import patch
 
@@ -17,7 +10,16 @@ from sacrebleu import BLEU, CHRF
 from sacrebleu.significance import PairedTest
 
 import refevals
-from benchmarks.common import fresh_pairs, in_new_process, row, table, timed, verdict
+from benchmarks.common import (
+    RELEASE,
+    beside_release,
+    fresh_pairs,
+    in_new_process,
+    row,
+    table,
+    timed,
+    verdict,
+)
 
 
 def by_keyword(evaluator):
@@ -53,17 +55,14 @@ def single_calls():
         race(name, ", compiled", "sacrebleu", theirs, target)
 
 
-def beside_a_checkout(folder):
+def error_rate():
     program = """
 from benchmarks.common import fresh_pairs, timed
 from refevals import character_error_rate
 call = lambda output, reference: character_error_rate(outputs=output, reference_outputs=reference)
 print(min(timed(list, map(call, *fresh_pairs("zh-en", 500)))[0] for _ in range(7)) / 500)
 """
-    sources = Path(folder, "src"), Path(refevals.__file__).parents[1]
-    environments = [os.environ | {"PYTHONPATH": str(source)} for source in sources]
-    laps = [[in_new_process(program, env=each)[0] for each in environments] for _ in range(3)]
-    report("`character_error_rate`", folder, *map(median, zip(*laps, strict=True)), 1)
+    report("`character_error_rate`", RELEASE, *beside_release(program), 1)
 
 
 def imports():
@@ -91,7 +90,6 @@ def comparison():
 if __name__ == "__main__":
     table("call", "peer", "peer's time", "refevals", "times as fast", "target")
     single_calls()
-    for folder in sys.argv[1:]:
-        beside_a_checkout(folder)
+    error_rate()
     imports()
     comparison()

@@ -1,15 +1,18 @@
-"""Texts that no cache has seen, timing, the last release, and Markdown tables."""
+"""Texts that no cache has seen, time and memory, the last release, and Markdown tables."""
 
 import atexit
 import gc
 import os
+import re
 import shutil
 import subprocess
 import sys
 import tempfile
 import time
+from concurrent.futures import ProcessPoolExecutor
 from functools import cache
 from itertools import count, cycle, islice
+from multiprocessing import get_context
 from pathlib import Path
 from statistics import median
 
@@ -43,6 +46,17 @@ def timed(work, *arguments):
     return time.perf_counter() - start, result
 
 
+def megabytes(field):
+    """This process's memory, on Linux: "VmRSS" now, or "VmHWM" at its peak."""
+    return int(re.search(rf"{field}:\s*(\d+)", Path("/proc/self/status").read_text())[1]) / 1024
+
+
+def alone(work, *arguments):
+    """Its result, from a new process, so that no other work counts in its memory."""
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+        return pool.submit(work, *arguments).result()
+
+
 def in_new_process(program, **options):
     """The numbers that a program prints."""
     output = subprocess.check_output([sys.executable, "-c", program], text=True, **options)
@@ -57,7 +71,8 @@ def release_and_ours():
     archive = subprocess.check_output(["git", "archive", RELEASE_COMMIT, "src"], cwd=ROOT)
     subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
     paths = (f"{Path(root, 'src')}{os.pathsep}{ROOT}" for root in (folder, ROOT))
-    return [os.environ | {"PYTHONPATH": path} for path in paths]
+    # Without stored bytecode, the time of a whole command would be largely Python's compiler's.
+    return [os.environ | {"PYTHONPATH": path, "PYTHONDONTWRITEBYTECODE": ""} for path in paths]
 
 
 def beside_release(program, rounds=3, **options):
@@ -75,6 +90,15 @@ def verdict(value, *, least=None, most=None):
     if most is None:
         return f"≥ {least:g}: {'met' if value >= least else 'MISSED'}"
     return f"≤ {most:g}: {'met' if value <= most else 'MISSED'}"
+
+
+def release_table(work):
+    table(work, f"{RELEASE}, s", "now, s", "times as fast", "target")
+
+
+def release_row(work, seconds, least):
+    ratio = seconds[0] / seconds[1]
+    row(work, *(f"{each:.2f}" for each in (*seconds, ratio)), verdict(ratio, least=least))
 
 
 def table(*headers):

@@ -1,26 +1,20 @@
-"""A million rows, very long texts, and how long an event loop is held up. Memory needs Linux."""
+"""Many rows, very long texts, and how long an event loop is held up. Memory needs Linux.
+
+`python -m benchmarks.sql scale` does the same for sql_match.
+"""
 
 import asyncio
-import re
+import random
 import time
-from concurrent.futures import ProcessPoolExecutor
-from multiprocessing import get_context
-from pathlib import Path
+from statistics import median
 
 import refevals
-from benchmarks.common import fresh_pairs, row, table, timed, verdict
+from benchmarks.common import alone, fresh_pairs, megabytes, row, table, timed, verdict
+from benchmarks.facts import support_answer
+from benchmarks.structure import invoices
 from tests.support.strategies import LEXICAL
 
 FIVE = "exact_match", "levenshtein_distance", "bleu", "chrf", "rouge_l"
-
-
-def megabytes(field):
-    return int(re.search(rf"{field}:\s*(\d+)", Path("/proc/self/status").read_text())[1]) / 1024
-
-
-def alone(work, *arguments):
-    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
-        return pool.submit(work, *arguments).result()
 
 
 def many_rows(rows):
@@ -30,6 +24,32 @@ def many_rows(rows):
     suite.evaluate(*fresh_pairs("zh-en", 5_000))
     seconds, _ = timed(lambda: suite.evaluate(*texts).weighted_average)
     return seconds, megabytes("VmHWM") - before
+
+
+def agent_runs(rows):
+    """Each invoice's items are the arguments of three calls."""
+    return [
+        [{"tool_calls": [{"name": "add", "args": item} for item in each["items"]]} for each in side]
+        for side in invoices(rows)
+    ]
+
+
+def support_answers(rows):
+    rng = random.Random(rows)
+    return zip(*(support_answer(rng, facts=5) for _ in range(rows)), strict=True)
+
+
+def seconds_to_score(name, make, rows):
+    suite = refevals.MetricSuite([getattr(refevals, name)])
+    suite.evaluate(*make(50))
+    return timed(suite.evaluate, *make(rows))[0]
+
+
+def growth(name, make, rows):
+    small = median(alone(seconds_to_score, name, make, rows) for _ in range(3))
+    ratio = (large := alone(seconds_to_score, name, make, 10 * rows)) / small
+    figures = f"{small:.2f}", f"{large:.2f}", f"{ratio:.1f}"
+    row(f"`{name}`", f"{rows:,}", *figures, verdict(ratio, most=12))
 
 
 def long_pair(pair, characters):
@@ -61,6 +81,10 @@ if __name__ == "__main__":
     row("100,000", f"{small:.1f}", f"{small_memory:.0f}", "")
     targets = f"{large / small:.1f} times as long, {verdict(large / small, most=12)}"
     row("1,000,000", f"{large:.1f}", f"{memory:.0f}", f"{targets}; MB {verdict(memory, most=1000)}")
+
+    table("metric", "rows", "s", "s for ten times the rows", "times as long", "target")
+    growth("tool_call_match", agent_runs, 2_000)
+    growth("fact_f1", support_answers, 200)
 
     table("two texts of 100,000 characters", "s", "longest stall, ms", "peak MB of the process")
     for name in dict.fromkeys([*LEXICAL, "translation_edit_rate", "bertscore"]):

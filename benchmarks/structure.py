@@ -1,18 +1,20 @@
-"""field_f1 and tool_call_match on many rows and on long lists. Memory needs Linux.
+"""field_f1 on many rows, beside the last release, and on long lists. Memory needs Linux."""
 
-Give the folder of another checkout to time its field_f1 beside this one:
-python -m benchmarks.structure ../earlier-release
-"""
-
-import os
 import random
-import sys
 from contextlib import suppress
-from pathlib import Path
 
 import refevals
-from benchmarks.common import in_new_process, row, table, timed, verdict
-from benchmarks.scale import alone, megabytes
+from benchmarks.common import (
+    alone,
+    beside_release,
+    megabytes,
+    release_row,
+    release_table,
+    row,
+    table,
+    timed,
+    verdict,
+)
 
 CITIES = "Oslo", "Rome", "Lima", "杭州", "Accra"
 
@@ -33,7 +35,7 @@ def record(rng, number):
 
 def extractions(rows):
     """Each field of an output has a chance of one in five to come from another record."""
-    rng = random.Random(0)
+    rng = random.Random(rows)
     references = [record(rng, number) for number in range(rows)]
     outputs = [
         {key: (other if rng.random() < 0.2 else right)[key] for key in right}
@@ -44,7 +46,7 @@ def extractions(rows):
 
 def invoices(rows):
     """Three shuffled items each, with slips, and with totals and dates in other spellings."""
-    rng = random.Random(0)
+    rng = random.Random(rows)
 
     def item():
         name = f"{rng.choice(['Blue', 'Red', 'Steel'])} widget {rng.randrange(10**4)}"
@@ -69,29 +71,13 @@ def invoices(rows):
     return outputs, references
 
 
-def agent_runs(rows):
-    """Each invoice's items are the arguments of three calls."""
-    return [
-        [{"tool_calls": [{"name": "add", "args": item} for item in each["items"]]} for each in side]
-        for side in invoices(rows)
-    ]
-
-
 def many_rows(make, rows):
     """Seconds for the report and its table, and the peak memory beyond the inputs."""
-    has_calls = make is agent_runs
-    suite = refevals.MetricSuite([refevals.tool_call_match if has_calls else refevals.field_f1])
-    breakdown = refevals.Report.tools if has_calls else refevals.Report.fields
-    breakdown(suite.evaluate(*make(100)))
+    suite = refevals.MetricSuite([refevals.field_f1])
+    suite.evaluate(*make(100)).fields()
     sides, before = make(rows), megabytes("VmRSS")
-    seconds, _ = timed(lambda: breakdown(suite.evaluate(*sides)))
+    seconds, _ = timed(lambda: suite.evaluate(*sides).fields())
     return seconds, megabytes("VmHWM") - before
-
-
-def in_checkout(folder, make, rows):
-    """The same seconds, with the package of that folder."""
-    program = f"from benchmarks.structure import *; print(many_rows({make.__name__}, {rows})[0])"
-    return in_new_process(program, env=os.environ | {"PYTHONPATH": str(Path(folder) / "src")})[0]
 
 
 def past_the_limit(items):
@@ -122,22 +108,17 @@ def long_lists(items):
 
 
 if __name__ == "__main__":
-    table("rows", "s", "MB beyond the inputs", "target")
-    for make in extractions, invoices, agent_runs:
-        small, large = alone(many_rows, make, 10_000), alone(many_rows, make, 100_000)
-        ratios = {"time": large[0] / small[0], "memory": large[1] / small[1]}
-        targets = (
-            f"{name} × {ratio:.1f}, {verdict(ratio, most=12)}" for name, ratio in ratios.items()
-        )
-        row(f"10,000 {make.__name__}", f"{small[0]:.1f}", f"{small[1]:.0f}", "")
-        row(f"100,000 {make.__name__}", f"{large[0]:.1f}", f"{large[1]:.0f}", "; ".join(targets))
+    table("rows of ten fields", "s", "MB beyond the inputs", "target")
+    small, large = (alone(many_rows, extractions, rows) for rows in (10_000, 100_000))
+    ratios = {"time": large[0] / small[0], "memory": large[1] / small[1]}
+    targets = (f"{name} × {ratio:.1f}, {verdict(ratio, most=12)}" for name, ratio in ratios.items())
+    row("10,000", f"{small[0]:.1f}", f"{small[1]:.0f}", "")
+    row("100,000", f"{large[0]:.1f}", f"{large[1]:.0f}", "; ".join(targets))
 
-    if sys.argv[1:]:
-        table("field_f1", "s here", "s there", "times as fast", "target")
-        for make in extractions, invoices:
-            here, there = (in_checkout(folder, make, 100_000) for folder in (".", sys.argv[1]))
-            figures = f"{here:.1f}", f"{there:.1f}", f"{there / here:.1f}"
-            row(f"100,000 {make.__name__}", *figures, verdict(there / here, least=2))
+    release_table("field_f1")
+    for name in "extractions", "invoices":
+        program = f"from benchmarks.structure import *; print(many_rows({name}, 5_000)[0])"
+        release_row(f"5,000 {name}", beside_release(program), least=2)
 
     table("two shuffled lists of such records", "s")
     for items in 100, 1_000, 2_000:
