@@ -2,8 +2,10 @@ import random
 from itertools import count as count_up
 from itertools import permutations
 
+import numpy as np
 import pytest
 from rouge_score.rouge_scorer import RougeScorer
+from scipy.optimize import linear_sum_assignment
 
 import refevals
 from refevals import InputError, create_field_f1_evaluator, field_f1, rouge_l, set_f1
@@ -221,30 +223,47 @@ def test_a_row_past_the_limit_on_pairing_is_given_up_after_little_work():
         return 0.5
 
     ours, theirs = ([f"{side} {n}" for n in range(1_900)] for side in "xy")
-    with pytest.raises(InputError, match=r"1,000,000 comparisons.*ordered=True"):
+    with pytest.raises(InputError, match=r"2,000,000 comparisons.*ordered=True"):
         score({"a": ours}, {"a": theirs}, fields={"a": half})
-    asked.clear()
-    result = create_field_f1_evaluator(fields={"a": half})(
-        outputs={"a": ours}, reference_outputs={"a": theirs[:900]}
-    )
+
+
+def test_an_output_that_takes_a_short_reference_past_the_limit_gets_the_worst_score(monkeypatch):
+    monkeypatch.setattr("refevals.metrics.pairing_limit._MOST_COMPARISONS", 1_000)
+    ours, theirs = ([f"{side} {n}" for n in range(100)] for side in "xy")
+    evaluator = create_field_f1_evaluator(fields={"a": lambda prediction, reference: 0.5})
+    result = evaluator(outputs={"a": ours}, reference_outputs={"a": theirs[:30]})
     assert result["score"] == 0
     assert "too large" in result["comment"]
 
 
-def test_nested_lists_past_the_limit_are_given_up_after_little_work(monkeypatch):
+def arrangements(rng, items, size):
     """Every item has the same leaves, so nothing tells which two are the most alike."""
+    return [rng.sample(range(size), size) for _ in range(items)]
+
+
+def as_pairs(orders):
+    return [{"pairs": [{"a": a, "b": b} for a, b in enumerate(order)]} for order in orders]
+
+
+def test_nested_lists_past_the_limit_are_given_up_after_little_work(monkeypatch):
     rng, compare, compared = random.Random(0), Aligner._align, count_up()
 
     def counting(*arguments):
         assert next(compared) < 30_000
         return compare(*arguments)
 
-    def item():
-        return {"pairs": [{"a": a, "b": b} for a, b in enumerate(rng.sample(range(8), 8))]}
-
     monkeypatch.setattr(Aligner, "_align", counting)
-    with pytest.raises(InputError, match="1,000,000 comparisons"):
-        score(*([item() for _ in range(200)] for _ in range(2)))
+    with pytest.raises(InputError, match="2,000,000 comparisons"):
+        score(*(as_pairs(arrangements(rng, 400, 8)) for _ in range(2)))
+
+
+def test_long_lists_of_nested_items_that_are_much_alike_are_scored():
+    rng = random.Random(0)
+    ours, theirs = (arrangements(rng, 220, 5) for _ in range(2))
+    # Each inner pair has one right leaf, and two where the orders agree.
+    credits = 5 + (np.array(ours)[:, None] == np.array(theirs)).sum(axis=2)
+    most = credits[linear_sum_assignment(credits, maximize=True)].sum()
+    assert score(as_pairs(ours), as_pairs(theirs)) == pytest.approx(most / (220 * 10))
 
 
 def test_a_row_within_the_limit_on_pairing_is_finished_however_much_work_it_takes():

@@ -12,9 +12,6 @@ from refevals.metrics.likeness import SCALARS, Likeness, has_leaves
 from refevals.metrics.pairing_limit import PairingLimit
 
 _CALL_KEYS = frozenset({"name", "args", "arguments", "id", "type"})
-_STEPS_TO_BEGIN = 5
-_STEPS_PER_FAULT = 2
-_STEPS_PER_GRADE = 40
 
 
 @dataclass(slots=True)
@@ -33,7 +30,7 @@ class Alignment:
 
     @property
     def steps(self) -> int:
-        return _STEPS_TO_BEGIN + len(self.right) + _STEPS_PER_FAULT * len(self.faults)
+        return len(self.right) + len(self.faults)
 
 
 class Aligner:
@@ -67,7 +64,6 @@ class Aligner:
         if likeness.graders and likeness.is_graded(path, ours, theirs):
             ours, theirs = (each if has_leaves(each) else None for each in (ours, theirs))
             if ours is not None and theirs is not None:
-                self._limit.spend(_STEPS_PER_GRADE)
                 credit = likeness.graders[path].grade(ours, theirs)
         elif dict in kinds or list in kinds:
             if kinds[0] is not kinds[1] and ours is not None and theirs is not None:

@@ -119,7 +119,7 @@ class ToolCallMatch(GradedFields):
             for at, call in enumerate(calls):
                 positions[call["name"]][side].append(at)
         leaf, graders = LeafReader(), self.graders(row)
-        limit = PairingLimit(list(made), list(expected), is_graded=bool(graders))
+        limit = PairingLimit(list(expected), is_graded=bool(graders))
         tools = {}
         for name, (ours, theirs) in positions.items():
             # A path that names the tool is the longer, and wins over one that does not.

@@ -84,7 +84,7 @@ class FieldF1(GradedFields, PooledMetric):
         if self.ignore:
             sides = tuple(without(side, self._ignored, ignored) for side in sides)
         likeness = Likeness(LeafReader(self.normalize), self._ordered, self.graders(pair.case))
-        limit = PairingLimit(*sides, is_graded=bool(self.fields))
+        limit = PairingLimit(sides[1], is_graded=bool(self.fields))
         return Aligner(likeness, limit).align(*sides), ignored
 
     def _about_slips(

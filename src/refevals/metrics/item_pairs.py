@@ -10,7 +10,9 @@ from refevals.metrics.likeness import Likeness
 from refevals.metrics.pairing_limit import PairingLimit
 from refevals.text.assignment import Matrix, pair_for_most_credit
 
-_CELLS_PER_STEP = 150
+_CELLS_PER_STEP = 400
+_SAMPLE = 1_000
+"""So many pairs beyond the chosen ones show how long a round of pairing will take."""
 _SMALL_MATRIX = 64
 
 
@@ -131,10 +133,18 @@ class ItemPairs(Generic[_Compared]):
     def _assign(
         self, ours: list[int], theirs: list[int], bounds: Matrix, by: Callable[[_Compared], float]
     ) -> list[tuple[int, int]]:
+        limit, steps_before, pairs_before = self._limit, 0, 0
+
+        def watch(share: float) -> None:
+            nonlocal steps_before, pairs_before
+            if not share:
+                limit.spend(1 + bounds.size // _CELLS_PER_STEP)
+                steps_before, pairs_before = limit.spent, len(self.compared)
+            elif len(self.compared) - pairs_before >= min(bounds.shape) + _SAMPLE:
+                limit.foresee((limit.spent - steps_before) * (1 / share - 1))
+
         cells = pair_for_most_credit(
-            bounds,
-            lambda row, column: by(self.comparison(ours[row], theirs[column])),
-            lambda: self._limit.spend(10 + bounds.size // _CELLS_PER_STEP),
+            bounds, lambda row, column: by(self.comparison(ours[row], theirs[column])), watch
         )
         return [(ours[row], theirs[column]) for row, column in cells]
 
@@ -163,7 +173,6 @@ class ItemPairs(Generic[_Compared]):
     def _features(self, item: Any) -> set[Hashable]:
         """A feature that comes again is numbered, so that it counts again."""
         features = self._likeness.features(item, self._path)
-        self._limit.spend(len(features))
         distinct: set[Hashable] = set(features)
         if len(distinct) < len(features):
             counts = Counter(features).items()

@@ -10,14 +10,8 @@ from refevals.data.structured.json_values import join_path
 
 _MOST_ITEMS = 2_000
 """A side, of the items that differ. Each pair of them takes a cell of a matrix."""
-_MOST_COMPARISONS = 1_000_000
-"""A row that cannot need more than these is given the time for them."""
-_STEPS_PER_COMPARISON = 60
-"""At most, with all that goes with it, such as asking a field's evaluator."""
-_QUICK_STEPS = 150_000
-"""Any other row gets a fraction of a second. A step is the work of comparing two leaves."""
-_STEPS_PER_LEAF = 2
-"""A long row also gets what it takes to compare each item with its partner."""
+_MOST_COMPARISONS = 2_000_000
+"""Of two leaves. Other work is counted in steps that take about as long."""
 
 _CURE = "Pass ordered=True to pair them by position, or score the list in parts."
 
@@ -26,10 +20,9 @@ _Sizes = dict[str, Counter[int]]
 
 
 class PairingLimit:
-    def __init__(self, output: Any, reference: Any, *, is_graded: bool = False) -> None:
-        self._sides, self._is_graded = (output, reference), is_graded
-        self._steps_left = _QUICK_STEPS
-        self._sizes: list[_Sizes] = []
+    def __init__(self, reference: Any, *, is_graded: bool = False) -> None:
+        self._reference, self._is_graded = reference, is_graded
+        self.spent = 0
 
     def check_lengths(self, ours: int, theirs: int, path: str) -> None:
         if ours * theirs > _MOST_ITEMS**2:
@@ -40,30 +33,24 @@ class PairingLimit:
             )
 
     def spend(self, steps: int) -> None:
-        self._steps_left -= steps
-        if self._steps_left >= 0:
-            return
-        if not self._sizes:  # Few rows come this far, so only they are measured.
-            self._sizes = list(map(_sizes, self._sides))
-            leaves = sum(lists.total() for side in self._sizes for lists in side.values())
-            self._steps_left += _STEPS_PER_LEAF * leaves
-            if (comparisons := self._comparisons(*self._sizes)) <= _MOST_COMPARISONS:
-                self._steps_left += _STEPS_PER_COMPARISON * comparisons
-        if self._steps_left < 0:
-            theirs = self._sizes[1]
+        self.spent += steps
+        self.foresee(0)
+
+    def foresee(self, steps: float) -> None:
+        """Refuse now if so many more would pass the limit, which takes seconds to reach."""
+        if self.spent + steps > _MOST_COMPARISONS:
             raise _refusal(
                 "So many of the lists' items are nearly alike that pairing them would pass the "
                 f"limit of {_MOST_COMPARISONS:,} comparisons.",
-                blames_reference=self._comparisons(theirs, theirs) > _MOST_COMPARISONS,
+                blames_reference=self._comparisons_with_itself() > _MOST_COMPARISONS,
             )
 
-    def _comparisons(self, ours: _Sizes, theirs: _Sizes) -> int:
-        """At worst, a leaf is read three times against each of the other side's lists at its
-        path. With a field's evaluator, it is compared with each of their leaves."""
+    def _comparisons_with_itself(self) -> int:
+        """At worst, a leaf of the reference is read three times against each list at its path.
+        With a field's evaluator, it is compared with each of their leaves."""
         return sum(
-            theirs[path].total() * (lists.total() if self._is_graded else 3 * len(lists))
-            for path, lists in ours.items()
-            if path in theirs
+            lists.total() * (lists.total() if self._is_graded else 3 * len(lists))
+            for lists in _sizes(self._reference).values()
         )
 
 

@@ -111,7 +111,7 @@ def _faults(ours: Items, theirs: Items, likeness: Likeness) -> list[Fault]:
                 left[path][side].append(item)
     faults = []
     for path, (extra, missing) in left.items():
-        pairs = Aligner(likeness, PairingLimit(extra, missing)).whole_items(extra, missing)
+        pairs = Aligner(likeness, PairingLimit(missing)).whole_items(extra, missing)
         pairs.pair_equal()
         faults += [Fault(path, None, None, None, missing[j]) for j in sorted(pairs.theirs)]
         faults += [Fault(path, None, None, extra[i], None) for i in sorted(pairs.ours)]
