@@ -8,6 +8,7 @@ import regex
 from refevals.kinds.formula.brackets import split
 from refevals.kinds.formula.items import SEPARATOR, items_of
 from refevals.kinds.formula.latex import TEXT, tidy, words_for
+from refevals.kinds.formula.remarks import without_remarks
 from refevals.kinds.formula.without_algebra import WITHOUT_ALGEBRA, is_time_or_measure
 from refevals.kinds.formula.worker import TooHardError
 from refevals.kinds.quantity.answer import final_quantity, quantities
@@ -64,13 +65,13 @@ def final_formula(text: str, *, as_list: bool = False, lexicon: Lexicon | None =
     """
     if not text.isascii() or ">" in text or "://" in text:
         text = _TRIMMING.sub("", text)
-    text = text.rstrip()
+    text = without_remarks(text.rstrip())
     if _EXCLAIMED.search(text[-40:]):
         text = text[:-1]
     start, end = text[:-_LONGEST_FORMULA], text[-_LONGEST_FORMULA:]
     text = start + _SCALED_DOLLARS.sub(lambda amount: _as_formula(*quantities(amount[0])), end)
     marked = last_marked(text)
-    answer = marked.answer if marked else text
+    answer = without_remarks(marked.answer) if marked else text
     if alone := _NUMBER_ALONE.fullmatch(answer.rpartition("\n")[2]):
         return alone[1]
     lines = _last_lines(answer)
@@ -102,6 +103,8 @@ def final_formula(text: str, *, as_list: bool = False, lexicon: Lexicon | None =
 
 def reference_formula(text: str) -> str:
     """A reference that is one sentence may give several values. A longer one is working."""
+    if _NUMBER_ALONE.fullmatch(text) and text[0].isdigit():
+        return text
     return final_formula(text, as_list=not re.search(r"\n|[.。] ?[^\W\d]", text.strip()))
 
 

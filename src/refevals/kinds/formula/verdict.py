@@ -24,7 +24,7 @@ class Said(NamedTuple):
 
 def formula_said(reply: str, expected: str, lexicon: Lexicon) -> Said:
     """It is read as a list where the expected formula is one."""
-    is_a_list = len(items_of(expected)) > 1
+    is_a_list = not expected.isdecimal() and len(items_of(expected)) > 1
     standing = standing_formula(reply, lexicon, is_a_list=is_a_list)
     text = standing.text
     if text is None:

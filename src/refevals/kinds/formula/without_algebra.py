@@ -33,15 +33,21 @@ _NUMBER = re.compile(
 WITHOUT_ALGEBRA = re.compile(rf"(?:[-\d ,.:/]|\\land|{TEXT})+")
 _TOWER = re.compile(r"(?<![\d.])\d{1,99}(?: ?\^ ?\{? ?\d{1,99})+")  # 2^{3^{4
 _MOST_DIGITS = 1_000_000
+_MODULUS = re.compile(r"\\mod (\w+)")  # \mod 5
 _WORDS = re.compile(r"\\text\{[^{}]*\}|[A-Za-z]{3,}")
 
 
 def settle(output: str, reference: str) -> bool | None:
     """Whether two tidy formulas are equal, or None if that takes algebra."""
+    if output.isdecimal() and reference.isdecimal():
+        return Decimal(output) == Decimal(reference)
     if not output or not reference or _squeezed(output) == _squeezed(reference):
         return _squeezed(output) == _squeezed(reference)
     if (verdict := same_plain_numbers(output, reference)) is not None:
         return verdict
+    moduli = [set(_MODULUS.findall(each)) for each in (output, reference)]
+    if all(moduli) and moduli[0] != moduli[1]:  # As remainders, 3 mod 5 and 3 mod 7 are equal.
+        return False
     if (theirs := _time_or_measure(reference)) and (ours := _time_or_measure(output)):
         return ours.equals(theirs)  # 10:30 is not 5:15, though as ratios they are equal.
     if _WORDS.fullmatch(output) and _WORDS.fullmatch(reference) and "\\" in output + reference:
@@ -54,7 +60,7 @@ def settle(output: str, reference: str) -> bool | None:
 
 def words_contradict(formula: str, output: str, reference: str) -> bool:
     """Whether both texts give this plain number, as in "at most 5" and "at least 5"."""
-    if not _NUMBER.fullmatch(formula):
+    if formula == reference or not _NUMBER.fullmatch(formula):
         return False
     theirs = final_quantity(reference)
     if not theirs or not theirs.qualifiers:
