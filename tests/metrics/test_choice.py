@@ -125,3 +125,13 @@ def test_agreement_with_the_benchmarks_own_scripts(name, agreement, false_passes
     correct = np.array([row["correct"] for row in rows])
     assert np.mean(passed == correct) >= agreement
     assert np.mean(passed[~correct]) <= false_passes
+
+
+@pytest.mark.parametrize("before", [0, 380, 400, 3_000])
+@pytest.mark.parametrize("after", [1_590, 3_000])
+def test_a_very_long_reply_is_read_at_its_marked_answer_and_says_so(before, after):
+    filler = "Let me think this over. \n"
+    reply = f"{filler * (before + 1)}The answer is B.\n{filler * (after + 500)}"
+    result = choice_match(outputs=reply, reference_outputs="B")
+    assert result["score"] is True
+    assert "first 10,000 and last 40,000 characters" in result["comment"]

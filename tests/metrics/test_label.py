@@ -102,3 +102,12 @@ def test_the_explanation_names_both_labels():
 def test_bad_labels_are_refused(labels, reference, message):
     with pytest.raises(InputError, match=message):
         create_label_match_evaluator(labels=labels)(outputs="billing", reference_outputs=reference)
+
+
+@pytest.mark.parametrize(("middle", "passes"), [("Answer: spam", True), ("It is spam.", False)])
+def test_a_very_long_reply_is_read_at_its_marked_answer_and_says_so(middle, passes):
+    filler = "Let me think this over.\n" * 3_000
+    evaluator = create_label_match_evaluator(labels=["spam", "ham"])
+    result = evaluator(outputs=f"{filler}{middle}\n{filler}", reference_outputs="spam")
+    assert result["score"] is passes
+    assert "first 10,000 and last 40,000 characters" in result["comment"]

@@ -10,7 +10,7 @@ from refevals.data.choice_options import listed_options, options_of
 from refevals.data.selection import Selector, select
 from refevals.data.unwrap import unwrap
 from refevals.kinds.choice.letters import indexed, reference_choices, reply_choices
-from refevals.kinds.choice.mentions import denial_in_an_unread_row
+from refevals.kinds.choice.mentions import denial_in_an_unread_row, with_what_was_not_read
 from refevals.kinds.choice.option_lists import Options
 from refevals.reading.clean import Span, traced
 from refevals.reading.commitment import Commitment
@@ -32,6 +32,10 @@ class ChoiceMatch(Metric):
     best, worst = True, False
 
     def measure_pair(self, pair: Pair[str]) -> Measurement:
+        measured = self._measure(pair)
+        return measured._replace(comment=with_what_was_not_read(measured.comment, pair.output))
+
+    def _measure(self, pair: Pair[str]) -> Measurement:
         options, expected = self._expected(pair)
         found, span = self._commitment(pair, options)
         if found.hedged:

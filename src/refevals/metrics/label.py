@@ -13,7 +13,7 @@ from refevals.data.case import Pair
 from refevals.data.structured.json_values import as_key
 from refevals.data.structured.label import LabelReading
 from refevals.kinds.choice.labels import canonical_label, committed_label
-from refevals.kinds.choice.mentions import denial_in_an_unread_row
+from refevals.kinds.choice.mentions import denial_in_an_unread_row, with_what_was_not_read
 from refevals.scoring.column import Column
 from refevals.scoring.explain import listing, quote
 from refevals.scoring.formulas import f_measure
@@ -63,6 +63,12 @@ class LabelMatch(Metric):
         return {canonical_label(label): label for label in self.labels or ()}
 
     def measure_pair(self, pair: Pair[str]) -> Measurement:
+        measured = self._measure(pair)
+        if not self.labels:
+            return measured
+        return measured._replace(comment=with_what_was_not_read(measured.comment, pair.output))
+
+    def _measure(self, pair: Pair[str]) -> Measurement:
         expected = self._expected(pair)
         label, span = pair.output.strip() or None, None
         if self.labels and not (label := self._labels.get(canonical_label(pair.output))):

@@ -10,11 +10,17 @@ from refevals.kinds.phrase.terms import terms_of
 from refevals.reading.claims import Mention
 from refevals.reading.clean import Span, both_ends, plain_text
 from refevals.reading.lexicon import Lexicon
+from refevals.reading.markers import last_marked
 from refevals.reading.row_language import languages_of
 from refevals.reading.unread_denial import unread_denial
 from refevals.text.scripts import ALPHANUMERIC, UNSPACED
 
 _HEAD, _TAIL = 10_000, 40_000
+_AROUND_A_MARKER = 1_000
+_PARTLY_READ = (
+    f"Only the reply's first {_HEAD:,} and last {_TAIL:,} characters were read, "
+    "and its last marked answer."
+)
 _LONGEST_WITHOUT_ENDING = 3
 # Korean writes particles onto a word, so it is compared by syllables too.
 _SYLLABLE = rf"[{UNSPACED}\p{{Hangul}}]"
@@ -31,7 +37,18 @@ _PAUSE = re.compile(r"[,;:!?。\n]|\. ")
 
 
 def plain(text: str) -> str:
-    return plain_text(both_ends(text, _HEAD, _TAIL))
+    """Of a very long text only both ends are kept, and a marked answer between them."""
+    if len(text) <= _HEAD + _TAIL:
+        return plain_text(text)
+    marked = last_marked(text)
+    cut = min(max(marked.start + _AROUND_A_MARKER, _HEAD), len(text) - _TAIL) if marked else _HEAD
+    head = both_ends(text[:cut], _HEAD, 2 * _AROUND_A_MARKER)
+    return plain_text(both_ends(head + text[cut:], len(head), _TAIL))
+
+
+def with_what_was_not_read(comment: str | None, reply: str) -> str | None:
+    is_whole = len(reply) <= _HEAD + _TAIL
+    return comment if is_whole else f"{comment or ''} {_PARTLY_READ}".lstrip()
 
 
 def words(text: str) -> tuple[str, ...]:
