@@ -11,7 +11,7 @@ from refevals.metrics.pairing_limit import PairingLimit
 from refevals.text.assignment import Matrix, pair_for_most_credit
 
 _CELLS_PER_STEP = 400
-_SAMPLE = 1_000
+_SAMPLE = 500
 """So many pairs beyond the chosen ones show how long a round of pairing will take."""
 _SMALL_MATRIX = 64
 
