@@ -297,6 +297,22 @@ async def test_an_embeddings_object():
     assert (await create_async(model=model)(**PAIR))["score"] == expected
 
 
+async def test_ollama_is_made_to_refuse_a_long_text_which_is_then_split(embedding_server):
+    def reply(request):
+        [text] = request.body["input"]
+        if len(text) > 100 and request.body.get("truncate") is False:
+            return 400, {"error": "the input length exceeds the context length"}
+        return 200, {"embeddings": [vector_of(text[:100]).tolist()]}
+
+    embedding_server.reply = reply
+    start = "The parcel left the depot. " * 4
+    pair = {"outputs": f"{start}It was lost.", "reference_outputs": f"{start}It arrived."}
+    options = {"model": "ollama:m", "base_url": embedding_server.url}
+    for result in create(**options)(**pair), await create_async(**options)(**pair):
+        assert result["score"] < 0.99
+        assert "split" in result["comment"]
+
+
 def test_another_langchain_provider(embedding_server):
     embedding_server.reply = lambda request: (
         200,

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from refevals._errors import describe
@@ -37,7 +37,10 @@ class LangChainProvider(Provider):
         names = "base_url", "api_key", "dimensions"
         options = {name: value for name in names if (value := getattr(self.connection, name))}
         with self._translated_errors(Trouble(Kind.REFUSED)):
-            return init_embeddings(self.connection.model, **options)
+            embeddings = init_embeddings(self.connection.model, **options)
+        if self.connection.model.startswith("ollama:"):
+            _forbid_truncation(embeddings)
+        return embeddings
 
     @contextmanager
     def _translated_errors(self, trouble: Trouble | None = None) -> Iterator[None]:
@@ -49,3 +52,13 @@ class LangChainProvider(Provider):
                 "Check the provider's package, key and model name.",
                 trouble or diagnose(error),
             ) from None
+
+
+def _forbid_truncation(ollama: Any) -> None:
+    """Ollama cuts a long text in silence, unless told to refuse it. Then we can split it.
+
+    LangChain has no option for this, so it is set on the clients that LangChain holds.
+    """
+    for name in "_client", "_async_client":
+        if client := getattr(ollama, name, None):
+            client.embed = partial(client.embed, truncate=False)
