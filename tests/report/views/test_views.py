@@ -295,3 +295,16 @@ def test_writing_a_file_gives_its_text_but_does_not_fill_a_cell(form, tmp_path):
     )
     shown, _ = formatters.DisplayFormatter().format(text)
     assert shown == {"text/plain": f"<{len(text):,} characters, written to {path}>"}
+
+
+def test_an_interval_of_no_width_is_not_passed_off_as_certainty():
+    suite = MetricSuite([refevals.rouge_l])
+    alike = suite.evaluate(["a b"] * 3, ["a c"] * 3)
+    varied = suite.evaluate(["a b", "a c", "a"], ["a c"] * 3, attributes={"topic": [*"xyy"]})
+    slices = varied.by("topic")
+    for result in alike, compare(alike, alike), rank({"one": alike, "other": varied}), slices:
+        assert "no width is not certainty" in result.to_markdown()
+    for result in varied, compare(alike, varied):
+        assert "no width" not in result.to_markdown()
+    [section] = slices._view().sections
+    assert [each.tone for each in section.grid.plot.points if each.value == 0.5] == [""]

@@ -33,6 +33,7 @@ from refevals.report.views.wording import (
     legend,
     signatures,
     tone_of,
+    width_notes,
     without_repeat,
 )
 from refevals.report.views.yardstick import Yardstick
@@ -71,7 +72,8 @@ def view_of(pairing: Pairing, contrasts: Contrasts, records: Sequence[Mapping[st
             for name, each in contrasts.items()
         ],
     )
-    notes = [_MEANING, *interval_notes(records), *legend(columns), *pairing.notes]
+    notes = [_MEANING, *interval_notes(records), *width_notes(summary)]
+    notes += [*legend(columns), *pairing.notes]
     if WEIGHTED_AVERAGE in contrasts and any(c.mean != c.corpus_score for c in columns.values()):
         notes.append(_OF_MEANS)
     listing, overviews = _listing(contrasts), _overviews(pairing, contrasts)

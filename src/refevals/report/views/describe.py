@@ -32,7 +32,7 @@ from refevals.report.views.view import (
     number,
     span,
 )
-from refevals.report.views.wording import label, legend, signatures, without_repeat
+from refevals.report.views.wording import label, legend, signatures, width_notes, without_repeat
 from refevals.report.views.yardstick import Yardstick
 from refevals.scoring.average import (
     WEIGHTED_AVERAGE,
@@ -49,11 +49,11 @@ Intervals = Callable[[str], tuple[float, float]]
 def view_of(
     table: Table, columns: Columns, interval: Intervals, repeats: Sequence[Repeats] = ()
 ) -> View:
-    overviews = _overviews(table, columns)
+    overviews, summary = _overviews(table, columns), _summary(columns, interval)
     return View(
         title=f"Scores of {count(len(table))}",
         sections=[
-            Section("", _summary(columns, interval), _notes(table, columns)),
+            Section("", summary, [*_notes(table, columns), *width_notes(summary)]),
             *repeat_sections(repeats),
             *overviews.short(),
             *(each for name, column in columns.items() for each in breakdown(name, column)),

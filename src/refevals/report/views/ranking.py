@@ -15,7 +15,7 @@ from refevals.report.views.view import (
     number,
     span,
 )
-from refevals.report.views.wording import label, legend, signatures, without_repeat
+from refevals.report.views.wording import label, legend, signatures, width_notes, without_repeat
 from refevals.scoring.average import WEIGHTED_AVERAGE
 
 if TYPE_CHECKING:
@@ -34,7 +34,8 @@ def view_of(pairing: "Pairing", standings: Mapping[str, list["Standing"]]) -> Vi
         notes = [OVERALL_MEANING] if name == WEIGHTED_AVERAGE else legend(columns, [name])
         if name == metrics[0]:
             notes += [RANK_MEANING, *pairing.notes]
-        return Section(label(columns, name), _grid(standings[name]), notes)
+        grid = _grid(standings[name])
+        return Section(label(columns, name), grid, [*notes, *width_notes(grid)])
 
     verdict, tone, reasons = ranking_verdict(pairing, standings)
     return View(

@@ -10,10 +10,12 @@ from refevals.report.views.wording import (
     CHANGE_HEADERS,
     change_cells,
     change_point,
+    has_no_width,
     label,
     legend,
     slice_names,
     tone_of,
+    width_notes,
     without_repeat,
 )
 from refevals.report.views.yardstick import Yardstick
@@ -65,7 +67,9 @@ def view_of(
         shades=shades,
         together=range(2, 4) if names else range(0),
     )
-    section = Section("", grid, notes, finding=yardstick.finding(attribute, table))
+    section = Section(
+        "", grid, [*notes, *width_notes(grid)], finding=yardstick.finding(attribute, table)
+    )
     return View(title=yardstick.title(attribute), sections=[section])
 
 
@@ -98,6 +102,8 @@ def _score(record: Record, columns: Columns, overall: float) -> tuple[list[str],
     cells = [f"{record['rows']:,}", number(record["score"]), span(interval), *counts]
     if interval is None:
         return cells, None
+    if has_no_width(interval):
+        return cells, Point(record["score"], interval)
     nearest = min(max(overall, interval[0]), interval[1])
     tone = tone_of(round(nearest - overall, 9) * direction(columns, record["metric"]))
     return cells, Point(record["score"], interval, tone)

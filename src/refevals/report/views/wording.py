@@ -1,13 +1,18 @@
 """How the views of reports, comparisons, rankings and slices speak of metrics and changes."""
 
+import math
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from refevals.report.views.view import Point, Tone, number, shorten_apart, span
+from refevals.report.views.view import Grid, Point, Tone, number, shorten_apart, span
 from refevals.scoring.average import WEIGHTED_AVERAGE, direction
 from refevals.scoring.column import Columns
 
+_NO_WIDTH = (
+    "An interval of no width is not certainty: the examples were alike, or there was only one, "
+    "so they cannot show how others would vary."
+)
 CHANGE_HEADERS = ["delta", "95% interval", "p", "win/tie/loss", "verdict"]
 _LONGEST_VALUE = 60
 _TONES: dict[str, Tone] = {"better": "good", "worse": "bad"}
@@ -21,6 +26,17 @@ def legend(columns: Columns, names: Iterable[str] | None = None) -> list[str]:
     """For a table of these metrics, or of all."""
     has_arrow = any(direction(columns, name) < 0 for name in names or columns)
     return ["↓ Lower is better."] if has_arrow else []
+
+
+def has_no_width(interval: tuple[float, float]) -> bool:
+    return math.isclose(*interval, abs_tol=1e-12)
+
+
+def width_notes(grid: Grid) -> list[str]:
+    """A bootstrap draws only what it has seen, so on rows that are alike it claims certainty."""
+    points = grid.plot.points if grid.plot else ()
+    intervals = (each.interval for each in points if each and each.interval)
+    return [_NO_WIDTH] if any(map(has_no_width, intervals)) else []
 
 
 def without_repeat(names: Iterable[str]) -> list[str]:
