@@ -15,6 +15,8 @@ Options = dict[str, str]
 
 # Options come last, so only the end of a very long question is read.
 _QUESTION_READ = 50_000
+# Any list has one, as in "B." or "(b)". Looking for it first is much cheaper than the styles.
+_SECOND_LETTER = re.compile("[Bb](?![A-Za-z])")
 # The ways to letter options, the surest first.
 _STYLES = [
     # "A. Rome", "(a) Rome", "- **A:** Rome" or "A、罗马" at the start of a line.
@@ -30,6 +32,8 @@ _STYLES = [
 def options_in_question(question: str) -> Options:
     """The last list of lettered options, since examples come before the question itself."""
     text = fold_width(question[-_QUESTION_READ:])
+    if not _SECOND_LETTER.search(text):
+        return {}
     lists = [_last_list(style, text) for style in _STYLES]
     marks = max(lists, key=len)
     if len(marks) < 2:
