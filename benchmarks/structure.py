@@ -2,6 +2,7 @@
 
 import random
 from contextlib import suppress
+from importlib import import_module
 
 import refevals
 from benchmarks.common import (
@@ -74,6 +75,7 @@ def invoices(rows):
 def many_rows(make, rows):
     """Seconds for the report and its table, and the peak memory beyond the inputs."""
     suite = refevals.MetricSuite([refevals.field_f1])
+    import_module("scipy.optimize")  # Otherwise the first hard list would wait for it.
     suite.evaluate(*make(100)).fields()
     sides, before = make(rows), megabytes("VmRSS")
     seconds, _ = timed(lambda: suite.evaluate(*sides).fields())

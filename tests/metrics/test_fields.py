@@ -337,3 +337,10 @@ def test_normalize_may_be_a_function(create):
         outputs=["oslo", "Rome."], reference_outputs=["OSLO", "Rome"]
     )
     assert result["score"] == 0.5
+
+
+def test_items_may_hold_a_users_own_kind_of_number():
+    class Cents(int):
+        pass
+
+    assert score([{"n": Cents(5)}, {"n": 7}], [{"n": 7}, {"n": 5}]) == 1

@@ -66,4 +66,8 @@ def fingerprint(reference: Any) -> str:
         text = serialise(None if is_missing(reference) else reference)
     except InputError:  # Its row has an error that says why.
         text = type(reference).__name__
+    return fingerprint_of_json(text)
+
+
+def fingerprint_of_json(text: str) -> str:
     return hashlib.sha256(text.encode("utf-8", "surrogatepass")).hexdigest()[:16]

@@ -9,6 +9,7 @@ from decimal import Decimal
 from enum import Enum
 from fractions import Fraction
 from json.encoder import encode_basestring
+from operator import countOf
 from pathlib import PurePath
 from typing import Any
 from uuid import UUID
@@ -20,7 +21,8 @@ from refevals._errors import InputError
 MAX_CHARACTERS = 1_000_000
 MAX_DEPTH = 100
 
-_encode = json.JSONEncoder(ensure_ascii=False, sort_keys=True).encode
+plain_json = json.JSONEncoder(ensure_ascii=False, sort_keys=True, check_circular=False).encode
+"""As `serialise`, for a value that is known to have JSON's own types alone."""
 
 TOO_DEEP = (
     f"The value is circular or nested more than {MAX_DEPTH} levels deep. "
@@ -81,7 +83,7 @@ def serialise(value: Any) -> str:
         if type(key) is type(text) is str and len(key) + len(text) < MAX_CHARACTERS // 8:
             return f"{{{encode_basestring(key)}: {encode_basestring(text)}}}"
     if is_small_json(value):
-        return _encode(value)
+        return plain_json(value)
     pieces, length = [], 0
     # Counting as we go refuses a huge value before it is built.
     for piece in _pieces(value, depth=0):
@@ -95,7 +97,7 @@ def serialise(value: Any) -> str:
 def is_small_json(value: Any) -> bool:
     """Whether a value has JSON's own types alone and is far within the limits, as most are."""
     room = MAX_CHARACTERS // 6  # Escaping makes a character six at most.
-    level = [value]
+    level, keys = [value], list[Any]()
     for _ in range(MAX_DEPTH):
         below: list[Any] = []
         for each in level:
@@ -106,15 +108,18 @@ def is_small_json(value: Any) -> bool:
                 room -= 6 * len(each)
                 if room < 0:
                     return False
-                below += each
                 if kind is dict:
-                    if not set(map(type, each)) <= {str}:
-                        return False
+                    keys += each
                     below += each.values()
-            elif not (each is None or (kind in (int, float, bool) and abs(each) < 1e18)):
-                return False  # NaN fails the comparison too.
+                else:
+                    below += each
+            elif kind is float or kind is int:
+                if not abs(each) < 1e18:  # NaN fails the comparison too.
+                    return False
+            elif not (each is None or kind is bool):
+                return False
         if not (level := below):
-            return room >= 0
+            return countOf(map(type, keys), str) == len(keys) and room >= sum(map(len, keys))
     return False
 
 
@@ -148,7 +153,7 @@ def _scalar(value: Any) -> str:
     if isinstance(value, bytes | bytearray | memoryview):
         raise InputError("Bytes are not text. Decode them first, as in value.decode('utf-8').")
     try:
-        return _encode(value)
+        return plain_json(value)
     except (TypeError, ValueError):
         raise InputError(
             f"A value of type {type(value).__name__} cannot be turned into text. Convert it "

@@ -17,6 +17,7 @@ from refevals.data.serialise import MAX_CHARACTERS
 # Long texts make for chunks of fewer rows, so that a chunk's memory stays bounded.
 _CHARACTERS_PER_ROW = 1_000
 _MEASURED_AT_ONCE = 256  # So many texts stay in the processor's cache.
+_SAMPLED_ROWS = 500
 
 
 @dataclass(eq=False)
@@ -136,7 +137,8 @@ class Table:
         texts, unusual = self.plain_texts
         if texts and not unusual:
             return sum(sum(map(len, side)) for side in texts)
-        return _rough_length([*self.outputs, *self.references], depth=3)
+        step = len(self) // _SAMPLED_ROWS | 1  # Odd, since rows of two kinds often alternate.
+        return step * _rough_length(self.outputs[::step] + self.references[::step], depth=3)
 
     @cached_property
     def _text_size(self) -> int | None:

@@ -1,6 +1,5 @@
 """The texts that a report keeps of each row."""
 
-import json
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import reduce
@@ -9,11 +8,12 @@ from typing import Any
 
 from refevals.data.case import Case
 from refevals.data.envelopes import find_question
-from refevals.data.identity import fingerprint
+from refevals.data.identity import fingerprint, fingerprint_of_json
 from refevals.data.plain_rows import bare_text
 from refevals.data.reading import Reading, TextReading
 from refevals.data.secret_attributes import without_secrets
 from refevals.data.selection import Selector
+from refevals.data.serialise import plain_json
 from refevals.data.table import Table
 
 
@@ -39,7 +39,9 @@ def transcribe(table: Table, reading: Reading) -> Table:
                 outputs[row], whole_outputs[row] = shown_text(pair.output), pair.whole_output
             else:  # Show the output in which no answer was found.
                 outputs[row] = pair.whole_output or _readable(pair.case.outputs, None)
-        if not (isinstance(given, str) and given == references[row]):
+        if type(given) is dict and pair.references[0] is given:  # Its JSON is at hand.
+            fingerprints[row] = fingerprint_of_json(references[row])
+        elif not (isinstance(given, str) and given == references[row]):
             fingerprints[row] = fingerprint(given)
     are_questions = set(map(type, table.inputs)) <= {str, type(None)}
     questions = table.inputs if are_questions else list(map(_question, table.inputs))
@@ -68,9 +70,7 @@ def join_transcripts(table: Table, parts: Sequence[Table]) -> Table:
 
 def shown_text(value: Any) -> str:
     """Of what a reading gives, which is text or plain JSON values."""
-    return (
-        value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, sort_keys=True)
-    )
+    return value if isinstance(value, str) else plain_json(value)
 
 
 def _readable(value: Any, selector: Selector) -> str | None:

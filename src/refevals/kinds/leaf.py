@@ -9,7 +9,7 @@ from datetime import datetime, timedelta
 from decimal import Decimal
 from functools import lru_cache
 
-from refevals.kinds.leaf_quantity import whole_quantity
+from refevals.kinds.leaf_quantity import is_plainly_no_quantity, whole_quantity
 from refevals.kinds.leaf_text import as_item, as_written, differ_in_words, without_wrapping
 from refevals.kinds.quantity.quantity import EXACT, Quantity
 from refevals.kinds.quantity.units import Unit
@@ -79,7 +79,7 @@ class LeafReader:
         self._known: dict[Scalar, Leaf] = {}
 
     def __call__(self, value: Scalar) -> Leaf:
-        if isinstance(value, bool):  # To a dict, True is 1.
+        if type(value) is bool:  # To a dict, True is 1.
             return Leaf("'true" if value else "'false")
         if (leaf := self._known.get(value)) is None:
             leaf = self._read(value) if isinstance(value, str) else Leaf(_key(value), False)
@@ -96,12 +96,19 @@ class LeafReader:
             is_one_read = (self._as_value(ours) is None) != (self._as_value(theirs) is None)
             if is_one_read and self._normalize is as_written:
                 return as_written(ours) == as_written(theirs)
-        elif type(ours) is type(theirs) is float and _are_neighbours(ours, theirs):
-            return True
+        elif type(ours) is type(theirs) is int:
+            return ours == theirs
+        elif type(ours) is type(theirs) is float:
+            if not math.isclose(ours, theirs, rel_tol=1e-5, abs_tol=1e-6):
+                return False  # No key is rounded that far.
+            if _are_neighbours(ours, theirs):
+                return True
         return self(ours).equals(self(theirs))
 
     def _as_value(self, text: str) -> Leaf | None:
         if not _DIGIT.search(text):
+            return None
+        if self._forgives and len(text) <= _LONGEST_VALUE and is_plainly_no_quantity(text):
             return None
         bare = without_wrapping(text).removesuffix(".") if self._forgives else text.strip()
         if _NUMBER.fullmatch(bare):

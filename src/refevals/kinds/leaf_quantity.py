@@ -21,6 +21,14 @@ _CODE = re.compile(r"\d+[A-Za-z]\Z|[A-Za-z]+-?\d")
 # A day, a month and a year, in the order that they have wherever points part them: 05.03.2024.
 _DOTTED_DATE = re.compile(r"\d\d?\.\d\d?\.\d{4}")
 _WORD = re.compile(f"{LETTER}+|[{UNSPACED}{HANGUL}]")
+_FIRST_WORD = re.compile(r"[A-Za-z]+(?= )")
+
+
+def is_plainly_no_quantity(text: str) -> bool:
+    """A quick sign, from how it begins, as "P123" and "Blue widget 7" do."""
+    if first := _FIRST_WORD.match(text):
+        return text.isascii() and first[0].lower() not in _ascii_words()
+    return text[:1].isalpha() and text.isascii() and bool(_CODE.match(text))
 
 
 def whole_quantity(text: str) -> Quantity | None:
@@ -62,6 +70,11 @@ def _vocabularies(is_ascii: bool) -> list[tuple[Language, set[str]]]:
     """For each language that could have written it, the words that a quantity may have."""
     languages = [each for each in all_languages() if not is_ascii or "a-z" in each.script]
     return [(language, _vocabulary(lexicon_of(language))) for language in languages]
+
+
+@cache
+def _ascii_words() -> set[str]:
+    return {word for _, vocabulary in _vocabularies(True) for word in vocabulary}
 
 
 def _vocabulary(lexicon: Lexicon) -> set[str]:

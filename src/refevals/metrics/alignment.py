@@ -99,13 +99,20 @@ class Aligner:
         to: Position,
     ) -> None:
         prefix, graders = f"{path}." if path else "", self._likeness.graders
+        same = self._likeness.leaf.same
         calls_differ = "name" in theirs and self._are_calls_of_two_tools(ours, theirs, prefix)
         for key in theirs | ours:
-            our, their, inner = ours.get(key), theirs.get(key), prefix + key
+            our: Any = ours.get(key)
+            their: Any = theirs.get(key)
+            inner = prefix + key
             if calls_differ and key in ("args", "arguments"):
                 self._add_apart(found, our, their, inner, [*at, key], [*to, key])
-            elif type(our) is type(their) in SCALARS and our == their and inner not in graders:
-                found.right.append(inner)  # Most leaves end here, at little cost.
+            elif type(our) is type(their) in SCALARS and inner not in graders:
+                # Most leaves end here, at little cost.
+                if our == their or same(our, their):
+                    found.right.append(inner)
+                else:
+                    found.faults.append(Fault(inner, [*at, key], [*to, key], our, their))
             else:
                 self._add(found, our, their, inner, [*at, key], [*to, key])
 

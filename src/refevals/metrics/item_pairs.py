@@ -1,5 +1,6 @@
 """Finding partners for the items of two lists that may be in any order."""
 
+import marshal
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import Any, Generic, Protocol, TypeVar
@@ -49,11 +50,11 @@ class ItemPairs(Generic[_Compared]):
 
     def pair_identical(self) -> None:
         """Most items are written alike on both sides, and need not be read."""
-        waiting: dict[str, list[int]] = {}
+        ours, theirs = self._sides
+        waiting: dict[Hashable, list[int]] = {}
         for j in reversed(self.theirs):
-            waiting.setdefault(repr(self._sides[1][j]), []).append(j)
-        found = ((i, waiting.get(repr(self._sides[0][i]))) for i in self.ours)
-        self.take([(i, equals.pop()) for i, equals in found if equals])
+            waiting.setdefault(_spelling(theirs[j]), []).append(j)
+        self.take([(i, same.pop()) for i in self.ours if (same := waiting.get(_spelling(ours[i])))])
 
     def pair_if_clear(self) -> bool:
         """Pair a few records, if each is most like one of its own. That is usual, and quick."""
@@ -178,3 +179,11 @@ class ItemPairs(Generic[_Compared]):
             counts = Counter(features).items()
             distinct.update((each, again) for each, count in counts for again in range(1, count))
         return distinct
+
+
+def _spelling(item: Any) -> Hashable:
+    """As `repr`, but several times as fast. Later versions of marshal note shared objects too."""
+    try:
+        return marshal.dumps(item, 2)
+    except ValueError:  # A user's own kind of number.
+        return repr(item)

@@ -63,6 +63,8 @@ def _in_canonical_order(run: "regex.Match[str]") -> str:
 
 def fold_width(text: str) -> str:
     """Plain forms for full-width ones and the minus sign. Blanket NFKC would make 10² 102."""
+    if text.isascii():
+        return text
     folded = _WIDTH_VARIANTS.sub(lambda run: unicodedata.normalize("NFKC", run[0]), text)
     return folded.replace("\u2212", "-")
 
