@@ -15,23 +15,29 @@ _CONTEXT = 32
 
 def yes_no_mentions(text: str, lexicon: Lexicon) -> list[Mention]:
     """The words for yes and no that stand by themselves, unlike those of "no doubt"."""
-    pattern, says_yes = _words(lexicon)
-    mentions = []
-    for match in pattern.finditer(text):
-        start, end = match.span()
-        if not frames.after(
-            frames.STANDS_ALONE, outline_of(text[end : end + _CONTEXT], lexicon), 0
-        ):
-            continue
-        opening = outline_of(text[max(start - _CONTEXT, 0) : start], lexicon)
-        is_a_number = re.match(r"\. ?\d", text[end : end + 3])  # "No. 5"
-        if frames.before(frames.STANDS_FREE, opening, len(opening)) and not is_a_number:
-            mentions.append(Mention(start, end, frozenset([says_yes[match[0].lower()]])))
+    words = _words(lexicon)[0].finditer(text)
+    mentions = [mention for word in words if (mention := _mention(word, lexicon))]
     # In "Yes. No, no." the first no stays a cue, which takes the yes back.
     cues = [
         one for one, other in pairwise(mentions[1:]) if text[one.end : other.start].strip() == ","
     ]
     return [each for each in mentions if each not in cues] if cues else mentions
+
+
+def opening_yes_or_no(text: str, lexicon: Lexicon) -> Mention | None:
+    word = _words(lexicon)[0].match(text)
+    return _mention(word, lexicon) if word else None
+
+
+def _mention(word: re.Match[str], lexicon: Lexicon) -> Mention | None:
+    text, (start, end) = word.string, word.span()
+    if not frames.after(frames.STANDS_ALONE, outline_of(text[end : end + _CONTEXT], lexicon), 0):
+        return None
+    opening = outline_of(text[max(start - _CONTEXT, 0) : start], lexicon)
+    is_a_number = re.match(r"\. ?\d", text[end : end + 3])  # "No. 5"
+    if is_a_number or not frames.before(frames.STANDS_FREE, opening, len(opening)):
+        return None
+    return Mention(start, end, frozenset([_words(lexicon)[1][word[0].lower()]]))
 
 
 def yes_or_no(text: str, lexicon: Lexicon) -> Commitment:

@@ -25,6 +25,9 @@ _CODE = re.compile(
     """,
     re.VERBOSE | re.ASCII,
 )
+# Each of those has one of these, which are much cheaper to look for.
+_SIGN_OF_CODE = re.compile("[(=&-]")
+_SIGN_OF_A_LITERAL = re.compile(r"[/\\@_(-]|[.:]\S")
 # ASCII characters between spaces, without the punctuation around them.
 _WORD = re.compile(r"""(?![("'`])[!-~]+(?<![.,;:!?"'`])(?<![^(]\))""")
 _SIGN_OR_WORD = re.compile(r"\w+|[^\w\s]")
@@ -33,15 +36,17 @@ _COMPLEXITY = re.compile(r"\b[OΘΩ]\(((?:[^()]|\([^()]{1,20}\)){1,30})\)")
 
 
 def is_literal(text: str) -> bool:
-    return bool(_LITERAL.fullmatch(text.removesuffix(".")))
+    return " " not in text and bool(_LITERAL.fullmatch(text.removesuffix(".")))
 
 
 def is_code(text: str) -> bool:
-    return "\\" not in text and bool(_CODE.search(text))
+    return "\\" not in text and bool(_SIGN_OF_CODE.search(text) and _CODE.search(text))
 
 
 def literal_spans(text: str) -> list[Span]:
     """The addresses and identifiers among a text's words."""
+    if not _SIGN_OF_A_LITERAL.search(text):
+        return []
     words = (word for word in _WORD.finditer(text) if not word[0].isalpha())
     return [word.span() for word in words if _LITERAL.fullmatch(word[0])]
 

@@ -64,7 +64,8 @@ class Claim:
 
     @property
     def values(self) -> Values:
-        return frozenset().union(*(mention.values for mention in self.mentions))
+        first, *others = self.mentions
+        return first.values.union(*(each.values for each in others)) if others else first.values
 
     @property
     def span(self) -> Span:
@@ -87,12 +88,17 @@ class Claim:
     def stance(self) -> Stance:
         """The first frame that fits decides, so the surest ones come first."""
         follows, precedes = self.follows, self.precedes
-        if self._is_near(_TURNING) and (turned := self._turned_stance()):
+        if self.may_turn and (turned := self._turned_stance()):
             return turned
         if self._is_near(_DECLARING) and (follows(frames.ANSWERS) or follows(frames.LABELS)):
             is_qualified = follows(frames.IMAGINES) or precedes(frames.QUALIFIED)
             return Stance.STATED if is_qualified else Stance.DECLARED
         return self._unmarked_stance()
+
+    @property
+    def may_turn(self) -> bool:
+        """Whether a cue is near that could deny it, correct it or make a mere guess of it."""
+        return self._is_near(_TURNING)
 
     def _is_near(self, cues: frozenset[str]) -> bool:
         """Most claims have no such cue, and are spared the frames that need one."""
@@ -115,7 +121,7 @@ class Claim:
 
     def _unmarked_stance(self) -> Stance:
         follows, precedes = self.follows, self.precedes
-        ends, may_turn = precedes(frames.ENDS), self._is_near(_TURNING)
+        ends, may_turn = precedes(frames.ENDS), self.may_turn
         if may_turn and follows(frames.CORRECTS) and precedes(frames.SETTLED):
             return Stance.CORRECTED
         if may_turn and precedes(frames.NEGATED) and not follows(frames.IS_PREDICATE):

@@ -80,6 +80,8 @@ def commitment(claims: list[Claim]) -> Commitment:
 
 def conclusion(claims: list[Claim]) -> Commitment:
     """What a working ends on. It has many values on its way, so the last that stands counts."""
+    if len(claims) == 1 and not (claims[0].may_turn or claims[0].is_hedge):
+        return Commitment(claims[0].values, claim=claims[0])  # Its stance makes no difference.
     rejected: Values = frozenset()
     fallback = None
     for at in reversed(range(max(len(claims) - _CLAIMS_WEIGHED, 0), len(claims))):

@@ -1,6 +1,7 @@
 """The roles that the pieces of a text can have. Each is one character of a text's outline."""
 
 from dataclasses import fields
+from functools import cache
 
 from refevals.languages.language import Cues
 
@@ -34,6 +35,7 @@ SYMBOLS = {
 SYMBOLS |= {"NO_CUE": SYMBOLS["WORD"], "IS_NOT": SYMBOLS["BE"] + SYMBOLS["NOT"]}
 
 
+@cache
 def symbols(names: str) -> frozenset[str]:
     """PRONOUN takes in THAT, since many languages have one word for both."""
     return frozenset(SYMBOLS[name] for name in names.replace("PRONOUN", "PRONOUN THAT").split())

@@ -76,7 +76,7 @@ def languages_of(reply: str, reference: str = "", question: str = "") -> RowLang
     groups = {*said.cues, *expected.cues, *asked.cues}
     is_known = not (said.is_foreign or asked.is_foreign)
     is_latin = not (said.by_script or expected.by_script or asked.by_script)
-    if is_latin and groups <= {usual}:
+    if is_latin and all(usual[0] in group for group in groups):  # No other could outvote it.
         lexicon = lexicon_of(*usual)
         return RowLanguages(lexicon, lexicon, is_known, bool(groups))
 

@@ -74,12 +74,20 @@ def conflict(fact: Statement, said: Statement, exchanged: Set[str]) -> Conflict 
     return next(iter(found), None)
 
 
-def lacks_an_item(fact: Statement, said: Statement, given: Set[str]) -> bool:
-    """Whether the statement has the fact's list, and its whole text lacks one item of that."""
+def could_conflict(fact: Statement, given: Set[str]) -> bool:
+    """A quick test of a whole text's words. If it fails, none of its statements need be read."""
+    is_touched = share_of(fact.words, given) >= _SAME_SUBJECT
+    return bool(fact.values or is_touched or fact.literals) or lacks_an_item(fact, given, given)
+
+
+def lacks_an_item(fact: Statement, said: Set[str], given: Set[str]) -> bool:
+    """Whether a statement's words have the fact's list, and its whole text lacks an item of it."""
+    if _JOINS.isdisjoint(fact.wording.roles):
+        return False
     runs = groupby(zip(fact.stems, fact.wording.roles, strict=True), lambda each: each[1] in _JOINS)
     items = [{stem for stem, _ in run} - {""} for is_a_join, run in runs if not is_a_join]
     lacking = [item for item in items[1:] if item and item.isdisjoint(given)]
-    return bool(lacking) and said.words.issuperset(fact.words.difference(*lacking))
+    return bool(lacking) and said >= fact.words.difference(*lacking)
 
 
 def changes_a_small_word(fact: Statement, said: Statement) -> bool:

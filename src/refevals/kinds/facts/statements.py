@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
-from refevals.kinds.boolean import yes_no_mentions
+from refevals.kinds.boolean import opening_yes_or_no
 from refevals.kinds.literal import literals_in
 from refevals.kinds.phrase.terms import NOT, is_character
 from refevals.kinds.phrase.wording import Wording
@@ -64,7 +64,7 @@ def stems_of(wording: Wording) -> list[str]:
 def keys_of(stems: list[str]) -> set[str]:
     """Characters count in pairs too, since one alone says little."""
     keys = set(stems) - {""}
-    if not any(map(is_character, keys)):
+    if "".join(keys).isascii():
         return keys
     return keys | {a + b for a, b in pairwise(stems) if is_character(a) and is_character(b)}
 
@@ -89,8 +89,9 @@ class Statement:
         self._scan = read = scan(self.text.replace(VALUE, "#"), numbers)
         edges = [0, *(edge for each in read.found for edge in each[:2]), len(read.text)]
         between = (read.text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
-        self.wording = wording = Wording(f" {VALUE} ".join(between), lexicon)
-        places = [at for at, piece in enumerate(wording.pieces) if piece == VALUE]
+        rest = f" {VALUE} ".join(between)
+        self.wording = wording = sentence if rest == sentence.text else Wording(rest, lexicon)
+        places = (at for at, piece in enumerate(wording.pieces) if piece == VALUE)
         self.values = [
             Value(each.quantity, self, at, each.may_be_an_article and not each.quantity.unit)
             for each, at in zip(read.found, places, strict=False)
@@ -117,17 +118,15 @@ class Statement:
         return value._replace(quantity=quantity._replace(unit=unit))
 
     def _take_opening(self) -> bool | None:
-        lexicon, opening = self.wording.lexicon, self.text[:_LONGEST_OPENING]
-        if not pattern_of(f"{lexicon.replies.yes},{lexicon.replies.no}").match(opening):
+        lexicon = self.wording.lexicon
+        mention = opening_yes_or_no(self.text[:_LONGEST_OPENING], lexicon)
+        if not mention:
             return None
-        for mention in yes_no_mentions(opening, lexicon)[:1]:
-            if mention.start == 0:
-                size = len(lexicon.pieces.findall(opening[: mention.end]))
-                self.stems[:size] = [""] * len(self.stems[:size])
-                # "Sure!" opens any reply.
-                is_polite = has(lexicon.replies.pleasantries, opening[: mention.end])
-                return None if is_polite else True in mention.values
-        return None
+        opening = self.text[: mention.end]
+        size = len(lexicon.pieces.findall(opening))
+        self.stems[:size] = [""] * len(self.stems[:size])
+        is_polite = has(lexicon.replies.pleasantries, opening)  # "Sure!" opens any reply.
+        return None if is_polite else True in mention.values
 
     @property
     def has_content(self) -> bool:

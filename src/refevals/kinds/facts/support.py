@@ -190,7 +190,7 @@ def _lacks_a_part(
     return (
         bool(lacking_values(fact, statements))
         or not all(whole_mentions(each, text.text) for each in fact.literals - said.literals)
-        or lacks_an_item(fact, said, text.places.keys())
+        or lacks_an_item(fact, said.words, text.places.keys())
     )
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import pairwise
+from operator import mul
 
 from rapidfuzz import process
 from rapidfuzz.distance import Indel
@@ -149,33 +150,32 @@ class Overlap:
 
 
 def _share(weights: list[float], credits: list[float]) -> float:
-    earned = sum(weight * credit for weight, credit in zip(weights, credits, strict=True))
+    earned: float = sum(map(mul, weights, credits))
     return earned / sum(weights) if earned else 0.0
 
 
 def _weights(text: Wording, question: Wording) -> list[float]:
-    weights = []
-    for at, term in enumerate(text.terms):
-        is_given = term in question.vocabulary
-        if is_character(term):
-            weight = _CHARACTER_WEIGHT
-            is_given = is_given and _has_neighbour(text, at, question)
-        else:
-            weight = float(bool(term))
-        weights.append(weight * _WEAK_WEIGHT if is_given or term in text.known.kinds else weight)
+    given, kinds = question.vocabulary, text.known.kinds
+    weights = [
+        0.0 if not term else _WEAK_WEIGHT if term in given or term in kinds else 1.0
+        for term in text.terms
+    ]
+    for at in text.characters:
+        is_given = text.terms[at] in given and _has_neighbour(text, at, question)
+        is_weak = is_given or text.terms[at] in kinds
+        weights[at] = _CHARACTER_WEIGHT * (_WEAK_WEIGHT if is_weak else 1)
     return weights
 
 
 def _credits(text: Wording, other: Wording) -> list[float]:
     """For each token of the text, how surely the other text has it, from 0 to 1."""
-    credits = []
-    for at, term in enumerate(text.terms):
-        if term not in other.vocabulary:
-            credits.append(float(bool(term) and _is_spaced_otherwise(text, at, other)))
-        elif is_character(term) and not _has_neighbour(text, at, other):
-            credits.append(_CREDIT_WITHOUT_NEIGHBOUR)
-        else:
-            credits.append(1.0)
+    credits = [float(term in other.vocabulary) for term in text.terms]
+    for at in text.characters:
+        if credits[at] and not _has_neighbour(text, at, other):
+            credits[at] = _CREDIT_WITHOUT_NEIGHBOUR
+    for at in _written_otherwise(text, other):
+        if text.terms[at] and not credits[at]:
+            credits[at] = 1.0
     return credits
 
 
@@ -189,17 +189,18 @@ def _has_neighbour(text: Wording, at: int, other: Wording) -> bool:
     return terms[at] + after in other.text if after else not before
 
 
-def _is_spaced_otherwise(text: Wording, at: int, other: Wording) -> bool:
-    """Whether one text has "steamship" and the other "steam ship"."""
-    token = text.tokens[at]
-    if len(token) > 4 and token[0].isalpha() and token in other.joined_tokens:
-        return True
-    if token in other.token_set and len(token) > 1 and other.text.islower():
-        return True  # "may" for the May of "Theresa May"
-    return any(
-        first.isalpha() and first + second in other.token_set
-        for first, second in pairwise(text.tokens[max(at - 1, 0) : at + 2])
-    )
+def _written_otherwise(text: Wording, other: Wording) -> Iterator[int]:
+    """Where one text has "steamship" and the other "steam ship", or "May" and the other "may"."""
+    tokens = text.tokens
+    if joined := text.token_set & other.joined_tokens:
+        words = {each for each in joined if len(each) > 4 and each[0].isalpha()}
+        yield from (at for at, token in enumerate(tokens) if token in words)
+    if other.text.islower():
+        yield from (at for at, it in enumerate(tokens) if len(it) > 1 and it in other.token_set)
+    if parted := text.joined_tokens & other.token_set:
+        for at, (first, second) in enumerate(pairwise(tokens)):
+            if first + second in parted and first.isalpha():
+                yield from (at, at + 1)
 
 
 def _abbreviates(short: Wording, long: Wording, question: Wording) -> bool:

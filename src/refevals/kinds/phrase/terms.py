@@ -107,7 +107,7 @@ terms_of = cache(Terms)
 
 
 def _stemmed(word: str, stemmer: str) -> str:
-    import snowballstemmer
+    from Stemmer import Stemmer
 
     # A stemmer keeps its word in itself, so threads must not share one.
-    return str(snowballstemmer.stemmer(stemmer).stemWord(word))
+    return str(Stemmer(stemmer).stemWord(word))

@@ -18,7 +18,8 @@ _BEFORE_A_SENTENCE = symbols("STOP QUERY LINE COLON DASH")
 def size_in_words(terms: Iterable[str]) -> float:
     """Two characters of Chinese count as one word."""
     words = list(filter(None, terms))
-    return len(words) - sum(map(is_character, words)) / 2
+    characters = 0 if "".join(words).isascii() else sum(map(is_character, words))
+    return len(words) - characters / 2
 
 
 class Wording:
@@ -60,6 +61,13 @@ class Wording:
     @cached_property
     def token_set(self) -> set[str]:
         return set(self.tokens)
+
+    @property
+    def characters(self) -> list[int]:
+        """The places of the terms that are less than a word."""
+        if self.text.isascii():
+            return []
+        return [at for at, term in enumerate(self.terms) if is_character(term)]
 
     @cached_property
     def roles(self) -> list[str]:

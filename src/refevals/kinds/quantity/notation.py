@@ -121,6 +121,7 @@ _CITED_NUMBER = re.compile(r"(?<=\d)(\.?)[ ^]?(?:\[\d{1,3}\]){1,9}")
 _APART = r"(?<![\d.,])(?<!\d[.,])(?:%s)(?![.,]?\d)"
 # 1.234,56 has a decimal comma in any language, and so have "9,99 €" and "6,3 km".
 _PLAIN_COMMA = r"[1-9]\d{0,2}(?:\.\d{3})+,\d+|\d+,\d\d?(?= ?(?:[%€₽°]|[kcm]?[mgl]\b))"
+_MAY_BE_A_DECIMAL_COMMA = re.compile(r",(?:\d\d?(?!\d)|(?<=\.\d{3},))")  # This only saves time.
 _COMMA_NUMBERS = {
     False: re.compile(_APART % _PLAIN_COMMA),
     True: re.compile(_APART % r"[1-9]\d{0,2}(?:\.\d{3})+(?:,\d+)?|\d+(?:,|\{,\})\d+"),
@@ -143,7 +144,7 @@ def plain_notation(text: str, lexicon: Lexicon, decimal_comma: bool) -> str:
         text = plain_characters(text).translate(_ARABIC_MARKS)
     if text.isascii() and not _NOTATION.search(text):
         return text
-    if "," in text or decimal_comma:
+    if decimal_comma or _MAY_BE_A_DECIMAL_COMMA.search(text):
         text = _COMMA_NUMBERS[decimal_comma].sub(lambda n: n[0].translate(_MARKS_SWAPPED), text)
     if not text.isascii():
         text = rewrite(text, _UNICODE_RULES)

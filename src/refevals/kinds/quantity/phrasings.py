@@ -79,8 +79,11 @@ class Phrasings:
         self._lexicon, self._plain = lexicon, by_phrase(lexicon.numbers.spelled)
         self._halves = phrases(lexicon.numbers.and_a_half)
         longest_first = sorted([*self._plain, *self._halves], key=len, reverse=True)
-        # Looking for a phrase's longest word is much cheaper than trying its pattern.
-        self._clues = [(max(re.split(r"[ #\d]", each), key=len), each) for each in longest_first]
+        # Looking for a phrase's letters is much cheaper than trying its pattern.
+        self._clues = [
+            (max(re.split(r"[#\d]", each.replace(" ", "")), key=len), each)
+            for each in longest_first
+        ]
         listed = ",".join(self._plain)
         self.leads = ",".join(re.findall(r"([^\W\d]+) ?#", listed))
         """The words that stand before a number."""
@@ -88,8 +91,8 @@ class Phrasings:
 
     def said_in(self, text: str) -> list[str]:
         """The phrases that the text may have."""
-        lowered = text.lower()
-        return [phrase for clue, phrase in self._clues if clue in lowered]
+        letters = text.lower().replace(" ", "")
+        return [phrase for clue, phrase in self._clues if clue in letters]
 
     def before_digits(self, text: str, said: list[str]) -> str:
         for phrase in said:

@@ -63,7 +63,8 @@ def scan(text: str, lexicon: Lexicon, decimal_comma: bool | None = None) -> Scan
     text = in_digits(plain_notation(text, lexicon, decimal_comma), lexicon)
     text, in_passing = without_marks(text)
     found: list[Found] = []
-    for start, end, quantity, _ in joined(text, _atoms(text, lexicon), lexicon):
+    atoms = _atoms(text, lexicon)
+    for start, end, quantity, _ in joined(text, atoms, lexicon) if atoms else ():
         if said := qualifiers_of(lexicon).around(text, found[-1].end if found else 0, start, end):
             quantity = _qualified(quantity, said)
         is_a_word = quantity.kind == "number" and start + len(quantity.written) in in_passing

@@ -35,12 +35,12 @@ def in_digits(text: str, lexicon: Lexicon) -> str:
     """A single word that may be a number only in passing gets the mark IN_PASSING."""
     numerals, phrasings = numerals_of(lexicon), phrasings_of(lexicon)
     said = phrasings.said_in(text)
-    text = phrasings.before_digits(text, said)
-    if not text.isascii() or any(map(numerals.is_in, text.split())):
-        text = _replaced(text, _numbers_in_words(text, numerals))
+    text = phrasings.before_digits(text, said) if said else text
+    if words := _words_that_may_count(text, numerals):
+        text = _replaced(text, _numbers_in_words(text, words, numerals))
     if numerals.unspaced and not text.isascii():
         text = _replaced(text, numbers_in_characters(text, numerals))
-    return phrasings.after_digits(text, said)
+    return phrasings.after_digits(text, said) if said else text
 
 
 def _replaced(text: str, replacements: Iterator[Replacement]) -> str:
@@ -52,9 +52,24 @@ def _replaced(text: str, replacements: Iterator[Replacement]) -> str:
     return "".join(kept) + text[position:]
 
 
-def _numbers_in_words(text: str, numerals: Numerals) -> Iterator[Replacement]:
+def _words_that_may_count(text: str, numerals: Numerals) -> list[re.Match[str]]:
+    """Few words are numbers, and what is known of each is remembered."""
+    if not text.isascii():
+        return list(_WORD.finditer(text))
+    words: list[re.Match[str]] = []
+    spaced, end = f" {text} ", 0
+    for token in filter(numerals.is_in, text.split(" ")):
+        start = spaced.index(f" {token} ", end)
+        end = start + len(token) + 1
+        words += _WORD.finditer(text, start, end - 1)
+    return words
+
+
+def _numbers_in_words(
+    text: str, words: list[re.Match[str]], numerals: Numerals
+) -> Iterator[Replacement]:
     lexicon, position = numerals.lexicon, 0
-    for word in _WORD.finditer(text):
+    for word in words:
         if not numerals.may_open(word[0]) or (start := word.start()) < position:
             continue
         is_a_month = word[0].lower() in cldr.months(lexicon) and _IN_A_DATE.match(text, start)

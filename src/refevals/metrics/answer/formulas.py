@@ -24,6 +24,8 @@ _MATHEMATICS = re.compile(
     """,
     re.VERBOSE,
 )
+# Each of those has one of these, which are much cheaper to look for.
+_ANY_SIGN = re.compile(r"[\\\d^=<>≤≥√π∞∪±²³①-⑨+*/(\[{$-]")
 # "Ctrl+C" and "Settings > Billing" have none of these.
 _SURE_SIGN = re.compile(r"[\d\\=^≤≥√π]")
 # Names and text that a formula may hold: \alpha, \text{ metres}.
@@ -42,7 +44,7 @@ _GOES_ON = r"[-+/^=<>_(]"
 
 
 def is_formula(text: str) -> bool:
-    if len(text) > _LONGEST_FORMULA or not _MATHEMATICS.search(text):
+    if len(text) > _LONGEST_FORMULA or not (_ANY_SIGN.search(text) and _MATHEMATICS.search(text)):
         return False
     words = _words_in(text)
     return not words or (words <= _MOST_WORDS_IN_A_FORMULA and bool(_SURE_SIGN.search(text)))

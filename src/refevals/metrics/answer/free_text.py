@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
 
-from refevals.kinds.facts.conflict import Conflict
+from refevals.kinds.facts.conflict import Conflict, could_conflict
 from refevals.kinds.facts.passage import Passage
-from refevals.kinds.facts.statements import Statement
+from refevals.kinds.facts.statements import Statement, keys_of, stems_of
 from refevals.kinds.facts.support import Support, Verdict, support
 from refevals.kinds.literal import literal_spans, whole_mentions
 from refevals.kinds.phrase.overlap import Overlap
@@ -33,6 +33,7 @@ _LONGEST_COMPARISON = 8
 _SHORTEST_FACT = 2.5
 _NEAR_COPY = 0.6
 _SEVERAL_FACTS = "The reference has several facts, and words do not show that all are stated."
+_UNTOUCHED = Support(Verdict.MISSING, 0, is_doubtful=True)
 
 Facts = list[tuple[Statement, Support]]
 
@@ -90,10 +91,12 @@ def compare_literal(row: Row, reference: str) -> Finding:
 
 def facts_of(row: Row, reference: str) -> Facts:
     source = _passage_of(reference, row.lexicon, row.languages.theirs)
-    reply = Passage(row.answer.text, row.lexicon, row.lexicon)
-    asked = row.question.vocabulary
+    words, asked = keys_of(stems_of(row.answer)), row.question.vocabulary
     facts = (fact for fact in source.statements if fact.is_a_claim)
-    return [(fact, support(fact, source, reply, asked)) for fact in facts]
+    return [
+        (it, support(it, source, row.passage, asked) if could_conflict(it, words) else _UNTOUCHED)
+        for it in facts
+    ]
 
 
 _passage_of = lru_cache(maxsize=1_024)(Passage)  # Systems and repeats share their references.
@@ -143,7 +146,7 @@ def _forms(reference: Wording, row: Row) -> Iterator[str]:
         yield subject
         return
     yield (text := reference.text)
-    if remark := _REMARK.search(text):
+    if remark := ")" in text and _REMARK.search(text):
         yield (text := text[: remark.start()])
         if _ABBREVIATION.fullmatch(remark[1]):
             yield remark[1]

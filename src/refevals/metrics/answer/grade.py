@@ -126,7 +126,7 @@ def _of_a_kind(row: Row, reference: str) -> Finding | None:
     if expected is None and is_formula(reference):
         return compare_formulas(row, reference)
     if expected is None:  # The reference may put a formula into words: "less than zero".
-        is_symbolic = is_prose(reference) and is_bare_formula(answer)
+        is_symbolic = is_bare_formula(answer) and is_prose(reference)
         return compare_formulas(row, reference) if is_symbolic else None
     if len(expected.quantities) > 1 and is_formula(reference):
         finding = compare_formulas(row, reference)
@@ -142,7 +142,8 @@ def _of_a_kind(row: Row, reference: str) -> Finding | None:
 
 def _has_several_sentences(reference: str) -> bool:
     """Then it is facts, whatever numbers it has."""
-    return sum(map(is_prose, _SENTENCE_END.split(reference))) > 1
+    sentences = _SENTENCE_END.split(reference)
+    return len(sentences) > 1 and sum(map(is_prose, sentences)) > 1
 
 
 def _query(row: Row, reference: str) -> Finding:

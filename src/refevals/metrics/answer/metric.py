@@ -76,7 +76,7 @@ class _Answer(Draft, Doubt):
         self.probability = shipped_weights().probability(finding)
         self.notes = [finding.note] if finding.note else []
         if shipped_weights().is_doubtful(finding, self.probability):
-            Doubt.__init__(self, pair.case, claim_of(pair, finding))
+            Doubt.__init__(self, pair.case, claim_of(pair, finding) if metric.model else None)
             self.doubts = [self]
 
     def take_inference(self, entailment: float, contradiction: float) -> bool:

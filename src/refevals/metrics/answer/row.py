@@ -3,6 +3,7 @@
 from functools import cached_property, lru_cache
 
 from refevals.kinds.choice.option_lists import Options
+from refevals.kinds.facts.passage import Passage
 from refevals.kinds.phrase.wording import Wording
 from refevals.kinds.quantity.answer import row_languages
 from refevals.reading.clean import both_ends, plain_characters, plain_text
@@ -39,6 +40,10 @@ class Row:
         if len(question) > _SHORTEST_ECHO and question[-1] in "?.。":
             text = text.replace(question, "", 1).strip()
         return Wording(text, self.lexicon)
+
+    @cached_property
+    def passage(self) -> Passage:
+        return Passage(self.answer.text, self.lexicon, self.lexicon)
 
     @cached_property
     def question(self) -> Wording:

@@ -2,7 +2,7 @@
 
 import re
 
-from refevals.kinds.boolean import yes_no_mentions, yes_or_no
+from refevals.kinds.boolean import opening_yes_or_no, yes_or_no
 from refevals.kinds.facts.statements import sentences_of
 from refevals.kinds.phrase.terms import NOT
 from refevals.kinds.phrase.wording import Wording
@@ -33,9 +33,9 @@ def expected_yes(row: Row, reference: str) -> tuple[bool, str] | None:
     if reference in ("T", "F") and row.asks(row.lexicon.questions.true_or_false):
         return reference == "T", ""
     text = wording_of(reference, row.lexicon).text.lstrip('"“(')
-    for opening in yes_no_mentions(text[:_LONGEST_OPENING], row.lexicon)[:1]:
-        if opening.start == 0 and (stop := _GOES_ON.match(text, opening.end)):
-            return True in opening.values, text[stop.end() :]
+    opening = opening_yes_or_no(text[:_LONGEST_OPENING], row.lexicon)
+    if opening and (stop := _GOES_ON.match(text, opening.end)):
+        return True in opening.values, text[stop.end() :]
     return None
 
 
