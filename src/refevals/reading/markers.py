@@ -10,6 +10,8 @@ from refevals.text.phrases import any_of, pattern_of, phrases
 
 # Only this many markers are tried, which keeps the time linear when thousands are left open.
 _MARKERS_TRIED = 16
+# What a marker has before its clue, as "the final " before "answer", is no longer than this.
+_LONGEST_LEAD = 60
 
 _MARKER = r"""
     (?P<box> \\(?:boxed|fbox) (?![a-z]) \s*\{? )                    # \boxed{72}
@@ -73,12 +75,12 @@ def marked_answer(text: str) -> str | None:
 
 def last_marked(text: str) -> Marked | None:
     lowered = text.lower()
-    for clue in _clues():  # This is much cheaper than looking for a marker.
-        if clue in lowered:
-            break
-    else:
+    # This is much cheaper than looking for a marker.
+    clues = [lowered.index(clue) for clue in _clues() if clue in lowered]
+    if not clues:
         return None
-    markers = list(deque(_marker().finditer(text), maxlen=_MARKERS_TRIED))
+    earliest = min(clues) - _LONGEST_LEAD - (len(lowered) - len(text))  # A lower-case İ is longer.
+    markers = list(deque(_marker().finditer(text, max(earliest, 0)), maxlen=_MARKERS_TRIED))
     while markers:
         marker = markers.pop()
         answer, end = _answer_after(marker)
