@@ -69,6 +69,11 @@ REPEATING: Rule = (  # 0.1\overline{6}
 )
 SUPERSCRIPT: Rule = (re.compile("[⁻⁺]?[⁰¹²³⁴-⁹ⁿ]{1,99}(?!√)"), _superscript)  # 10⁻³
 VULGAR_FRACTION: Rule = (re.compile(r"(\d?)([¼-¾⅐-⅞])"), _vulgar_fraction)  # 2½
+# Accounts write a loss in brackets: "$(500) million" and "(2.5)%", but not the formula "$(5)^2$".
+_ACCOUNTED: Rule = (
+    re.compile(r"(?:([$€£]) ?)?\((\d[\d,.]{0,30})\)(?(1)(?![$(^]| ?[-+*/=\\] ?\S*[$\d])|(?=%))"),
+    r"-\1\2",
+)
 
 _LATEX_RULES: list[Rule] = [
     DIGIT_GROUPS,
@@ -101,6 +106,7 @@ _RULES: list[tuple[str, Rule]] = [
     ("**", (re.compile(r"(?<=[\d)])( ?)\*\*\1(?=-?[\d(])"), "^")),  # 2**3
     ("*", (re.compile(r"\*\*+|(?<![\w)])\*(?=\S)|(?<=\S)\*(?![\w(√])"), "")),  # Emphasis
     ("`", (re.compile("`"), "")),
+    ("(", _ACCOUNTED),
     # The marks of a formula in "$5$", but not the dollars of "$5 and $6".
     ("$", (re.compile(r"(?<!\\)\$\$?([^$]{1,999})(?<!\\)\$\$?(?![\d.]?\d)"), r"\1")),
     *((clue, DIGIT_GROUPS) for clue in ("{,}", "_", "~", "'")),

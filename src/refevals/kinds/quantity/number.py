@@ -8,7 +8,8 @@ from functools import cache
 from refevals.kinds.quantity import cldr
 from refevals.kinds.quantity.quantity import EXACT, ROUNDED, Quantity
 from refevals.kinds.quantity.units import CURRENCY, Unit, units_of
-from refevals.reading.lexicon import Lexicon
+from refevals.languages import all_languages
+from refevals.reading.lexicon import Lexicon, lexicon_of
 from refevals.text.phrases import HANGUL, LETTER, any_of, by_phrase, phrases
 
 _LETTER_SCALES = {"k": 10**3, "m": 10**6, "mm": 10**6, "b": 10**9, "t": 10**12, "tn": 10**12}
@@ -24,6 +25,11 @@ _NOT_ZERO = r"(?![0.]*(?![\d.]))"
 @cache
 def scales_of(lexicon: Lexicon) -> dict[str, int]:
     return cldr.scales(lexicon) | by_phrase(lexicon.numbers.scales)
+
+
+@cache
+def _usual_scales() -> dict[str, int]:
+    return cldr.scales(lexicon_of(all_languages()[0]))
 
 
 @cache
@@ -138,7 +144,8 @@ def _scaled(
             terms.append(_digits(piece))
             step = _step(terms[-1])
         else:
-            scale = sizes[piece]
+            # Two of the French or German "billion" would have a plural ending, so it is English.
+            scale = (terms[-1] >= 2 and _usual_scales().get(piece)) or sizes[piece]
             # A scale covers all smaller terms before it: 2千5百万 is 2,500万.
             covered = terms.pop()
             while terms and terms[-1].copy_abs() < scale:

@@ -27,6 +27,8 @@ _LABEL = r"""
 """
 # The stop of "2 Mio. Euro", which ends no sentence.
 _SHORTENED = re.compile(r"(?<=[ \d]\w{3})\.(?= (?:\W|\w{3}))")
+# The 50 of "3 euros 50" and the 80 of "1 m 80", where the clause ends with them.
+_HUNDREDTHS = re.compile(r" (\d\d)(?=[.,;!?)](?!\d)|\n|\Z)")
 _DIGIT = re.compile(r"\d")
 _SIGN = r"[-+*/×·÷^]"
 _LETTER = r"(?<![A-Za-z])[a-zπ](?![A-Za-z])"
@@ -130,7 +132,17 @@ def _with_its_unit(number: re.Match[str], lexicon: Lexicon) -> Found:
     unit, unit_end = (None, end) if quantity.is_percent else units_of(lexicon).at(text, at)
     if not unit or _opens_a_cue(text, unit_end - len(unit.written), unit_end, lexicon):
         return Found(start, end, quantity)
-    return Found(start, unit_end, quantity._replace(unit=(quantity.unit or unit).narrowed_by(unit)))
+    quantity = quantity._replace(unit=(quantity.unit or unit).narrowed_by(unit))
+    hundredths = _HUNDREDTHS.match(text, unit_end)
+    if hundredths and quantity.written.isdecimal() and _has_hundredths(unit):
+        whole = bare_number(f"{quantity.written}.{hundredths[1]}") or quantity
+        return Found(start, hundredths.end(), whole._replace(unit=unit))
+    return Found(start, unit_end, quantity)
+
+
+def _has_hundredths(unit: Unit) -> bool:
+    is_money = unit.measures == {"money"} and all(map(str.isupper, unit.meanings))
+    return not unit.has_parts and (is_money or unit.meanings == {"meter"})
 
 
 def _opens_a_cue(text: str, start: int, end: int, lexicon: Lexicon) -> bool:
