@@ -31,41 +31,52 @@ def difference(overlap: Overlap, references: list[Wording], row: Row) -> str | N
     names = reference.vocabulary if is_a_name(reference) else reference.names
     if not lacking.isdisjoint(names - reference.known.kinds):
         return "The texts differ in a name."
-    if any(map(is_identifier, lacking)) or any(
-        each not in reply.text for each in literals_in(reference.text)
-    ):
+    literals = literals_in(reference.text)
+    if any(map(is_identifier, lacking)) or any(each not in reply.text for each in literals):
         return "The texts differ in a number or an identifier."
     if any(sign not in reply.text for sign in _OPERATOR.findall(reference.text)):
         return "The texts differ in an operator."
-    if NOT in lacking or any(
-        reply.known.opposite.get(term) in reply.vocabulary for term in lacking
-    ):
+    if NOT in lacking or not reply.vocabulary.isdisjoint(map(reply.known.opposite.get, lacking)):
         return "One text may say the opposite of the other."
-    has_a_subject = not is_a_name(reference) and (reference.names or is_a_sentence(reference))
-    is_turned = has_a_subject and overlap.recall == 1 and _differ_in_voice(reply, reference)
-    if is_turned or (
-        (has_a_subject or _OPERATOR.search(reference.text)) and _is_reordered(reply, reference)
-    ):
+    if _may_swap_roles(overlap):
         return "The texts may differ in who does what."
-    repeats_the_question = len(reference.vocabulary & row.question.vocabulary) > 1
-    if overlap.recall >= LIKELY_MENTION and (is_a_sentence(reference) or repeats_the_question):
-        known = reference.vocabulary | row.question.vocabulary
-        added = set("".join(reply.roles)) - set("".join(reference.roles))
-        has_a_number = any(map(is_identifier, reply.vocabulary - known))
-        if has_a_number or not _TURNS.isdisjoint(added) or not reply.names <= known:
-            return "The reply has a denial, a name or a number that the reference lacks."
-    if (
-        overlap.recall == 1
-        and not overlap.has_telling_words
-        and reply.vocabulary != reference.vocabulary
-    ):
-        return "The question has all the words of the reference."
-    is_partly_there = LIKELY_MENTION < overlap.recall < 1 and overlap.is_short
+    if _adds_a_claim(overlap):
+        return "The reply has a denial, a name or a number that the reference lacks."
+    if overlap.recall == 1:
+        return _of_a_whole_mention(overlap, references)
+    is_partly_there = overlap.recall > LIKELY_MENTION and overlap.is_short
     if is_partly_there and lacking and overlap.precision < 1:
         return "The reply lacks a word of a short reference, and has others."
-    if overlap.recall == 1 and overlap.is_short and _is_in_other_words(overlap, references):
+    return None
+
+
+def _of_a_whole_mention(overlap: Overlap, references: list[Wording]) -> str | None:
+    if not overlap.has_telling_words and overlap.reply.vocabulary != overlap.reference.vocabulary:
+        return "The question has all the words of the reference."
+    if overlap.is_short and _is_in_other_words(overlap, references):
         return "The reply has the reference inside a longer name, or among other names."
     return None
+
+
+def _may_swap_roles(overlap: Overlap) -> bool:
+    reply, reference = overlap.reply, overlap.reference
+    has_a_subject = not is_a_name(reference) and (reference.names or is_a_sentence(reference))
+    if has_a_subject and overlap.recall == 1 and _differ_in_voice(reply, reference):
+        return True
+    order_matters = has_a_subject or _OPERATOR.search(reference.text)
+    return bool(order_matters) and _is_reordered(reply, reference)
+
+
+def _adds_a_claim(overlap: Overlap) -> bool:
+    """Beside a statement, whose sense one more word can change."""
+    reply, reference, asked = overlap.reply, overlap.reference, overlap.question.vocabulary
+    is_a_statement = is_a_sentence(reference) or len(reference.vocabulary & asked) > 1
+    if overlap.recall < LIKELY_MENTION or not is_a_statement:
+        return False
+    known = reference.vocabulary | asked
+    added = set("".join(reply.roles)) - set("".join(reference.roles))
+    has_a_number = any(map(is_identifier, reply.vocabulary - known))
+    return has_a_number or not _TURNS.isdisjoint(added) or not reply.names <= known
 
 
 def _differ_in_voice(reply: Wording, reference: Wording) -> bool:

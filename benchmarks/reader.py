@@ -1,22 +1,15 @@
-"""numeric_match and answer_match beside release 0.2.0, which git takes out of the history.
+"""numeric_match and answer_match beside the last release.
 
 Each runs in a process of its own, which warms up on some batches and is timed on a last one.
 """
 
 import json
-import os
-import subprocess
-import tempfile
-from pathlib import Path
-from statistics import median
 
-from benchmarks.common import fresh_pairs, in_new_process, row, table, verdict
+from benchmarks.common import RELEASE, beside_release, fresh_pairs, row, table, verdict
 from benchmarks.fit_answer_match import rows_of
 from benchmarks.race import ENGLISH
 
-RELEASE = "63033ab"
-ROOT = Path(__file__).parents[1]
-ROUNDS = 3
+ANSWER_SETS = "financebench", "truthfulqa", "scientsbank"
 PROGRAM = """
 import json, sys, time, refevals
 metric, batches = json.load(sys.stdin)
@@ -45,31 +38,19 @@ def bare_numbers(start):
     return [(str(7 * at), str(7 * at + at % 2), "") for at in range(start, start + 20_000)]
 
 
-def seconds_a_row(source, metric, batches):
-    environment = os.environ | {"PYTHONPATH": str(source / "src")}
-    return in_new_process(PROGRAM, input=json.dumps([metric, batches]), env=environment)[0]
-
-
 def main():
     # The release compiles a kernel once it has had enough rows, so it gets three batches first.
     races = [
         ("numeric_match", "prose", [prose() for _ in range(4)], 3),
         ("numeric_match", "gsm8k", labelled("gsm8k"), None),
         ("numeric_match", "bare numbers", [bare_numbers(at * 20_000) for at in range(4)], None),
-        ("answer_match", "financebench", labelled("financebench"), 1.5),
+        *(("answer_match", name, labelled(name), 1.5) for name in ANSWER_SETS),
     ]
-    table("metric", "rows", "0.2.0, µs a row", "now, µs a row", "times as fast", "target")
-    with tempfile.TemporaryDirectory() as folder:
-        archive = subprocess.check_output(["git", "archive", RELEASE, "src"], cwd=ROOT)
-        subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
-        for metric, name, batches, target in races:
-            laps = [
-                [seconds_a_row(source, metric, batches) for source in (Path(folder), ROOT)]
-                for _ in range(ROUNDS)
-            ]
-            before, now = map(median, zip(*laps, strict=True))
-            times = f"{before * 1e6:.0f}", f"{now * 1e6:.0f}", f"{before / now:.2f}"
-            row(metric, name, *times, verdict(before / now, least=target))
+    table("metric", "rows", f"{RELEASE}, µs a row", "now, µs a row", "times as fast", "target")
+    for metric, name, batches, target in races:
+        before, now = beside_release(PROGRAM, input=json.dumps([metric, batches]))
+        times = f"{before * 1e6:.0f}", f"{now * 1e6:.0f}", f"{before / now:.2f}"
+        row(metric, name, *times, verdict(before / now, least=target))
 
 
 if __name__ == "__main__":
