@@ -1,10 +1,10 @@
-"""How well each metric agrees with people, and what it costs: docs/choosing-a-metric.md."""
+"""How well each metric agrees with people: docs/choosing-a-metric.md."""
 
 import numpy as np
 from scipy.stats import spearmanr
 
 import refevals
-from benchmarks.common import row, table, timed
+from benchmarks.common import row, table
 from tests.support.data import MULTILINGUAL, nq301, stsb
 from tests.support.strategies import LEXICAL
 
@@ -15,29 +15,23 @@ EVALUATORS["embedding_similarity"] = refevals.create_embedding_similarity_evalua
 )
 
 
-def each_metric(answers, labels):
-    table("metric", "NQ301 agreement", "STS-B English", "STS-B Chinese", "ms a pair")
+def each_metric(answers, labels, with_model):
+    """`with_model` has the scores of entailment, which are too slow to work out twice."""
+    table("metric", "NQ301 agreement", "STS-B English", "STS-B Chinese")
     for name, evaluator in EVALUATORS.items():
         suite = refevals.MetricSuite([evaluator])
-        agreement = refevals.calibrate(suite.evaluate(*answers), labels).single_metrics[name]
-        correlations, costs = [], []
+        report = with_model if name == "entailment" else suite.evaluate(*answers)
+        agreement = refevals.calibrate(report, labels).single_metrics[name]
+        correlations = []
         for language in "en", "zh":
             *texts, ratings = stsb(language)
-            seconds, report = timed(suite.evaluate, *texts)
-            scores = report.to_pandas()[name] * (-1 if "error" in name else 1)
+            scores = suite.evaluate(*texts).to_pandas()[name] * (-1 if "error" in name else 1)
             correlations.append(f"{spearmanr(scores, ratings)[0]:.3f}")
-            costs.append(seconds * 1e3 / len(ratings))
-        # So few pairs say little about a lexical metric's speed. benchmarks/race.py times it.
-        cost = "" if name in LEXICAL else f"{min(costs):.2g}"
-        row(f"`{name}`", f"{agreement:.1%}", *correlations, cost)
+        row(f"`{name}`", f"{agreement:.1%}", *correlations)
 
 
-def calibrations(answers, labels):
+def calibrations(lexical, with_model, labels):
     table("calibration", "agreement", "95% interval", "precision", "recall", "majority baseline")
-    lexical, with_model = (
-        refevals.MetricSuite(map(EVALUATORS.get, names)).evaluate(*answers)
-        for names in (CALIBRATED, [*CALIBRATED, "entailment"])
-    )
     for name, report, given in [
         ("six lexical metrics", lexical, labels),
         ("those and `entailment`", with_model, labels),
@@ -48,7 +42,21 @@ def calibrations(answers, labels):
         row(name, f"{fit.agreement:.1%}", "{:.1%} to {:.1%}".format(*fit.interval), *rest)
 
 
-if __name__ == "__main__":
+def main():
     *answers, labels = nq301()
-    each_metric(answers, labels)
-    calibrations(answers, labels)
+    lexical, with_model = (
+        refevals.MetricSuite(map(EVALUATORS.get, names)).evaluate(*answers)
+        for names in (CALIBRATED, [*CALIBRATED, "entailment"])
+    )
+    each_metric(answers, labels, with_model)
+    calibrations(lexical, with_model, labels)
+
+    table('with normalize="answer"', "NQ301 agreement")
+    for create in refevals.create_exact_match_evaluator, refevals.create_contains_match_evaluator:
+        report = refevals.MetricSuite([create(normalize="answer")]).evaluate(*answers)
+        for name, agreement in refevals.calibrate(report, labels).single_metrics.items():
+            row(f"`{name}`", f"{agreement:.1%}")
+
+
+if __name__ == "__main__":
+    main()
