@@ -1,6 +1,6 @@
 """Signatures: one line that is equal wherever scores are comparable.
 
-A signature is `chrf|beta:2|refevals:0.2.0`. If a user's function took part, `|code:1a2b3c4d5e`
+A signature is `chrf|beta:2|refevals:0.3.0`. If a user's function took part, `|code:1a2b3c4d5e`
 follows. A difference before the version refuses a comparison; one after it is only noted.
 """
 
