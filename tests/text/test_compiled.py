@@ -72,10 +72,20 @@ def test_paths_agree_on_alignments_with_many_ties():
     assert_paths_agree(evaluators, outputs, [[text(), text()] for _ in outputs])
 
 
-def test_words_with_equal_keys_stay_different(either_path):
-    # Read in base 129, as the kernel does, "b" and then U+0100 equals "a" and then U+0181.
-    report = refevals.MetricSuite([refevals.word_error_rate]).evaluate(["b\u0100"], ["a\u0181"])
-    assert report.scores == {"word_error_rate": 1}
+def test_paths_agree_on_words_that_differ_in_one_character():
+    """At each place around the 8 and 16 bytes that a kernel compares at once."""
+    characters = "a", "b", "\0", "\x80", "á", "ɡ", "\U0001d400", "\U0010ffff"
+    words = [
+        f"{'a' * before}{character}{'a' * after}"
+        for before in range(26)
+        for after in (0, 1, 9)
+        for character in characters
+    ]
+    chance = random.Random(0)
+    outputs, references = ([" ".join(chance.sample(words, 150)) for _ in range(20)] for _ in "ab")
+    create = refevals.create_rouge_evaluator
+    evaluators = [create(variant=name, tokenizer="whitespace") for name in ("rouge_1", "rouge_l")]
+    assert_paths_agree(evaluators, outputs, references)
 
 
 def test_paths_agree_on_rows_too_large_for_a_kernel():

@@ -19,11 +19,16 @@ def bare_text(value: Any) -> str | None:
 
 def rows_with(texts: list[str], marks: tuple[str, ...]) -> set[int]:
     """Searching for one character is much quicker than for several."""
-    firsts, rows = {mark[0] for mark in marks}, set[int]()
+    suspects: dict[str, list[int]] = {mark[0]: [] for mark in marks}
     for start in range(0, len(texts), _SEARCHED_AT_ONCE):
         piece = texts[start : start + _SEARCHED_AT_ONCE]
         joined = "".join(piece) if len(piece[0]) < _SHORT_TEXT else None
-        for first in firsts:
+        for first, rows in suspects.items():
             if joined is None or first in joined:
-                rows.update(compress(count(start), map(contains, piece, repeat(first))))
-    return {row for row in rows if any(mark in texts[row] for mark in marks)}
+                rows += compress(count(start), map(contains, piece, repeat(first)))
+    return {row for mark in marks for row in suspects[mark[0]] if _has(texts[row], mark)}
+
+
+def _has(text: str, mark: str) -> bool:
+    """Only the stretch in which the mark could begin is searched."""
+    return mark in text[text.find(mark[0]) : text.rfind(mark[0]) + len(mark)]

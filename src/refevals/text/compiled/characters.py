@@ -13,6 +13,8 @@ Characters = NDArray[np.uint32]
 # An entry has these flags in its low bits, and above them the character that stands for this one.
 JOINED, ALONE, POINT, DASH, DIGIT, IRREGULAR = (1 << bit for bit in range(6))
 SHIFT = 8
+WIDTH_SHIFT = 6
+"""In a tokenizer's table a character stands as bytes, and two bits here say how many."""
 CODE_POINTS = 0x110000
 
 DEPENDS_ON_NEIGHBOURS = r"[\P{NFC_QC=Yes}\P{ccc=0}İΣ]"
@@ -56,10 +58,10 @@ def table_of(tokenizer: Tokenizer) -> Characters:
             flags[in_class(character_class)] = flag
     if tokenizer.points != NOTHING:
         flags[in_class(tokenizer.digits)] |= DIGIT
-    table = np.arange(0, CODE_POINTS << SHIFT, 1 << SHIFT, dtype=np.uint32)
-    # Words of codes below 128 are the quickest to compare, so these trade theirs with rare ones.
-    common, rare = code_points("‘’“”–—…é"), np.arange(1, 9)
-    table[common], table[rare] = table[rare], table[common]
+    # ASCII takes one byte. The others take three, of which the first has its high bit set.
+    points = np.arange(CODE_POINTS, dtype=np.uint32)
+    table = (points >> 7 << 8 | 128 | points & 127) << SHIFT | 3 << WIDTH_SHIFT
+    table[:128] = points[:128] << SHIFT | 1 << WIDTH_SHIFT
     table[flags == 0] = 0
     table |= flags
     return table

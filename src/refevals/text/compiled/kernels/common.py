@@ -13,7 +13,7 @@ from refevals.text.compiled.kernels.jit import Array, helper
 signed: Callable[[Any], int] = np.int64  # type: ignore[assignment]
 unsigned: Callable[[Any], Any] = np.uint64
 ZERO, ONE = unsigned(0), unsigned(1)
-_GOLDEN_RATIO = unsigned(0x9E3779B97F4A7C15)
+GOLDEN_RATIO = unsigned(0x9E3779B97F4A7C15)
 
 
 @helper
@@ -28,7 +28,7 @@ def table_size(entries: int) -> int:
 @helper
 def home(key: int, size: int) -> Any:
     """Where a key's search starts in a hash table."""
-    return (unsigned(key) * _GOLDEN_RATIO >> unsigned(36)) & unsigned(size - 1)
+    return (unsigned(key) * GOLDEN_RATIO >> unsigned(36)) & unsigned(size - 1)
 
 
 @helper

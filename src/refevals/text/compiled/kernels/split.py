@@ -1,9 +1,25 @@
-"""From characters to tokens, and from tokens to symbols."""
+"""From characters to tokens, and from tokens to symbols.
+
+A row's tokens are first spelt as bytes, end to end, and then compared eight bytes at a time.
+"""
+
+from typing import Any
 
 import numpy as np
+from numpy.lib.stride_tricks import as_strided
 
-from refevals.text.compiled.characters import ALONE, DASH, DIGIT, IRREGULAR, JOINED, POINT, SHIFT
+from refevals.text.compiled.characters import (
+    ALONE,
+    DASH,
+    DIGIT,
+    IRREGULAR,
+    JOINED,
+    POINT,
+    SHIFT,
+    WIDTH_SHIFT,
+)
 from refevals.text.compiled.kernels.common import (
+    GOLDEN_RATIO,
     ONE,
     ZERO,
     home,
@@ -14,11 +30,8 @@ from refevals.text.compiled.kernels.common import (
 )
 from refevals.text.compiled.kernels.jit import Array, CodePoints, Offsets, Symbols, helper, kernel
 
-# A token's key is its characters read as a number in this base. Nine ASCII characters fit into
-# 64 bits, so that such tokens are equal if their keys and lengths are. Others are compared in full.
-_BASE = 129
-_LONGEST_EXACT = 9
 _FREE = 2**32 - 1
+_FIRST_BYTES = np.array([256**count - 1 for count in range(9)], np.uint64)
 
 
 @helper
@@ -28,44 +41,55 @@ def _is_digit(text: Array, at: int, table: Array) -> bool:
 
 
 @helper
-def _find_tokens(
-    text: Array, offset: int, table: Array, keys: Array, spans: Array, first: int
-) -> tuple[int, int]:
-    """Write each token's key and span, from index `first` on. A span is start << 32 | length.
+def _spell_tokens(text: Array, table: Array, octets: Array, places: Array, first: int) -> int:
+    """Write each token's bytes, and where they begin from index `first` of `places` on.
 
-    Gives the index after the last token, and all bits that the characters have in the table.
+    Gives the index after the last token, or -1 at an irregular character.
     """
     token = unsigned(first)
-    key = span = bits = in_word = in_token = 0
+    place = unsigned(places[token])
+    in_word = 0
     spaced_point = -2
     for at in range(len(text)):
         entry = signed(table[text[at]])
-        if entry & POINT:
-            # Marks are taken two at a time: one that was just spaced cannot space the next.
-            if not _is_digit(text, at - 1, table) and spaced_point != at - 1:
-                spaced_point = at
-            entry |= JOINED if _is_digit(text, at + 1, table) and spaced_point != at else ALONE
-        elif entry & DASH:
-            entry |= ALONE if at > 0 and _is_digit(text, at - 1, table) else JOINED
-        continues = in_word & entry
-        keys[token], spans[token] = key, span
-        token += unsigned(in_token ^ continues)
-        kept = -continues  # All ones inside a word, and zero where a token starts.
-        key = (key * _BASE & kept) + (entry >> SHIFT)
-        span = (span & kept | (offset + at) << 32 & ~kept) + 1
-        in_word, in_token = entry & JOINED, (entry | entry >> 1) & JOINED
-        bits |= entry
-    keys[token], spans[token] = key, span
-    return signed(token) + in_token, bits
+        if entry & (POINT | DASH | IRREGULAR):
+            if entry & IRREGULAR:
+                return -1
+            if entry & POINT:
+                # Marks are taken two at a time: one that was just spaced cannot space the next.
+                if not _is_digit(text, at - 1, table) and spaced_point != at - 1:
+                    spaced_point = at
+                entry |= JOINED if _is_digit(text, at + 1, table) and spaced_point != at else ALONE
+            else:
+                entry |= ALONE if at > 0 and _is_digit(text, at - 1, table) else JOINED
+        # Both are written in any case, since a branch here would often be mispredicted.
+        octets[place], places[token] = entry >> SHIFT, place
+        place += unsigned(entry >> WIDTH_SHIFT & 3)
+        token += unsigned(entry & (JOINED | ALONE) > in_word)
+        in_word = entry & JOINED
+    places[token] = place
+    return signed(token)
 
 
 @helper
-def _are_equal(characters: Array, table: Array, span: int, other: int) -> bool:
-    difference = 0
-    for at in range(span & _FREE):
-        ours, theirs = characters[unsigned((span >> 32) + at)], characters[(other >> 32) + at]
-        difference |= table[ours] ^ table[theirs]
-    return difference >> SHIFT == 0
+def _octet(octets: Array, place: int, length: int, skipped: int) -> Any:
+    """Eight bytes of a token, with zeros beyond its end."""
+    count = unsigned(max(min(length - skipped, 8), 0))
+    return octets[unsigned(place + skipped)] & _FIRST_BYTES[count]
+
+
+@helper
+def _are_equal(octets: Array, ours: int, theirs: int, length: int) -> bool:
+    difference = ZERO
+    for at in range(8, length, 8):
+        difference |= _octet(octets, ours, length, at) ^ _octet(octets, theirs, length, at)
+    return bool(difference == ZERO)
+
+
+@helper
+def _mixed(key: Any, octet: Any) -> Any:
+    key = key * GOLDEN_RATIO + octet
+    return key ^ key >> unsigned(32)
 
 
 @kernel
@@ -78,32 +102,39 @@ def split(
     """
     symbols = np.empty(len(characters), np.uint32)
     longest = longest_row(starts, bounds)
-    keys, spans = np.empty(longest + 1, np.int64), np.empty(longest + 1, np.int64)
+    # Item n is the eight bytes from byte n on. A character takes three at most.
+    octets = as_strided(np.empty(longest // 2 + 4, np.uint64), (3 * longest + 9,), (1,))
+    places = np.zeros(longest + 1, np.uint32)
+    heads, tails = np.empty(longest, np.uint64), np.empty(longest, np.uint64)
     firsts = np.empty(table_size(longest), np.uint32)
     begin = written = signed(0)  # For a plain 0, numba would compile the helpers once more.
     for row in range(len(bounds) - 1):
-        count = bits = signed(0)
+        count = signed(0)
         for text in range(bounds[row], bounds[row + 1]):
             end = starts[text + 1]
-            count, found = _find_tokens(characters[begin:end], begin, table, keys, spans, count)
+            count = _spell_tokens(characters[begin:end], table, octets, places, count)
+            if count < 0:
+                return False, symbols
             starts[text + 1], begin = written + count, end
-            bits |= found
-        if bits & IRREGULAR:
-            return False, symbols
 
-        longest_exact = _LONGEST_EXACT if bits >> SHIFT < 128 else 1
         size = table_size(count)
         firsts[:size] = _FREE
         token = ZERO
         while token < unsigned(count):
-            key, length = keys[token], spans[token] & _FREE
-            slot = home(key, size)
+            place = signed(places[token])
+            length = signed(places[token + ONE]) - place
+            # Two numbers hold a token of up to 16 bytes. A longer one is compared in full.
+            head, tail = _octet(octets, place, length, 0), _octet(octets, place, length, 8)
+            for at in range(16, length, 8):
+                tail = _mixed(tail, _octet(octets, place, length, at))
+            heads[token], tails[token] = head, tail
+            slot = home(_mixed(tail, head), size)
             while True:
                 first = min(unsigned(firsts[slot]), token)  # In a free slot, the token itself.
-                if (keys[first] == key) & (spans[first] & _FREE == length) and (
-                    length <= longest_exact
-                    or first == token
-                    or _are_equal(characters, table, spans[token], spans[first])
+                other = signed(places[first])
+                is_as_long = signed(places[first + ONE]) - other == length
+                if (heads[first] == head) & (tails[first] == tail) & is_as_long and (
+                    length <= 16 or _are_equal(octets, place, other, length)
                 ):
                     break
                 slot = (slot + ONE) & unsigned(size - 1)
