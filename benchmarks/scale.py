@@ -10,7 +10,6 @@ from statistics import median
 
 import refevals
 from benchmarks.common import alone, fresh_pairs, megabytes, row, table, timed, verdict
-from benchmarks.facts import support_answer
 from benchmarks.structure import invoices
 from tests.support.strategies import LEXICAL
 
@@ -35,6 +34,8 @@ def agent_runs(rows):
 
 
 def support_answers(rows):
+    from benchmarks.facts import support_answer  # Its peers would count in each process's memory.
+
     rng = random.Random(rows)
     return zip(*(support_answer(rng, facts=5) for _ in range(rows)), strict=True)
 

@@ -238,6 +238,17 @@ def test_an_executor_gives_the_identical_report(executor, monkeypatch, pairs):
     )
 
 
+def test_an_executor_gives_the_identical_report_of_tool_calls(executor):
+    def calls(city):
+        return {"tool_calls": [{"name": "weather", "args": {"city": city}}]}
+
+    suite = MetricSuite([refevals.tool_call_match, refevals.field_f1])
+    rows = [calls("Oslo"), calls("Rome"), "No call."] * 6, [calls("Oslo")] * 18
+    report = suite.evaluate(*rows, executor=executor)
+    assert report.scores["tool_call_match"] == pytest.approx(1 / 3)
+    assert report == suite.evaluate(*rows)
+
+
 def test_a_member_that_cannot_be_sent_gets_the_cure():
     suite = MetricSuite().register("mine", lambda prediction, reference: 1)
     with ProcessPoolExecutor(1) as pool, pytest.raises(InputError, match="top level of a module"):
