@@ -58,10 +58,11 @@ def table_of(tokenizer: Tokenizer) -> Characters:
             flags[in_class(character_class)] = flag
     if tokenizer.points != NOTHING:
         flags[in_class(tokenizer.digits)] |= DIGIT
-    # ASCII takes one byte. The others take three, of which the first has its high bit set.
+    # ASCII takes one byte. The rest and NUL take three with their high bits set, so none is zero.
     points = np.arange(CODE_POINTS, dtype=np.uint32)
-    table = (points >> 7 << 8 | 128 | points & 127) << SHIFT | 3 << WIDTH_SHIFT
-    table[:128] = points[:128] << SHIFT | 1 << WIDTH_SHIFT
+    sevens = points & 127 | (points >> 7 & 127) << 8 | points >> 14 << 16
+    table = np.asarray((sevens | 0x808080) << SHIFT | 3 << WIDTH_SHIFT, np.uint32)
+    table[1:128] = points[1:128] << SHIFT | 1 << WIDTH_SHIFT
     table[flags == 0] = 0
     table |= flags
     return table

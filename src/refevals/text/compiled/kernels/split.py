@@ -31,7 +31,9 @@ from refevals.text.compiled.kernels.common import (
 from refevals.text.compiled.kernels.jit import Array, CodePoints, Offsets, Symbols, helper, kernel
 
 _FREE = 2**32 - 1
-_FIRST_BYTES = np.array([256**count - 1 for count in range(9)], np.uint64)
+_EIGHT, _HELD = unsigned(8), unsigned(16)
+_MASKS = np.array([256 ** min(max(count, 0), 8) - 1 for count in range(-8, 17)], np.uint64)
+"""Item 8 + n keeps the first n bytes of eight."""
 
 
 @helper
@@ -72,24 +74,30 @@ def _spell_tokens(text: Array, table: Array, octets: Array, places: Array, first
 
 
 @helper
-def _octet(octets: Array, place: int, length: int, skipped: int) -> Any:
-    """Eight bytes of a token, with zeros beyond its end."""
-    count = unsigned(max(min(length - skipped, 8), 0))
-    return octets[unsigned(place + skipped)] & _FIRST_BYTES[count]
+def _octet(octets: Array, place: int, end: int) -> Any:
+    """Eight bytes of a token, with zeros from its end on."""
+    return octets[unsigned(place)] & _MASKS[unsigned(8 + min(end - place, 8))]
 
 
 @helper
-def _are_equal(octets: Array, ours: int, theirs: int, length: int) -> bool:
+def _digest(octets: Array, place: int, end: int) -> Any:
+    """Its first byte is zero and its last is not, unlike any eight bytes of a token."""
+    digest = ZERO
+    for at in range(place, end, 8):
+        digest = (digest ^ digest >> unsigned(32) ^ _octet(octets, at, end)) * GOLDEN_RATIO
+    return digest & ~unsigned(255) | ONE << unsigned(63)
+
+
+@helper
+def _are_equal(octets: Array, places: Array, token: Any, other: Any) -> bool:
+    ours, our_end = signed(places[token]), signed(places[token + ONE])
+    theirs, their_end = signed(places[other]), signed(places[other + ONE])
+    if our_end - ours != their_end - theirs:
+        return False
     difference = ZERO
-    for at in range(8, length, 8):
-        difference |= _octet(octets, ours, length, at) ^ _octet(octets, theirs, length, at)
+    for at in range(8, our_end - ours, 8):
+        difference |= _octet(octets, ours + at, our_end) ^ _octet(octets, theirs + at, their_end)
     return bool(difference == ZERO)
-
-
-@helper
-def _mixed(key: Any, octet: Any) -> Any:
-    key = key * GOLDEN_RATIO + octet
-    return key ^ key >> unsigned(32)
 
 
 @kernel
@@ -121,20 +129,21 @@ def split(
         firsts[:size] = _FREE
         token = ZERO
         while token < unsigned(count):
-            place = signed(places[token])
-            length = signed(places[token + ONE]) - place
+            place = unsigned(places[token])
+            length = unsigned(places[token + ONE]) - place
             # Two numbers hold a token of up to 16 bytes. A longer one is compared in full.
-            head, tail = _octet(octets, place, length, 0), _octet(octets, place, length, 8)
-            for at in range(16, length, 8):
-                tail = _mixed(tail, _octet(octets, place, length, at))
+            held = min(length, _HELD)
+            head = octets[place] & _MASKS[held + _EIGHT]
+            tail = octets[place + _EIGHT] & _MASKS[held]
+            if length > _HELD:
+                tail = _digest(octets, signed(place) + 8, signed(place + length))
             heads[token], tails[token] = head, tail
-            slot = home(_mixed(tail, head), size)
+            key = head + unsigned(3) * tail
+            slot = home(key ^ key >> unsigned(32), size)
             while True:
                 first = min(unsigned(firsts[slot]), token)  # In a free slot, the token itself.
-                other = signed(places[first])
-                is_as_long = signed(places[first + ONE]) - other == length
-                if (heads[first] == head) & (tails[first] == tail) & is_as_long and (
-                    length <= 16 or _are_equal(octets, place, other, length)
+                if heads[first] ^ head | tails[first] ^ tail == ZERO and (
+                    length <= _HELD or _are_equal(octets, places, token, first)
                 ):
                     break
                 slot = (slot + ONE) & unsigned(size - 1)
