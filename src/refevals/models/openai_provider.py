@@ -143,6 +143,9 @@ def _make_client(connection: Connection, *, is_async: bool) -> Any:
         options["api_key" if connection.api_key else "azure_ad_token"] = secret
         azure = openai.AsyncAzureOpenAI if is_async else openai.AzureOpenAI
         client = azure(azure_endpoint=url, api_version=connection.api_version, **options)
+        if connection.api_key:
+            # openai 2 would send the environment's token instead, and no option stops that.
+            client._azure_ad_token = None  # noqa: SLF001
     else:
         plain = openai.AsyncOpenAI if is_async else openai.OpenAI
         client = plain(base_url=url, api_key=secret, **options)
