@@ -18,7 +18,11 @@ from tests.support.data import ROOT
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
 # tests/cli/test_tutorial.py runs the tutorial.
 EXAMPLE_PAGES = [page for page in PAGES if page.name != "tutorial.md"]
-NEED_MODELS = "models.md", "2-meaning.ipynb"
+MARKS = {
+    "models.md": pytest.mark.models,
+    "2-meaning.ipynb": pytest.mark.models,
+    "command-line.md": pytest.mark.slow,
+}
 
 
 def blocks(page):
@@ -26,10 +30,7 @@ def blocks(page):
 
 
 def cases(paths):
-    return [
-        pytest.param(path, id=path.name, marks=[pytest.mark.models] * (path.name in NEED_MODELS))
-        for path in paths
-    ]
+    return [pytest.param(path, id=path.name, marks=MARKS.get(path.name, ())) for path in paths]
 
 
 @pytest.fixture(autouse=True)

@@ -32,6 +32,7 @@ def shell(tmp_path, monkeypatch):
     )
 
 
+@pytest.mark.slow
 def test_each_command_runs_and_prints_what_the_page_says(shell):
     page, printed = (ROOT / "docs" / "tutorial.md").read_text("utf-8"), ""
     names = iter(re.findall(r"Save this as `(.+?)`", page))

@@ -43,24 +43,25 @@ def test_a_row_alone_equals_that_row_in_a_batch(either_path, pairs):
             assert row.metadata.get(alone["key"]) == alone["metadata"]
 
 
-@pytest.mark.parametrize("name", LEXICAL)
+# Drawing a text costs more than scoring it, so each serves every metric.
 @settings(max_examples=50)
 @given(texts, reference_lists)
-def test_sync_equals_async_and_stays_in_range(name, output, references):
+def test_sync_equals_async_and_stays_in_range(output, references):
     values = {"outputs": output, "reference_outputs": references}
-    result = getattr(refevals, name)(**values)
-    assert asyncio.run(getattr(refevals, f"{name}_async")(**values)) == result
-    assert list(result) == ["key", "score", "comment", "metadata"]
-    assert result["key"] == name
-    assert type(result["score"]) is (bool if name.endswith("match") else float)
-    assert 0 <= result["score"] <= (float("inf") if "error" in name else 1)
+    for name in LEXICAL:
+        result = getattr(refevals, name)(**values)
+        assert asyncio.run(getattr(refevals, f"{name}_async")(**values)) == result
+        assert list(result) == ["key", "score", "comment", "metadata"]
+        assert result["key"] == name
+        assert type(result["score"]) is (bool if name.endswith("match") else float), name
+        assert 0 <= result["score"] <= (float("inf") if "error" in name else 1), name
 
 
-@pytest.mark.parametrize("name", LEXICAL)
 @settings(max_examples=50)
 @given(texts)
-def test_identical_texts_score_best(name, text):
-    assert score(getattr(refevals, name), text, text) == ("error" not in name)
+def test_identical_texts_score_best(text):
+    for name in LEXICAL:
+        assert score(getattr(refevals, name), text, text) == ("error" not in name), name
 
 
 @pytest.mark.parametrize("name", LEXICAL)

@@ -9,7 +9,9 @@ from tests.support.data import SYSTEMS, needs_data, nq301, published_wmt, wmt
 
 @needs_data
 @pytest.mark.parametrize("against", ["A", "B", "all"])
-@pytest.mark.parametrize("system", SYSTEMS)
+@pytest.mark.parametrize(
+    "system", [SYSTEMS[0], *(pytest.param(each, marks=pytest.mark.slow) for each in SYSTEMS[1:])]
+)
 @pytest.mark.parametrize(("pair", "tokenizer"), [("en-zh", "zh"), ("zh-en", "13a")])
 def test_wmt22(pair, tokenizer, system, against):
     outputs = wmt(pair, system)

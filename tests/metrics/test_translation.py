@@ -34,6 +34,7 @@ def assert_equals_sacrebleu(monkeypatch, outputs, references, ours, theirs):
 
 
 @needs_data
+@pytest.mark.slow
 def test_ter_on_wmt22(monkeypatch):
     outputs, *references = (wmt("zh-en", name)[::25] for name in ("Online-B", "A", "B"))
     references = list(map(list, zip(*references, strict=True)))

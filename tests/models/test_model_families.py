@@ -1,15 +1,16 @@
 """BERTScore on tiny, randomly initialised models of many families, against their hidden states."""
 
 import json
+from importlib.util import find_spec
 
 import pytest
 
 import refevals
 from tests.support.strategies import score
 
-torch = pytest.importorskip("torch")
-transformers = pytest.importorskip("transformers")
-pytestmark = pytest.mark.models
+# Importing these here would make the quick tests wait for them too.
+has_extra = all(map(find_spec, ["torch", "transformers"]))
+pytestmark = [pytest.mark.models, pytest.mark.skipif(not has_extra, reason="needs [local]")]
 
 OUTPUTS = ["the train left late", "rain", "one two three " * 6]
 REFERENCES = ["the train was late today", "it rains", "three two one"]
@@ -29,6 +30,8 @@ FAMILIES = {
 
 def save(family, folder):
     """Gives the model and its tokenizer, which knows each word of the texts."""
+    import torch
+    import transformers
     from tokenizers import Tokenizer, models, pre_tokenizers, processors
 
     words = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", *sorted({*" ".join(OUTPUTS + REFERENCES).split()})]
@@ -50,6 +53,8 @@ def save(family, folder):
 
 
 def bertscore_by_the_paper(model, tokenizer, *texts):
+    import torch
+
     ids = [tokenizer(text, return_tensors="pt")["input_ids"] for text in texts]
     with torch.no_grad():
         states = [model(each, output_hidden_states=True).hidden_states[LAYER][0] for each in ids]

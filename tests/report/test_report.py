@@ -30,6 +30,7 @@ def report():
     return suite.evaluate(outputs, references, inputs=["到哪了？", None, None, None, None])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("draw", "mean"),
     [

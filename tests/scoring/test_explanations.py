@@ -37,12 +37,11 @@ def test_long_texts_are_aligned_from_their_first_difference():
     assert result["comment"].endswith("up to character 404,940: replace '早' with '晚上'.")
 
 
-@pytest.mark.parametrize("name", LEXICAL)
 @given(texts, texts)
-def test_explaining_changes_no_score(name, output, reference):
-    family, options = ("rouge", {"variant": name}) if "rouge" in name else (name, {})
-    explaining = getattr(refevals, f"create_{family}_evaluator")(explain=True, **options)
+def test_explaining_changes_no_score(output, reference):
     values = {"outputs": output, "reference_outputs": reference}
-    result = explaining(**values)
-    assert result["comment"]
-    assert result["score"] == getattr(refevals, name)(**values)["score"]
+    for name in LEXICAL:
+        family, options = ("rouge", {"variant": name}) if "rouge" in name else (name, {})
+        result = getattr(refevals, f"create_{family}_evaluator")(explain=True, **options)(**values)
+        assert result["comment"], name
+        assert result["score"] == getattr(refevals, name)(**values)["score"], name

@@ -9,7 +9,7 @@ import openai
 import pandas as pd
 import pytest
 from dask.distributed import Client, LocalCluster
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from langchain_core.documents import Document
 from openevals.json import create_json_match_evaluator
@@ -211,7 +211,9 @@ def _compile_everything():
     compiled.BREAK_EVEN = 0
 
 
-@pytest.fixture(scope="module", params=["threads", "processes", "dask"])
+@pytest.fixture(
+    scope="module", params=["threads", "processes", pytest.param("dask", marks=pytest.mark.slow)]
+)
 def executor(request):
     if request.param == "threads":
         with ThreadPoolExecutor(4) as pool:
@@ -230,9 +232,10 @@ def executor(request):
 @given(
     st.lists(st.tuples(texts | st.none(), reference_lists | st.none()), min_size=17, max_size=30)
 )
+@example([("a b", ["b"])] * 17 + [("仓库 a. " * 2000, ["", "库 a " * 2000])])
 def test_an_executor_gives_the_identical_report(executor, monkeypatch, pairs):
     monkeypatch.setattr(compiled, "BREAK_EVEN", float("inf"))
-    columns = list(zip(*pairs, ("仓库 a. " * 2000, ["", "库 a " * 2000]), strict=True))
+    columns = list(zip(*pairs, ("仓库 a.", ["", "库 a"]), strict=True))
     assert lexical_suite().evaluate(*columns, executor=executor) == lexical_suite().evaluate(
         *columns
     )

@@ -18,6 +18,7 @@ def test_the_signature_names_the_weights():
 
 
 @needs_data
+@pytest.mark.slow
 def test_the_weights_were_fitted_on_the_rules_as_they_are():
     """If this fails, run `python -m benchmarks.fit_answer_match`."""
     examples = [each for name in FREE_TEXT for each in examples_of(name) if not each.is_held_back]
