@@ -1,20 +1,24 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# There is a worker for each core already, so each takes one thread.
+ON_EACH_CORE := OMP_NUM_THREADS=1 $(BIN)/pytest -n auto --dist worksteal
 
 # Many tests start Python, which would otherwise compile the package each time.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test test-models lint
+.PHONY: demo test test-slow test-models lint
 
 demo: .venv/core
 	@$(BIN)/refevals demo
 
-# There is a worker for each core already, so each takes one thread.
 test: .venv/test
-	OMP_NUM_THREADS=1 $(BIN)/pytest -m "not models and not slow" -n auto $(ARGS)
+	$(ON_EACH_CORE) -m "not models and not slow" $(ARGS)
+
+test-slow: .venv/test
+	$(ON_EACH_CORE) -m "slow and not models" $(ARGS)
 
 test-models: .venv/dev
-	$(BIN)/pytest -m "models or slow" $(ARGS)
+	$(BIN)/pytest -m models $(ARGS)
 
 lint: .venv/test
 	$(BIN)/ruff check .
