@@ -29,13 +29,13 @@ def test_scores_equal_trec_eval(variant, k):
 
     # trec_eval's reciprocal rank has no cut-off of its own, so the run is cut instead.
     is_cut = variant == "reciprocal_rank"
-    measure = ir_measures.parse_measure(MEASURES[variant] + ("" if is_cut else f"@{k}"))
+    measure = getattr(ir_measures, MEASURES[variant])
     run = {
         str(row): {id: -float(rank) for rank, id in enumerate(ranking[: k if is_cut else None])}
         for row, ranking in enumerate(rankings)
     }
     qrels = {str(row): each for row, each in enumerate(grades)}
-    results = ir_measures.pytrec_eval.iter_calc([measure], qrels, run)
+    results = ir_measures.pytrec_eval.iter_calc([measure if is_cut else measure @ k], qrels, run)
     expected = {int(result.query_id): result.value for result in results}
     ours = {at: row.scores[variant] for at, row in enumerate(report.rows)}
     assert ours == pytest.approx(expected, abs=1e-9)

@@ -6,7 +6,7 @@ import os
 import re
 import shutil
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryFile
@@ -55,6 +55,8 @@ def require_writable(path: PathLike) -> None:
     """Find out now whether `write` would fail, and leave nothing behind."""
     target = Path(path).expanduser()
     try:
+        with suppress(FileNotFoundError):
+            target.stat()  # From Python 3.14, the questions below hide every error.
         require(not target.is_dir(), f"{path} is a folder. Give the name of a file.")
         if target.is_file() or not target.exists():
             nearest = next(folder for folder in target.resolve().parents if folder.exists())
