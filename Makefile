@@ -1,7 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
-# There is a worker for each core already, so each takes one thread.
-ON_EACH_CORE := OMP_NUM_THREADS=1 $(BIN)/pytest -n auto --dist worksteal
+ON_EACH_CORE := -n auto --dist worksteal
 
 # Many tests start Python, which would otherwise compile the package each time.
 unexport PYTHONDONTWRITEBYTECODE
@@ -11,11 +10,12 @@ unexport PYTHONDONTWRITEBYTECODE
 demo: .venv/core
 	@$(BIN)/refevals demo
 
+# There is a worker for each core already, so each takes one thread.
 test: .venv/test
-	$(ON_EACH_CORE) -m "not models and not slow" $(ARGS)
+	OMP_NUM_THREADS=1 $(BIN)/pytest -m "not models and not slow" $(ON_EACH_CORE) $(ARGS)
 
 test-slow: .venv/test
-	$(ON_EACH_CORE) -m "slow and not models" $(ARGS)
+	OMP_NUM_THREADS=1 $(BIN)/pytest -m "slow and not models" $(ON_EACH_CORE) $(ARGS)
 
 test-models: .venv/dev
 	$(BIN)/pytest -m models $(ARGS)

@@ -77,6 +77,7 @@ def test_links(page):
             assert f"# {anchor.replace('-', ' ')}\n" in linked.read_text(encoding="utf-8").lower()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("path", cases(sorted(ROOT.glob("notebooks/*.ipynb"))))
 def test_notebooks_run_without_a_key(path, langsmith_server, embedding_server, monkeypatch):
     monkeypatch.delenv("OPENAI_API_KEY")

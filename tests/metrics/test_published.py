@@ -8,7 +8,7 @@ from tests.support.data import SYSTEMS, needs_data, nq301, published_wmt, wmt
 
 
 @needs_data
-@pytest.mark.parametrize("against", ["A", "B", "all"])
+@pytest.mark.parametrize("against", ["A", "B", pytest.param("all", marks=pytest.mark.slow)])
 @pytest.mark.parametrize(
     "system", [SYSTEMS[0], *(pytest.param(each, marks=pytest.mark.slow) for each in SYSTEMS[1:])]
 )

@@ -13,9 +13,8 @@ from tests.support.data import SYSTEMS, needs_data, wmt
 
 @needs_data
 @pytest.mark.parametrize(("pair", "tokenizer"), [("en-zh", "zh"), ("zh-en", "13a")])
-@pytest.mark.parametrize(
-    "rows", [100, pytest.param(None, marks=pytest.mark.slow)], ids=["few", "all"]
-)
+@pytest.mark.slow
+@pytest.mark.parametrize("rows", [100, None], ids=["few", "all"])
 def test_p_values_agree_with_sacrebleu(pair, tokenizer, rows):
     """On all rows most systems differ beyond doubt, so a few rows give the harder cases."""
     references = wmt(pair, "A")[:rows]
