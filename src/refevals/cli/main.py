@@ -1,5 +1,6 @@
 """The command's entry point. Whatever stops it becomes one line and an exit code."""
 
+import atexit
 import gc
 import sys
 from collections.abc import Sequence
@@ -12,6 +13,7 @@ _OBJECTS_BETWEEN_COLLECTIONS = 200_000
 def main(argv: Sequence[str] | None = None) -> int:
     thresholds = gc.get_threshold()
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)  # The searches at exit would take a fifth of a large run.
     try:
         return _run(argv)
     except KeyboardInterrupt as interrupt:
