@@ -107,7 +107,7 @@ def lsum_peers(chinese, size):
 
 def ter_peers(chinese, size):
     ours = through_suite([refevals.create_translation_edit_rate_evaluator(tokenizer="whitespace")])
-    return [Peer("sacrebleu", lambda o, r: TER().corpus_score(o, [r]).score / 100, ours, 50, 50)]
+    return [Peer("sacrebleu", lambda o, r: TER().corpus_score(o, [r]).score / 100, ours, 50, 20)]
 
 
 def wer_peers(chinese, size):
