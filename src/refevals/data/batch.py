@@ -1,6 +1,6 @@
 """A table as one reading sees it, in flat lists, with the work that metrics can share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Set
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from itertools import pairwise
@@ -46,9 +46,11 @@ class Batch:
     _tokens: dict[tuple[Split, Normalize], Tokens] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, table: "Table", reading: Reading) -> "Batch":
+    def of(cls, table: "Table", reading: Reading, rows: Set[int] | None = None) -> "Batch":
+        """`rows` spares the search for those that are not plain text, if they are known."""
         texts, unusual = table.plain_texts if reading.keeps_plain_text else (None, set())
-        rows = None if texts is None else reading.rows_to_read(*texts) | unusual
+        if texts is not None and rows is None:
+            rows = reading.rows_to_read(*texts) | unusual
         pairs, errors = {}, {}
         for row in range(len(table)) if rows is None else sorted(rows):
             case = table.case(row)

@@ -24,7 +24,7 @@ from refevals.data.serialise import MAX_CHARACTERS, TOO_LONG, TooLargeError, ser
 from refevals.data.shapes import Ending
 from refevals.data.unwrap import answers_of, is_texts, same_keys
 from refevals.reading.markers import marked_answer
-from refevals.text.markdown import without_citations
+from refevals.text.markdown import may_cite, without_citations
 from refevals.text.patterns import compile_pattern, last_match
 from refevals.text.reasoning import CLUES, without_reasoning
 
@@ -98,8 +98,13 @@ class Reading:
 
     def rows_to_read(self, outputs: list[str], references: list[str]) -> set[int]:
         """Of rows that are plain text, the only ones that reading could change."""
-        citations = ("[", "【") if self.drops_citations else ()
-        return rows_with(outputs, (*CLUES, *citations)) | rows_with(references, CLUES)
+        brackets = ("[", "【") if self.drops_citations else ()
+        suspects = rows_with(outputs, (*CLUES, *brackets))
+        return rows_with(references, CLUES) | {
+            row
+            for row in suspects
+            if any(map(outputs[row].__contains__, CLUES)) or may_cite(outputs[row])
+        }
 
     def with_citations(self) -> "Reading":
         return replace(self, drops_citations=False)

@@ -78,11 +78,14 @@ class Table:
 
     def read(self, reading: Reading) -> Batch:
         """Each reading is worked out once, however many members ask for it."""
+        rows = None
         for known, batch in self._batches:  # Not a dict, since a selector need not be hashable.
             if known == reading:
                 return batch
+            if known.with_citations() == reading:  # A row that it left unread is plain here too.
+                rows = batch.pairs.keys()
         # The batch gets a copy: a reference back to this table would keep its tokens in memory.
-        self._batches.append((reading, batch := Batch.of(copy(self), reading)))
+        self._batches.append((reading, batch := Batch.of(copy(self), reading, rows)))
         return batch
 
     def take(self, rows: Sequence[int]) -> "Table":

@@ -53,6 +53,8 @@ _CITATION = rf"""
     | \[\[? {_SOURCES} \]\]? {_ADDRESS}                                        # [1](https://...)
     | (?P<bare> \[{_SOURCES}\] | 【{_SOURCES}】 )                                # [1], 【1】
 """
+# Every citation has this much: "[1", "[^" or "[Source 1", but not "[sic]".
+_START_OF_A_CITATION = re.compile(r"【|\[[^\[\]\d^]*[\d^]")
 # What parts two citations: nothing in "[1][2]", and a comma in "[1], [2]".
 _BETWEEN_CITATIONS = re.compile(",? ?")
 # What comes before brackets that hold a value or an index, and so are no citation.
@@ -89,9 +91,13 @@ def without_markdown(text: str) -> str:
     return without_emphasis(text)
 
 
+def may_cite(text: str) -> bool:
+    return ("[" in text or "【" in text) and bool(_START_OF_A_CITATION.search(text))
+
+
 def without_citations(output: str, references: Sequence[str]) -> str:
     """The output without those marks, such as [1] or 【1†source】, that no reference has."""
-    if "[" not in output and "【" not in output:
+    if not may_cite(output):
         return output
     citation = _with_words(_CITATION, "sources", re.IGNORECASE)
     expected = {mark[0] for reference in references for mark in citation.finditer(reference)}
