@@ -92,6 +92,8 @@ class SecondOpinionMetric(Metric):
         return only(self.measure_pairs([pair]))
 
     def measure_pairs(self, pairs: Sequence[Pair[str]]) -> Outcomes:
+        if self.is_quick:  # Drafts are large, and many at once keep the garbage collector busy.
+            return [_outcome(*self._without_the_judge([pair])) for pair in pairs]
         if self._judge and self._judge.is_async:
             measuring = self.ameasure_pairs(pairs)
             return asyncio.run_coroutine_threadsafe(measuring, _lasting_loop(os.getpid())).result()
