@@ -10,6 +10,7 @@ import numpy as np
 
 import refevals
 from benchmarks.common import fresh_pairs, row, table, timed, verdict
+from tests.support.data import MULTILINGUAL
 from tests.support.embedding_server import EmbeddingServer
 
 MODEL, LAYER = "google-bert/bert-base-multilingual-cased", 9
@@ -89,6 +90,17 @@ def bertscore():
         row(f"refevals, {dtype}", *figures, verdict(ratio, least=target))
 
 
+def local_models():
+    embedding = refevals.create_embedding_similarity_evaluator(model=MULTILINGUAL)
+    table("metric, on 200 pairs of sentences", "ms a pair")
+    for evaluator in refevals.entailment, embedding:
+        suite = refevals.MetricSuite([evaluator])
+        suite.evaluate(*fresh_pairs("zh-en", 2))  # This loads the model.
+        seconds, _ = timed(suite.evaluate, *fresh_pairs("zh-en", 200))
+        row(f"`{evaluator.__name__}`", f"{seconds / 200 * 1e3:.0f}")
+
+
 if __name__ == "__main__":
     embeddings()
     bertscore()
+    local_models()
