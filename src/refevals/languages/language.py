@@ -286,7 +286,7 @@ class Language:
     script: str
     """What tells it from the languages of other scripts, as the inside of a character class."""
     stemmer: str = ""
-    """As snowballstemmer knows it."""
+    """As PyStemmer knows it."""
     inflects: bool = False
     """Whether a label or a name changes its ending to suit the sentence."""
     capitalises_nouns: bool = False

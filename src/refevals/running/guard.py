@@ -1,6 +1,5 @@
 """Calling a service that may be in trouble: when to wait for it, and when to give up on it."""
 
-import asyncio
 import math
 import threading
 from collections.abc import Awaitable, Callable
@@ -51,6 +50,8 @@ class Guard:
     async def acall(
         self, function: Callable[[], Awaitable[_T]], trouble_in: _Diagnose = diagnose
     ) -> _T:
+        import asyncio
+
         while True:
             while pause := self._pause():
                 await asyncio.sleep(pause)

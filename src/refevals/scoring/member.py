@@ -1,6 +1,5 @@
 """The one interface of everything that scores: our metrics, judges, functions and calibrations."""
 
-import asyncio
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
@@ -97,6 +96,8 @@ class Member:
         return column_of(self.spec, [attempt(self, case) for case in table])
 
     async def ascore_table(self, table: Table) -> Column:
+        import asyncio
+
         limit = asyncio.Semaphore(_CONCURRENT_ROWS)
 
         async def score(case: Case) -> Result | Exception:
@@ -119,6 +120,8 @@ def attempt(member: Member, case: Case, limits: Job | None = None) -> Result | E
 
 
 async def aattempt(member: Member, case: Case, limits: Job | None = None) -> Result | Exception:
+    import asyncio
+
     try:
         with _job_for(member, case, limits):
             result = await member.ascore(case)

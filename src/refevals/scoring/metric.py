@@ -1,6 +1,5 @@
 """The base of every metric: a way from a pair of answers to additive statistics."""
 
-import asyncio
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -102,6 +101,8 @@ class Metric(Options):
         return outcomes
 
     async def ameasure_pairs(self, pairs: Sequence[Pair[Any]]) -> Outcomes:
+        import asyncio
+
         return await asyncio.to_thread(self.measure_pairs, pairs)
 
     def explanation(self, pair: Pair[Any]) -> str | None:

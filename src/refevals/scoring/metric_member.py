@@ -1,6 +1,5 @@
 """Running one of our metrics: on one row for a result, or on a table for a column."""
 
-import asyncio
 import json
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, fields, replace
@@ -85,6 +84,8 @@ class MetricMember(Member):
         return self._score(self.reading(case))
 
     async def ascore(self, case: Case) -> Result:
+        import asyncio
+
         if self.metric.output_pattern is None:
             pair = self.reading(case)
         else:  # A user's pattern may take up to its time limit.
@@ -108,6 +109,8 @@ class MetricMember(Member):
         return self._finish(batch, found, pending, outcomes)
 
     async def ascore_table(self, table: Table) -> Column:
+        import asyncio
+
         batch, found, pending = await asyncio.to_thread(self._begin, table)
         try:
             outcomes = await self.metric.ameasure_pairs(list(pending.values()))

@@ -14,7 +14,6 @@ from typing import Any
 from refevals._version import __version__
 from refevals.data.serialise import simplify
 from refevals.models.address import read_address
-from refevals.running.dependencies.walk import Purpose, walk
 from refevals.scoring.registry import member_of
 
 _VERSION_MARK = "|refevals:"
@@ -35,6 +34,8 @@ def sign(name: str, options: Mapping[str, Any]) -> str:
 
 def with_code(signature: str, *functions: Any) -> str:
     """The signature, with a digest of what these functions do."""
+    from refevals.running.dependencies.walk import Purpose, walk
+
     digest = walk(functions, Purpose.SIGNATURE, _options_of, simplify).digest
     return signature.partition(_CODE_MARK)[0] + _CODE_MARK + digest[:_CODE_DIGITS]
 

@@ -1,6 +1,5 @@
 """The fast path that the extra [fast] compiles, and when it is worth loading."""
 
-import asyncio
 from collections import Counter
 from collections.abc import Callable
 from functools import cache
@@ -62,6 +61,8 @@ def _has_compiler() -> bool:
 
 
 def _is_on_a_loop() -> bool:
+    import asyncio
+
     try:
         asyncio.get_running_loop()
     except RuntimeError:
