@@ -8,7 +8,7 @@ from refevals._errors import ModelError
 from refevals.models.local import Dtype, revision_of, running
 
 # Small batches of like length waste little on padding and stay in a CPU's cache.
-_BATCH_TOKENS = {"cpu": 1024}
+_BATCH_TOKENS = {"cpu": 512}
 _ACCELERATOR_BATCH_TOKENS = 16_384
 _NO_DECLARED_LIMIT = 10**6
 _USUAL_POSITIONS = 512
@@ -58,6 +58,8 @@ class Transformer:
         for module in self.network.modules():
             if isinstance(module, torch.nn.Linear) or not self._mixes_precisions:
                 module.to(self._dtype)
+        if self.device.type == "cpu" and dtype == "float32":
+            _multiply_with_onednn(self.network)
         self.revision = revision_of(name)
         positions = getattr(config, "max_position_embeddings", 0)
         if positions <= 0:  # Models with relative positions give none, or -1 as XLNet does.
@@ -128,6 +130,16 @@ class Transformer:
 
         mixed = self._mixes_precisions
         return torch.autocast(self.device.type, self._dtype) if mixed else nullcontext()
+
+
+def _multiply_with_onednn(network: Any) -> None:
+    """In float32 torch multiplies with MKL, which takes half as long again on AMD."""
+    import torch
+
+    for module in network.modules():
+        if type(module) is torch.nn.Linear and torch.backends.mkldnn.is_available():
+            module.register_forward_pre_hook(lambda _, inputs: inputs[0].to_mkldnn())
+            module.register_forward_hook(lambda _, inputs, output: output.to_dense())
 
 
 def windows(tokens: list[int], size: int) -> list[list[int]]:
