@@ -40,7 +40,7 @@ class Aligner:
         self._likeness, self._limit = likeness, limit
 
     def align(self, output: Any, reference: Any, path: str = "") -> Alignment:
-        return self._align(output, reference, path, [], [])
+        return self._align(output, reference, path, (), ())
 
     def whole_items(self, ours: Sequence[Any], theirs: Sequence[Any]) -> ItemPairs[Alignment]:
         """For items that stand alone, as calls do: a fault's position starts at its item."""
@@ -106,15 +106,15 @@ class Aligner:
             their: Any = theirs.get(key)
             inner = prefix + key
             if calls_differ and key in ("args", "arguments"):
-                self._add_apart(found, our, their, inner, [*at, key], [*to, key])
+                self._add_apart(found, our, their, inner, (*at, key), (*to, key))
             elif type(our) is type(their) in SCALARS and inner not in graders:
                 # Most leaves end here, at little cost.
                 if our == their or same(our, their):
                     found.right.append(inner)
                 else:
-                    found.faults.append(Fault(inner, [*at, key], [*to, key], our, their))
+                    found.faults.append(Fault(inner, (*at, key), (*to, key), our, their))
             else:
-                self._add(found, our, their, inner, [*at, key], [*to, key])
+                self._add(found, our, their, inner, (*at, key), (*to, key))
 
     def _are_calls_of_two_tools(
         self, ours: dict[str, Any], theirs: dict[str, Any], prefix: str
@@ -137,7 +137,7 @@ class Aligner:
     ) -> None:
         if not ours or not theirs or self._likeness.is_ordered(path):
             for n, (our, their) in enumerate(zip_longest(ours, theirs)):
-                self._add(found, our, their, path, [*at, n], [*to, n])
+                self._add(found, our, their, path, (*at, n), (*to, n))
             return
         if ours == theirs and {*map(type, ours)} == {str} and not self._likeness.graders:
             found.right += [path] * len(ours)
@@ -146,18 +146,18 @@ class Aligner:
             ours,
             theirs,
             path,
-            lambda i, j: self._align(ours[i], theirs[j], path, [*at, i], [*to, j]),
+            lambda i, j: self._align(ours[i], theirs[j], path, (*at, i), (*to, j)),
         )
         for j, their in enumerate(theirs):
             if (i := pairs.partners.get(j)) is None:
-                self._add(found, None, their, path, at, [*to, j])
+                self._add(found, None, their, path, at, (*to, j))
             elif compared := pairs.compared.get((i, j)):
                 found.right += compared.right
                 found.faults += compared.faults
             else:
-                self._add(found, ours[i], their, path, [*at, i], [*to, j])
+                self._add(found, ours[i], their, path, (*at, i), (*to, j))
         for i in sorted(pairs.ours):
-            self._add(found, ours[i], None, path, [*at, i], to)
+            self._add(found, ours[i], None, path, (*at, i), to)
 
     def _pair(
         self,

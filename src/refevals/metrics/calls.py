@@ -144,7 +144,7 @@ class ToolCallMatch(GradedFields):
         allowed = self.allow_extra
         if allowed if isinstance(allowed, bool) else call["name"] in allowed:
             return JudgedCall(call["name"], "allowed", at, None)
-        fault = Fault("", [], None, call["args"] or {}, None)
+        fault = Fault("", (), None, call["args"] or {}, None)
         return JudgedCall(call["name"], "extra", at, None, [fault])
 
 
@@ -172,7 +172,7 @@ def _inside(tool: str, path: str) -> str:
 
 
 def _missing(call: Call, at: int) -> JudgedCall:
-    fault = Fault("", None, [], None, call["args"] or {})
+    fault = Fault("", None, (), None, call["args"] or {})
     return JudgedCall(call["name"], "missing", None, at, [fault])
 
 
@@ -209,7 +209,7 @@ def _with_order(calls: Sequence[JudgedCall]) -> list[JudgedCall]:
 
 
 def _details(calls: Sequence[JudgedCall]) -> dict[str, Any]:
-    return {"calls": [[*call[:-1], stored(call.faults)] for call in calls]}
+    return {"calls": tuple((*call[:-1], stored(call.faults)) for call in calls)}
 
 
 def _about_faults(calls: Sequence[JudgedCall]) -> str | None:

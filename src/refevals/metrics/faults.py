@@ -7,8 +7,8 @@ from typing import Any, Literal, NamedTuple
 from refevals.data.transcript import shown_text
 from refevals.scoring.explain import listing, quote
 
-Position = list[str | int]
-"""The keys and list positions that lead to a value, as in ["items", 2, "sku"]."""
+Position = tuple[str | int, ...]
+"""The keys and list positions that lead to a value, as in ("items", 2, "sku")."""
 FaultKind = Literal["wrong", "missing", "extra"]
 
 _LONGEST_VALUE = 80
@@ -43,11 +43,12 @@ class Fault(NamedTuple):
         return " for ".join(sides) + (f", credit {self.credit:.2f}" if self.credit else "")
 
 
-def stored(faults: Iterable[Fault]) -> list[list[Any]]:
-    return [
-        [path, at, to, _storable(output), _storable(reference), credit]
+def stored(faults: Iterable[Fault]) -> tuple[tuple[Any, ...], ...]:
+    """As plain tuples, which the garbage collector skips. Lists would slow down a large run."""
+    return tuple(
+        (path, at, to, _storable(output), _storable(reference), credit)
         for path, at, to, output, reference, credit in faults
-    ]
+    )
 
 
 def _storable(value: Any) -> Any:

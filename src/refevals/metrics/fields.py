@@ -102,16 +102,16 @@ def _details(found: Alignment) -> dict[str, Any]:
     """Each path has three counts, or only its credit if each side has it once."""
     fields: dict[str, Any] = {}
     for path in map(sys.intern, found.right):  # All rows then share one copy of a path.
-        fields[path] = [_spelt_out(fields[path])[0] + 1] * 3 if path in fields else 1
+        fields[path] = (_spelt_out(fields[path])[0] + 1,) * 3 if path in fields else 1
     for path, _, _, output, reference, credit in found.faults:
         matches, ours, theirs = _spelt_out(fields[path]) if path in fields else (0, 0, 0)
-        total = [matches + credit, ours + (output is not None), theirs + (reference is not None)]
+        total = matches + credit, ours + (output is not None), theirs + (reference is not None)
         fields[sys.intern(path)] = total[0] if total[1] == total[2] == 1 else total
     return {"fields": fields, "faults": stored(found.faults)}
 
 
-def _spelt_out(count: float | list[float]) -> Sequence[float]:
-    return count if isinstance(count, list) else (count, 1, 1)
+def _spelt_out(count: float | Sequence[float]) -> Sequence[float]:
+    return (count, 1, 1) if isinstance(count, (int, float)) else count
 
 
 def _has_faults(details: Mapping[str, Any]) -> bool:

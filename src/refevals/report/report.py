@@ -1,5 +1,6 @@
 """What a suite gives for many rows."""
 
+import json
 from collections.abc import AsyncIterable, Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Protocol
@@ -122,8 +123,8 @@ class Report(Figures, Tabular):
 
     def to_dict(self) -> dict[str, Any]:
         """What `save` writes."""
-        document = document_of(self)
-        return document | {"rows": list(document["rows"])}
+        document: dict[str, Any] = json.loads("".join(files.json_pieces(document_of(self))))
+        return document
 
     def save(self, path: files.PathLike) -> None:
         """Write versioned JSON, which `Report.load` opens in this and every later release."""

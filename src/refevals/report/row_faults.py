@@ -16,9 +16,9 @@ class ShownFault(NamedTuple):
     """Such as "items[1].price", "get_weather.city" or "delete_account"."""
     output: str | None
     reference: str | None
-    output_at: tuple[str | int, ...] | None
+    output_at: Position | None
     """Where it stands in the JSON that the metric read, if that is known."""
-    reference_at: tuple[str | int, ...] | None
+    reference_at: Position | None
 
 
 def faults_of(column: Column, row: int) -> list[ShownFault] | None:
@@ -40,10 +40,10 @@ def _of_a_call(call: JudgedCall) -> Iterator[ShownFault]:
     inside = ["args"] if call.verdict == "wrong arguments" else []
 
     def among_calls(number: int | None, at: Position | None) -> Position | None:
-        return None if number is None or at is None else [number, *inside, *at]
+        return None if number is None or at is None else (number, *inside, *at)
 
     if call.verdict == "out of order":
-        whole = Fault("", among_calls(call.made, []), among_calls(call.expected, []), {}, {})
+        whole = Fault("", among_calls(call.made, ()), among_calls(call.expected, ()), {}, {})
         yield _shown(whole, f"{call.name} (out of order)")._replace(output=None, reference=None)
     for fault in call.faults:
         moved = fault._replace(
@@ -56,5 +56,5 @@ def _of_a_call(call: JudgedCall) -> Iterator[ShownFault]:
 def _shown(fault: Fault, place: str) -> ShownFault:
     values, places = (fault.output, fault.reference), (fault.output_at, fault.reference_at)
     output, reference = (None if each is None else shown(each) for each in values)
-    at, to = (None if each is None else tuple(each) for each in places)
+    at, to = (None if each is None else tuple(each) for each in places)  # A file has lists.
     return ShownFault(fault.kind, place, output, reference, at, to)
