@@ -10,6 +10,7 @@ from benchmarks.fit_answer_match import rows_of
 from benchmarks.race import ENGLISH
 
 ANSWER_SETS = "financebench", "truthfulqa", "scientsbank"
+OTHER_SETS = "mmlu-pro", "evouna", "nq301", "llmeval2"
 PROGRAM = """
 import json, sys, time, refevals
 metric, batches = json.load(sys.stdin)
@@ -34,6 +35,11 @@ def labelled(name):
     return rows[: len(rows) // 2], rows[len(rows) // 2 :]
 
 
+def warm_up():
+    """Rows of other sets, which load the patterns and locales that few rows need."""
+    return [each for name in OTHER_SETS for each in labelled(name)[0][::4]]
+
+
 def bare_numbers(start):
     return [(str(7 * at), str(7 * at + at % 2), "") for at in range(start, start + 20_000)]
 
@@ -48,7 +54,7 @@ def main():
     ]
     table("metric", "rows", f"{RELEASE}, µs a row", "now, µs a row", "times as fast", "target")
     for metric, name, batches, target in races:
-        before, now = beside_release(PROGRAM, input=json.dumps([metric, batches]))
+        before, now = beside_release(PROGRAM, input=json.dumps([metric, [warm_up(), *batches]]))
         times = f"{before * 1e6:.0f}", f"{now * 1e6:.0f}", f"{before / now:.2f}"
         row(metric, name, *times, verdict(before / now, least=target))
 
