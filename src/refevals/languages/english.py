@@ -211,13 +211,14 @@ _NUMBERS = Numbers(
     before={
         "bound: above": "more than, greater than, over, above, exceeds, exceeding",
         "bound: below": "less than, fewer than, under, below",
-        "bound: at least": "at least, (no|not) (less|fewer) than, (|a )minimum of",
-        "bound: at most": "at most, (no|not) more than, up to, (|a )maximum of",
+        "bound: at least": "at (|the )least, (no|not) (less|fewer) than, (|a )minimum of",
+        "bound: at most": "at (|the )most, (no|not) more than, up to, (|a )maximum of",
         "change: up": "(up|rose|rise|grew|gained|increase|increased|gain|profit)(| by| of)",
         "change: down": "(down|fell|fall|dropped|lost|decrease|decreased|loss)(| by| of)",
     },
     after={
-        "bound: at least": "or (more|above)", "bound: at most": "or (less|fewer|below)",
+        "bound: at least": "or (more|above), minimum",
+        "bound: at most": "or (less|fewer|below), maximum",
         "change: up": "increase, rise, gain, profit, more, higher",
         "change: down": "decrease, drop, fall, loss, less, fewer, lower",
         "direction: north": "n, north", "direction: south": "s, south",

@@ -146,6 +146,7 @@ _NUMBERS = Numbers(
         "change: down": "(sank|fiel) um, rückgang (um|von)",
     },
     after={
+        "bound: at least": "oder mehr", "bound: at most": "oder weniger",
         "era: before": "v. chr", "era: common": "n. chr", "per: hour": "stündlich",
         "per: day": "täglich", "per: week": "wöchentlich", "per: month": "monatlich",
         "per: year": "jährlich",

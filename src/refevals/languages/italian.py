@@ -99,7 +99,7 @@ _NUMBERS = Numbers(
     shares={100: "per cento, percento"},
     minus="meno",
     spelled={"alle #:30": "alle #.5", "12:00 pm": "mezzogiorno", "√#": "radice quadrata di #"},
-    about="circa, all'incirca",
+    about="circa, all'incirca, più o meno",
     none="nessun(|o|a), non (ci sono|ha)",
     start="da",
     to="a, su",
@@ -109,11 +109,13 @@ _NUMBERS = Numbers(
     powers={2: "quadrat(o|i)", 3: "cub(o|i)"},
     units={"kilogram": "chil(o|i)", "dollar": "dollar(o|i)", "cent": "centesim(o|i)"},
     before={
-        "bound: above": "più di, oltre", "bound: below": "meno di", "bound: at least": "almeno",
+        "bound: above": "più di, oltre", "bound: below": "meno di",
+        "bound: at least": "almeno, per lo meno",
         "bound: at most": "al massimo, fino a", "change: up": "aumento d(i|el)",
         "change: down": "calo d(i|el)",
     },
     after={
+        "bound: at least": "o più", "bound: at most": "o meno",
         "era: before": "a.c", "era: common": "d.c", "per: day": "giornalier(o|i)",
         "per: week": "settimanal(e|i)", "per: month": "mensil(e|i)", "per: year": "annu(o|i)",
     },

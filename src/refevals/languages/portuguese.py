@@ -109,7 +109,7 @@ _NUMBERS = Numbers(
     scales={12: "dúzia(|s)", 10**6: "mi", 10**9: "bi"},
     shares={100: "por cento"},
     minus="menos",
-    about="aproximadamente, cerca de, por volta de",
+    about="aproximadamente, cerca de, por volta de, mais ou menos",
     none="nenhum(|a), não (há|tem)",
     start="de",
     to="a, até",
@@ -123,10 +123,12 @@ _NUMBERS = Numbers(
     },
     before={
         "bound: above": "mais de", "bound: below": "menos de", "bound: at most": "no máximo, até",
-        "bound: at least": "pelo menos, no mínimo", "change: up": "subiu, aumentou, aumento de",
+        "bound: at least": "(pelo|ao) menos, no mínimo",
+        "change: up": "subiu, aumentou, aumento de",
         "change: down": "caiu, diminuiu, queda de",
     },
     after={
+        "bound: at least": "ou mais", "bound: at most": "ou menos",
         "era: before": "a.c", "era: common": "d.c", "per: day": "diári(o|a|os|as)",
         "per: week": "semana(l|is)", "per: month": "mensa(l|is)", "per: year": "anua(l|is)",
     },

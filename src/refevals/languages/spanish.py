@@ -113,7 +113,7 @@ _NUMBERS = Numbers(
     scales={12: "docena(|s)"},
     shares={100: "por ciento"},
     minus="menos",
-    about="aproximadamente, unos, unas, alrededor de, cerca de",
+    about="aproximadamente, unos, unas, alrededor de, cerca de, más o menos",
     none="ningún, ningun(o|a), no (hay|tiene)",
     start="de",
     to="a, de cada",
@@ -128,10 +128,11 @@ _NUMBERS = Numbers(
     before={
         "bound: above": "más de", "bound: below": "menos de",
         "bound: at most": "como máximo, hasta",
-        "bound: at least": "al menos, por lo menos, como mínimo",
+        "bound: at least": "(al|por lo|cuando) menos, como mínimo",
         "change: up": "(subió|aumentó)(| un)", "change: down": "(bajó|cayó|disminuyó)(| un)",
     },
     after={
+        "bound: at least": "o más", "bound: at most": "o menos",
         "era: before": "a. c, a.c", "era: common": "d. c, d.c", "per: day": "diari(o|a|os|as)",
         "per: week": "semanal(|es)", "per: month": "mensual(|es)", "per: year": "anual(|es)",
     },

@@ -46,7 +46,7 @@ def number_pattern(lexicon: Lexicon) -> str:
     under_over, share = any_of(words.under_over), any_of(_shares(lexicon))
     whole_and = any_of(words.whole_and)
     return rf"""
-    (?P<minus> (?<!{LETTER})(?<![\d)%°])[-–] | (?<!\d[ ]){any_of(words.minus)}[ ]? )?
+    (?P<minus> (?<!{LETTER})(?<![\d)%°])[-–] | (?<!\d[ ]){_minus_word(lexicon)}[ ]? )?
     (?: (?P<currency>{CURRENCY}) [ ]? (?P<inner_minus>-)? )?
     (?:
         (?: (?P<whole>\d{{1,99}}) (?:[ ]|[ ]?{whole_and}[ ]?) (?=\d+(?:/|{under_over})) )?
@@ -66,6 +66,14 @@ def number_pattern(lexicon: Lexicon) -> str:
       | [ ](?-i:[kM])(?=[ ]?[€$£])                                                    # 5 M€
     )?
     (?: [ ]? (?P<share>{share}) )?"""
+
+
+def _minus_word(lexicon: Lexicon) -> str:
+    """The French "moins" is a sign in "moins 7", but not in "au moins 7", which is "at least 7"."""
+    words = lexicon.numbers
+    leads = phrases(",".join([words.about, *words.before.values()]))
+    longer = (lead for lead in leads if lead.endswith(phrases(words.minus)))
+    return any_of(words.minus) + "".join(rf"(?<!\b{re.escape(lead)})" for lead in longer)
 
 
 def _shares(lexicon: Lexicon) -> dict[str, int]:

@@ -20,8 +20,9 @@ _PARTS_OF_A_YEAR = {
 _REACH = 32
 # A word or two may stand between a rate and its number: "the monthly price is 5".
 _BEFORE = r"(?! |(?<=[a-z])[a-z])(?:(%s),? ?|(%s) \w\w |(%s)[^\d,;.。\n]{0,20})\Z"
-# A short word may stand beside a weekday: "5 pm on Monday".
-_AFTER = r" ?(?:(%s)(?!(?<=\d)\d)|\w\w (%s))"
+# A short word may stand beside a weekday: "5 pm on Monday". A limit that ends its clause belongs to
+# the number before it: "5 people at most.", but not "in 2020 at most 5 people".
+_AFTER = r" ?(?:(%s)(?!(?<=\d)\d)|\w\w (%s))|(?: [^\W\d]+)?,? \(?(%s)(?=[.,;!)\n]|\Z)"
 
 
 class Qualifiers:
@@ -29,14 +30,17 @@ class Qualifiers:
         days = {name: f"day: {at}" for name, at in cldr.weekdays(lexicon).items()}
         either = days | by_phrase(_PARTS_OF_A_YEAR)
         zones = by_phrase({f"time zone: {names}": names for names in _ZONES.split()})
-        self._after = either | zones | by_phrase(lexicon.numbers.after)
+        after = either | zones | by_phrase(lexicon.numbers.after)
         before = either | by_phrase(_SIGNS) | by_phrase(lexicon.numbers.before)
-        self._before = self._after | before
-        rates = (phrase for phrase, said in self._before.items() if said.startswith("per:"))
+        self._said = after | before
+        rates = (phrase for phrase, said in self._said.items() if said.startswith("per:"))
+        limits = (phrase for phrase, said in self._said.items() if said.startswith("bound: at"))
         self._opening = re.compile(
             _BEFORE % (any_of(before), any_of(days), any_of(rates)), re.IGNORECASE
         )
-        self._closing = re.compile(_AFTER % (any_of(self._after), any_of(days)), re.IGNORECASE)
+        self._closing = re.compile(
+            _AFTER % (any_of(after), any_of(days), any_of(limits)), re.IGNORECASE
+        )
 
     def around(self, text: str, floor: int, start: int, end: int) -> dict[str, str]:
         """For each aspect, such as "bound", what is said of the number at this place."""
@@ -44,11 +48,8 @@ class Qualifiers:
         closing = self._closing.match(text, end)
         if not (opening or closing):
             return {}
-        found = (
-            table.get(match[match.lastindex or 0].lower(), "")
-            for table, match in ((self._before, opening), (self._after, closing))
-            if match
-        )
+        said = (match[match.lastindex or 0].lower() for match in (opening, closing) if match)
+        found = (self._said.get(phrase) for phrase in said)
         return dict(each.split(": ") for each in found if each)
 
 
