@@ -11,6 +11,10 @@ from hypothesis import strategies as st
 
 import refevals
 from refevals.kinds.quantity.answer import final_quantity, quantities
+from refevals.kinds.quantity.scan import scan
+from refevals.languages import all_languages
+from refevals.reading.lexicon import lexicon_of
+from refevals.text.phrases import by_phrase, phrases
 from tests.support.data import labelled_answers, needs_data
 from tests.support.strategies import score
 from tests.support.verdicts import verdicts
@@ -23,6 +27,21 @@ def matches(output, reference, **options):
 @pytest.mark.parametrize(("output", "reference", "same"), verdicts("quantities"))
 def test_pairs(output, reference, same):
     assert matches(output, reference) is same
+
+
+@pytest.mark.parametrize("language", all_languages())
+def test_no_listed_qualifier_is_taken_for_a_sign_a_number_or_a_unit(language):
+    words, lexicon = language.numbers, lexicon_of(language)
+    said = {f"{phrase} 7": None for phrase in phrases(words.about)}
+    said |= {f"{phrase} 7": meaning for phrase, meaning in by_phrase(words.before).items()}
+    # A single letter, such as the "s" of south, may well be a unit.
+    after = {phrase: meaning for phrase, meaning in by_phrase(words.after).items() if phrase[1:]}
+    said |= {f"7 {phrase}": meaning for phrase, meaning in after.items()}
+    for text, meaning in said.items():
+        found = [each.quantity for each in scan(text, lexicon).found]
+        assert [each.value for each in found] == [7], text
+        if meaning and not meaning.startswith("per:"):
+            assert found[0].qualifiers == (tuple(meaning.split(": ")),), text
 
 
 def test_a_batch_gives_what_single_calls_give():

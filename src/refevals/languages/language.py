@@ -210,6 +210,11 @@ class Numbers:
     morning: str = ""
     afternoon: str = ""
 
+    @property
+    def openers(self) -> str:
+        """The phrases that qualify the number after them."""
+        return ",".join([self.about, *self.before.values()])
+
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Words:

@@ -15,6 +15,8 @@ from refevals.text.phrases import HANGUL, any_of, ending_at, phrases
 
 # A letter right after a numeral, or in Korean the next word: 이 사람 is "this person".
 _GOES_ON = re.compile(rf"[^\W\d]|(?<=[{HANGUL}]) [{HANGUL}]")
+# What stands before the 五 of 3万五, but not before the 이 of "7 이상", which is "7 or more".
+_DIGIT_AND_WORD = re.compile(r"\d[^\W\d]")
 
 
 def numbers_in_characters(text: str, numerals: Numerals) -> Iterator[Replacement]:
@@ -25,7 +27,7 @@ def numbers_in_characters(text: str, numerals: Numerals) -> Iterator[Replacement
         value = numerals.value(whole)
         if value is None or is_in_an_idiom(text, start, end, lexicon):
             continue
-        ends_a_number = text[max(start - 2, 0) : start - 1].isdigit()  # The 五 of 3万五
+        ends_a_number = _DIGIT_AND_WORD.fullmatch(text, max(start - 2, 0), start)
         if run["decimals"]:
             decimals = (numerals.value(each) for each in run["decimals"].replace(" ", ""))
             yield Replacement(start, end, f"{value}.{''.join(map(str, decimals))}")

@@ -71,8 +71,7 @@ def number_pattern(lexicon: Lexicon) -> str:
 def _minus_word(lexicon: Lexicon) -> str:
     """The French "moins" is a sign in "moins 7", but not in "au moins 7", which is "at least 7"."""
     words = lexicon.numbers
-    leads = phrases(",".join([words.about, *words.before.values()]))
-    longer = (lead for lead in leads if lead.endswith(phrases(words.minus)))
+    longer = (lead for lead in phrases(words.openers) if lead.endswith(phrases(words.minus)))
     return any_of(words.minus) + "".join(rf"(?<!\b{re.escape(lead)})" for lead in longer)
 
 

@@ -68,7 +68,9 @@ def _idiom(lexicon: Lexicon) -> re.Pattern[str]:
     ones = {*phrases(words.ones), *phrases(words.numerals.get(1, ""))}
     cues = (cue for language in lexicon.languages for cue, _ in cues_of(language))
     with_a_one = (cue for cue in cues if " " in cue and not ones.isdisjoint(cue.split()))
-    listed = any_of(",".join([words.not_numbers, *words.shares.values(), *with_a_one]))
+    always = words.not_numbers, *words.shares.values(), *with_a_one
+    # The "un" of the Spanish "subió un 7 %" counts nothing, but that of "subió un grado" does.
+    listed = rf"{any_of(','.join(always))}|{any_of(words.openers)}(?= ?\d)"
     return re.compile(rf"(?i)(?=({listed}|{any_of(words.and_a_half)}{scale}*|(?<=\d)\)?{scale}+))")
 
 

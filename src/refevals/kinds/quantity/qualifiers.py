@@ -13,6 +13,7 @@ _SIGNS = {
     "bound: at least": "≥, >=",
     "bound: at most": "≤, <=",
 }
+_LIMITS = "bound: at least", "bound: at most"
 _ZONES = "utc,gmt cet cest bst ist jst aest est,edt,et cst,cdt,ct mst,mdt pst,pdt,pt"
 _PARTS_OF_A_YEAR = {
     f"part of a year: {each}": each for each in ("q1", "q2", "q3", "q4", "h1", "h2")
@@ -34,13 +35,18 @@ class Qualifiers:
         before = either | by_phrase(_SIGNS) | by_phrase(lexicon.numbers.before)
         self._said = after | before
         rates = (phrase for phrase, said in self._said.items() if said.startswith("per:"))
-        limits = (phrase for phrase, said in self._said.items() if said.startswith("bound: at"))
+        limits = (phrase for phrase, said in self._said.items() if said in _LIMITS)
         self._opening = re.compile(
             _BEFORE % (any_of(before), any_of(days), any_of(rates)), re.IGNORECASE
         )
         self._closing = re.compile(
             _AFTER % (any_of(after), any_of(days), any_of(limits)), re.IGNORECASE
         )
+
+    def reach(self, text: str, start: int) -> int:
+        """Where the words end that start here and qualify the number before them."""
+        closing = self._closing.match(text, start)
+        return max(closing.end(1), start) if closing else start
 
     def around(self, text: str, floor: int, start: int, end: int) -> dict[str, str]:
         """For each aspect, such as "bound", what is said of the number at this place."""

@@ -130,7 +130,7 @@ def _with_its_unit(number: re.Match[str], lexicon: Lexicon) -> Found:
         at += bool(_SHORTENED.match(text, end))
         at = link.end() if (link := starting_at(lexicon.numbers.of, text, at)) else at
     unit, unit_end = (None, end) if quantity.is_percent else units_of(lexicon).at(text, at)
-    if not unit or _opens_a_cue(text, unit_end - len(unit.written), unit_end, lexicon):
+    if not unit or _opens_a_phrase(text, unit_end - len(unit.written), unit_end, lexicon):
         return Found(start, end, quantity)
     quantity = quantity._replace(unit=(quantity.unit or unit).narrowed_by(unit))
     hundredths = _HUNDREDTHS.match(text, unit_end)
@@ -145,7 +145,9 @@ def _has_hundredths(unit: Unit) -> bool:
     return not unit.has_parts and (is_money or unit.meanings == {"meter"})
 
 
-def _opens_a_cue(text: str, start: int, end: int, lexicon: Lexicon) -> bool:
-    """The Korean 일 is a day, but not in 일까요, which asks "is it?"."""
-    piece = None if text[start].isascii() else lexicon.pieces.match(text, start)
+def _opens_a_phrase(text: str, start: int, end: int, lexicon: Lexicon) -> bool:
+    """The German "v. Chr." (BC) has no volt, and the Italian "secondo me" (I think) no second."""
+    if qualifiers_of(lexicon).reach(text, start) > end:
+        return True
+    piece = lexicon.pieces.match(text, start)
     return bool(piece and piece.end() > end and lexicon.role_of(piece[0]) != SYMBOLS["WORD"])
