@@ -114,7 +114,7 @@ def _label(read: Scan) -> set[str] | None:
     before = read.text[: first.start]
     if "\\" in before or "\n" in before.strip():
         return None
-    leads = ",".join([lexicon.numbers.about, *lexicon.numbers.before.values()])
+    leads = lexicon.numbers.openers
     opening, outline = (
         Wording(pattern_of(leads).sub("", before), lexicon),
         outline_of(before, lexicon),

@@ -43,10 +43,10 @@ class Qualifiers:
             _AFTER % (any_of(after), any_of(days), any_of(limits)), re.IGNORECASE
         )
 
-    def reach(self, text: str, start: int) -> int:
-        """Where the words end that start here and qualify the number before them."""
+    def runs_past(self, text: str, start: int, end: int) -> bool:
+        """Whether this stretch, after a number, is only the start of a longer qualifier."""
         closing = self._closing.match(text, start)
-        return max(closing.end(1), start) if closing else start
+        return bool(closing and closing.end(1) > end)
 
     def around(self, text: str, floor: int, start: int, end: int) -> dict[str, str]:
         """For each aspect, such as "bound", what is said of the number at this place."""

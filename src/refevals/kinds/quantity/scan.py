@@ -147,7 +147,7 @@ def _has_hundredths(unit: Unit) -> bool:
 
 def _opens_a_phrase(text: str, start: int, end: int, lexicon: Lexicon) -> bool:
     """The German "v. Chr." (BC) has no volt, and the Italian "secondo me" (I think) no second."""
-    if qualifiers_of(lexicon).reach(text, start) > end:
+    if qualifiers_of(lexicon).runs_past(text, start, end):
         return True
     piece = lexicon.pieces.match(text, start)
     return bool(piece and piece.end() > end and lexicon.role_of(piece[0]) != SYMBOLS["WORD"])
